@@ -1,0 +1,27 @@
+/* Every limit on outside input. docs/limits.md lists them for users. */
+#pragma once
+
+#include <stddef.h>
+
+#define KIB ((size_t)1024)
+#define MIB (1024 * KIB)
+
+#define LIMIT_CONFIG (256 * KIB) /* config.yml and hosts.yml */
+#define LIMIT_SCRATCH (1 * MIB)
+#define LIMIT_EVENT (16 * MIB)
+#define LIMIT_REPLY (8 * MIB)
+#define LIMIT_CA_FILE (8 * MIB)
+
+enum {
+	LIMIT_DEPTH = 64,      /* nesting in JSON, YAML and shell commands */
+	LIMIT_VALUES = 250000, /* in one document, aliases expanded */
+	LIMIT_ANCHORS = 1000,
+	LIMIT_ITEMS = 500, /* watched by one monitor */
+	LIMIT_BATCH = 50,  /* items in one query */
+	LIMIT_PAGES = 30,  /* further pages of one list */
+	LIMIT_LINE = 500,  /* bytes, so also characters however the host counts them */
+	LIMIT_NAME = 40,   /* characters of an outside name */
+	LIMIT_REQUEST_MS = 30000,
+	LIMIT_TOOL_MS = 15000,
+	LIMIT_EVENT_MS = 5000,
+};

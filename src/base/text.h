@@ -1,0 +1,43 @@
+/* Matching strings, and keeping outside text as text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buf.h"
+
+#define TEXT_DIGITS "0123456789"
+#define TEXT_ALNUM "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz" TEXT_DIGITS
+
+bool text_is(const char *a, const char *b);
+bool text_ends(const char *s, const char *suffix);
+/* What follows the prefix, or NULL. */
+const char *text_after(const char *s, const char *prefix);
+/* Whether word is one of the space-separated list. */
+bool text_in(const char *word, const char *list);
+/* Whether s has 1 to max bytes, all from the set. */
+bool text_only(const char *s, const char *set, size_t max);
+/* Whether path is dir, or lies below it. */
+bool text_under(const char *path, const char *dir);
+/* The value of 1 to 15 decimal digits, else -1. */
+int64_t text_number(const char *s);
+/* The value of an environment variable; "" where it is unset. */
+const char *text_env(const char *name);
+const char *text_plural(int64_t count);
+
+/* Copies into an array. False, leaving it empty, where the text does not fit. */
+bool text_copy(char *to, size_t size, const char *from, size_t len);
+bool text_set(char *to, size_t size, const char *from);
+bool text_format(char *to, size_t size, const char *format, ...) PRINTF(3, 4);
+/* Copies the next word of a list, as text_copy() does, and steps past it. False at the end. */
+bool text_next(const char **list, const char *separators, char *to, size_t size);
+
+/* Adds up to max visible characters, leaving out the ASCII in drop and its lookalikes. */
+void text_add_clean(struct buf *out, const char *s, size_t max, const char *drop);
+/* Adds a name from outside in quotes, in a form that cannot pass for a part of our line. */
+#define TEXT_MARKUP "\"|<>&"
+void text_add_name(struct buf *out, const char *name);
+/* Adds a JSON string, in valid UTF-8 and with nothing unseen left unescaped. */
+void text_add_json(struct buf *out, const char *s);
+/* Adds one shell word. */
+void text_add_shell(struct buf *out, const char *s);

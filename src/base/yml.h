@@ -1,0 +1,27 @@
+/* YAML within limits, as a tree of untyped text. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/mem.h"
+
+struct yml {
+	enum { YML_NULL, YML_TEXT, YML_LIST, YML_MAP } kind;
+	const char *key;  /* in a map; else "" */
+	const char *text; /* "" unless YML_TEXT */
+	size_t line;
+	struct yml *child, *next;
+};
+
+/* The cause is fixed text: it never quotes the file, which may hold a token. */
+struct yml_error {
+	size_t line;
+	const char *cause;
+};
+
+/* The tree lives in the arena; an empty file gives a YML_NULL. NULL on failure. */
+const struct yml *yml_parse(struct arena *arena, const char *text, size_t len, struct yml_error *error);
+
+/* The value of a key; NULL where the map is NULL or lacks it. */
+const struct yml *yml_get(const struct yml *map, const char *key);
+const char *yml_text(const struct yml *map, const char *key); /* "" where missing */

@@ -1,0 +1,34 @@
+/* Starting and ending processes. No buffer may hold a secret when one is started. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "ipc/frame.h"
+#include "sandbox/sandbox.h"
+
+/* Start from { 0 }. */
+struct child {
+	pid_t pid;
+	int fd;
+	enum peer peer;
+};
+
+/* Runs entry in a process that has its peer's policy, and no descriptor but its channel. */
+int child_start(struct child *c, enum peer peer, void (*entry)(bool confined));
+void child_stop(struct child *c);
+
+/* As frame_send() and frame_recv(), but a failure ends the child and is explained on stderr. */
+int child_send(struct child *c, enum message type, struct frame *f, int64_t deadline);
+int child_recv(struct child *c, struct frame *f, int64_t deadline);
+
+/* fork(), for a child that ends when we do. */
+pid_t child_fork(const char *name);
+/* Kills it, with the group that it leads if any, and returns the wait status. */
+int child_reap(pid_t pid);
+/* In a child: enters the policy. Where it cannot, it exits, or returns false if that is allowed. */
+bool child_confine(enum sandbox_policy policy, const char *const *readable);
+
+bool child_lacks_sandbox(void);
+
+void child_catch_signals(void (*handler)(int));
+void child_stop_all(void); /* safe in a signal handler */

@@ -1,0 +1,151 @@
+#include "broker/credentials.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/io.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "broker/env.h"
+#include "broker/file.h"
+#include "broker/tool.h"
+#include "net/login.h"
+
+#define LOGIN_TIME (10 * SECOND)
+
+enum { REWRITE_TRIES = 5, REWRITE_PAUSE_MS = 40 };
+
+static struct stat hosts_stat(void)
+{
+	char path[PATH_MAX];
+	struct stat st;
+
+	file_hosts_path(path);
+	return stat(path, &st) == 0 ? st : (struct stat){ .st_size = -1 };
+}
+
+int64_t credentials_generation(void)
+{
+	static int64_t generation, last[4];
+	struct stat st = hosts_stat();
+
+	/* gh rewrites the file in place, so it is empty for a moment. */
+	for (int i = 0; i < REWRITE_TRIES && st.st_size == 0 && st.st_mtime >= clock_wall() / SECOND - 2; i++) {
+		io_sleep(REWRITE_PAUSE_MS);
+		st = hosts_stat();
+	}
+
+	int64_t stamp[] = { (int64_t)st.st_ino, st.st_size, st.st_ctim.tv_sec, st.st_ctim.tv_nsec };
+
+	generation += memcmp(stamp, last, sizeof(last)) != 0;
+	memcpy(last, stamp, sizeof(last));
+	return generation;
+}
+
+static void login_entry(bool confined)
+{
+	(void)confined;
+	login_main();
+}
+
+static int ask_login(const char *host, struct frame *f)
+{
+	int64_t deadline = clock_steady() + LOGIN_TIME;
+	struct child login = { 0 };
+	struct buf text = { 0 };
+	char path[PATH_MAX];
+
+	if (child_start(&login, PEER_LOGIN, login_entry) == -1)
+		return -1;
+	file_hosts_path(path);
+	frame_put_str(f, host);
+	frame_put_int(f, file_read(AT_FDCWD, path, FILE_HOSTS, LIMIT_CONFIG, &text));
+	frame_put_bytes(f, buf_str(&text), text.len);
+	buf_free(&text);
+	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
+		frame_put_str(f, *host ? env_secret(login_variables[i]) : "");
+
+	int result = child_send(&login, MSG_SETUP, f, deadline) == 0 ? child_recv(&login, f, deadline) : -1;
+
+	child_stop(&login);
+	return result;
+}
+
+int credentials_list_hosts(struct frame *result)
+{
+	static struct frame known;
+	static int64_t known_generation;
+	int64_t generation = credentials_generation();
+
+	if (generation != known_generation) {
+		frame_free(&known);
+		if (ask_login("", &known) == -1) {
+			frame_free(&known);
+			return -1;
+		}
+		known_generation = generation;
+	}
+	frame_put_int(result, generation);
+	known.taken = 0;
+	while (frame_more(&known))
+		frame_put_str(result, frame_str(&known));
+	return 0;
+}
+
+/* Returns NULL with gh's output in gh->out, or why there is none. Its complaints are not shown. */
+static const char *ask_keyring(struct tool *gh, const char *host)
+{
+	const char *program = text_env("GH_PATH");
+	char name[HOSTNAME_SIZE];
+
+	hostname_bare(name, host);
+	if (!tool_find(gh->path, *program ? program : "gh", ""))
+		return "gh, which reads the keyring, was not found";
+	gh->argv = (const char *[]){ "gh", "auth", "token", "--hostname", name, NULL };
+
+	int status = tool_run(gh);
+
+	gh->argv = NULL;
+	if (status == -1 && errno == ETIMEDOUT)
+		return "gh auth token timed out (the limit is 15 s); the keyring may be locked";
+	return status == 0 && gh->out.len > 0 ? NULL : "gh auth token gave none";
+}
+
+static int send_setup(struct child *net, struct frame *login, struct tool *gh, char *endpoint, struct buf *why)
+{
+	const char *refusal = frame_str(login), *host = frame_str(login), *named = frame_str(login);
+	const char *path = frame_str(login), *token = frame_str(login), *source = frame_str(login);
+	const char *missing = NULL;
+	struct frame setup = { 0 };
+
+	if (!hostname_parse(endpoint, named, strlen(named)) || *refusal != '\0') {
+		buf_puts(why, refusal);
+		return FAULT_HOST;
+	}
+	if (*token == '\0' && (missing = ask_keyring(gh, host)) != NULL) {
+		buf_printf(why, "%s, and %s", *source ? source : "none is in the environment or hosts.yml", missing);
+		return FAULT_NO_TOKEN;
+	}
+	frame_put_str(&setup, endpoint);
+	frame_put_str(&setup, path);
+	frame_put_str(&setup, *token ? token : buf_str(&gh->out));
+	frame_put_str(&setup, *token ? source : "the keyring (gh auth token)");
+
+	int sent = child_send(net, MSG_SETUP, &setup, clock_steady() + LOGIN_TIME);
+
+	frame_free(&setup);
+	return sent == 0 ? FAULT_NONE : -1;
+}
+
+int credentials_send(struct child *net, const char *host, int64_t deadline, char endpoint[HOSTNAME_SIZE], struct buf *why)
+{
+	struct tool gh = { .folder = "/", .limit = 64 * KIB, .deadline = deadline };
+	struct frame login = { 0 };
+	int result = ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) : -1;
+
+	tool_free(&gh);
+	frame_free(&login);
+	return result;
+}

@@ -1,0 +1,74 @@
+#include "broker/env.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/mem.h"
+#include "base/text.h"
+#include "sandbox/sandbox.h"
+
+static const char secret_names[] = "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN HTTPS_PROXY https_proxy";
+
+static const char kept_names[] =
+    "HOME PATH USER LOGNAME TMPDIR TMP TEMP TERM NO_COLOR CLAUDE_PID "
+    "XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME "
+    "XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS DISPLAY " /* how gh reaches the keyring */
+    "GH_CONFIG_DIR GH_HOST GH_PATH GH_REPO GDLC_CONFIG GDLC_HOSTS GDLC_ALLOW_NO_SANDBOX "
+    "NO_PROXY no_proxy SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS "
+    "GIT_CONFIG_GLOBAL GIT_CONFIG_SYSTEM GIT_CONFIG_NOSYSTEM";
+
+/* NAME=VALUE strings, one after another, up to an empty one. */
+static const char *secrets = "";
+
+static bool listed(const char *entry, const char *names)
+{
+	char name[32];
+
+	return text_copy(name, sizeof(name), entry, strcspn(entry, "=")) && text_in(name, names);
+}
+
+void env_seal(void)
+{
+	size_t count = 0, room = 0, kept = 0;
+
+	for (; environ[count] != NULL; count++)
+		room += listed(environ[count], secret_names) ? strlen(environ[count]) + 1 : 0;
+
+	char **allowed = xcalloc(count + 1, sizeof(*allowed));
+	char *vault = room ? os_private_memory(room + 1) : NULL;
+
+	if (room > 0 && vault == NULL)
+		fatal("cannot set memory aside for the token");
+	secrets = vault ? vault : "";
+	for (char **entry = environ; *entry != NULL; entry++) {
+		size_t len = strlen(*entry);
+
+		if (vault != NULL && listed(*entry, secret_names))
+			vault = (char *)memcpy(vault, *entry, len) + len + 1;
+		else if (listed(*entry, kept_names))
+			allowed[kept++] = xstrdup(*entry);
+		explicit_bzero(*entry, len);
+	}
+	environ = allowed;
+}
+
+const char *env_secret(const char *name)
+{
+	for (const char *entry = secrets; *entry != '\0'; entry += strlen(entry) + 1) {
+		const char *rest = text_after(entry, name);
+
+		if (rest != NULL && rest[0] == '=' && rest[1] != '\0')
+			return rest + 1;
+	}
+	return text_is(name, "HTTPS_PROXY") ? env_secret("https_proxy") : "";
+}
+
+bool env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest)
+{
+	const char *base = text_env(variable), *home = text_env("HOME");
+
+	if (*base != '\0')
+		return text_format(out, size, "%s/%s", base, rest);
+	out[0] = '\0';
+	return *home != '\0' && text_format(out, size, "%s/%s/%s", home, in_home, rest);
+}

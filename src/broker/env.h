@@ -1,0 +1,18 @@
+/* The environment: what children may see of it, and the secrets that they may not. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/buf.h"
+
+/*
+ * Moves the tokens and the proxy's URL to memory that no child inherits, overwrites the original
+ * environment, and leaves a short allow-list in its place.
+ */
+void env_seal(void);
+
+/* A token variable, or "HTTPS_PROXY"; "" where unset. */
+const char *env_secret(const char *name);
+
+/* $XDG_CONFIG_HOME/rest, else $HOME/.config/rest, and the like. False where neither is set. */
+bool env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest);

@@ -1,0 +1,75 @@
+#include "broker/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/io.h"
+#include "base/text.h"
+#include "broker/env.h"
+
+void file_hosts_path(char out[PATH_MAX])
+{
+	if (*text_env("GH_CONFIG_DIR") != '\0')
+		text_format(out, PATH_MAX, "%s/hosts.yml", text_env("GH_CONFIG_DIR"));
+	else
+		env_path(out, PATH_MAX, "XDG_CONFIG_HOME", ".config", "gh/hosts.yml");
+}
+
+static bool is_hosts(const struct stat *st)
+{
+	char path[PATH_MAX];
+	struct stat hosts;
+
+	file_hosts_path(path);
+	return stat(path, &hosts) == 0 && hosts.st_dev == st->st_dev && hosts.st_ino == st->st_ino;
+}
+
+static int refusal(const struct stat *st, unsigned demands)
+{
+	if (!S_ISREG(st->st_mode))
+		return EINVAL;
+	if ((demands & FILE_OWN) && st->st_nlink > 1)
+		return ELOOP;
+	if ((demands & (FILE_OWN | FILE_OWN_ROOT)) && st->st_uid != geteuid() && !((demands & FILE_OWN_ROOT) && st->st_uid == 0))
+		return EPERM;
+	return !(demands & FILE_HOSTS) && is_hosts(st) ? EPERM : 0;
+}
+
+int file_open(int dir, const char *name, int flags, unsigned demands, struct stat *st)
+{
+	int fd = openat(dir, name, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (demands & FILE_NO_LINK ? O_NOFOLLOW : 0), 0600);
+
+	if (fd == -1) {
+		int error = errno;
+
+		/* What is refused anyway gives the same answer whether or not it can be opened. */
+		if (error != ENOENT && error != ELOOP && fstatat(dir, name, st, 0) == 0 && refusal(st, demands) != 0)
+			error = refusal(st, demands);
+		return io_fail(error);
+	}
+	if (fstat(fd, st) == -1 || (errno = refusal(st, demands)) != 0)
+		io_close(&fd);
+	return fd;
+}
+
+/* No more is read than the size says, and the files of procfs say 0. */
+int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out)
+{
+	struct stat st;
+	int fd = file_open(dir, name, O_RDONLY, demands, &st);
+
+	if (fd == -1)
+		return errno == ENOTDIR ? ENOENT : errno;
+
+	size_t size = (size_t)st.st_size, end = out->len + size;
+	int error = size > limit ? EFBIG : 0;
+
+	for (size_t before = SIZE_MAX; error == 0 && out->len < end && out->len != before;) {
+		before = out->len;
+		error = io_read_some(fd, out, end - out->len, NEVER) == 0 ? 0 : errno;
+	}
+	close(fd);
+	return error;
+}

@@ -1,0 +1,27 @@
+/* Reading files for others. The checks are made on the open descriptor. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <sys/stat.h>
+
+#include "base/buf.h"
+
+enum {
+	FILE_NO_LINK = 1 << 0,  /* no symbolic link */
+	FILE_OWN = 1 << 1,      /* the user's, with no second name */
+	FILE_OWN_ROOT = 1 << 2, /* the user's or root's */
+	FILE_HOSTS = 1 << 3,    /* may be gh's hosts.yml */
+};
+
+/*
+ * Opens a regular file that meets the demands, or returns -1 and errno: ELOOP for a link, EPERM
+ * for another user's file or hosts.yml, EINVAL for what is not regular.
+ */
+int file_open(int dir, const char *name, int flags, unsigned demands, struct stat *st);
+
+/* Returns 0 or an errno value; EFBIG past the limit. */
+int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out);
+
+/* "" where there is no place for one. */
+void file_hosts_path(char out[PATH_MAX]);

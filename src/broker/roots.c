@@ -1,0 +1,113 @@
+#include "broker/roots.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "broker/file.h"
+
+static const char *const bundles[] = {
+	"/etc/ssl/certs/ca-certificates.crt",
+	"/etc/pki/tls/certs/ca-bundle.crt",
+	"/etc/ssl/ca-bundle.pem",
+	"/etc/pki/tls/cacert.pem",
+	"/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+	"/etc/ssl/cert.pem",
+};
+static const char default_folders[] = "/etc/ssl/certs:/etc/pki/tls/certs";
+
+struct sending {
+	struct child *net;
+	int64_t deadline;
+	struct buf sources;
+	size_t files;
+};
+
+/* Returns 0 or an errno value. */
+static int send_file(struct sending *s, int dir, const char *name)
+{
+	struct buf text = { 0 };
+	struct frame f = { 0 };
+	int error = file_read(dir, name, 0, LIMIT_CA_FILE, &text);
+
+	if (error == 0 && s->net->pid != 0) {
+		frame_put_bytes(&f, buf_str(&text), text.len);
+		child_send(s->net, MSG_ROOTS, &f, s->deadline);
+		s->files++;
+	}
+	frame_free(&f);
+	buf_free(&text);
+	return error;
+}
+
+/* A link to a neighbour, as c_rehash makes, would send that neighbour twice. */
+static bool names_neighbour(int dir, const char *name)
+{
+	char target[NAME_MAX];
+	ssize_t len = readlinkat(dir, name, target, sizeof(target));
+
+	return len > 0 && memchr(target, '/', (size_t)len) == NULL;
+}
+
+static int send_folder(struct sending *s, const char *folder)
+{
+	DIR *entries = opendir(folder);
+
+	if (entries == NULL)
+		return errno;
+	for (const struct dirent *e; (e = readdir(entries)) != NULL;) {
+		if (!names_neighbour(dirfd(entries), e->d_name))
+			send_file(s, dirfd(entries), e->d_name);
+	}
+	closedir(entries);
+	return 0;
+}
+
+/* A default that is absent goes unmentioned; a setting that fails does not. */
+static void note(struct sending *s, const char *variable, const char *path, int error)
+{
+	if (error == ENOENT && variable == NULL)
+		return;
+	buf_separate(&s->sources, ", ");
+	buf_printf(&s->sources, "%s%s%.200s", variable ? variable : "", variable ? "=" : "", path);
+	if (error != 0)
+		buf_printf(&s->sources, " [not read: %s]", error == EFBIG ? "past the limit of 8 MiB" : strerror(error));
+}
+
+static bool send_setting(struct sending *s, const char *variable)
+{
+	const char *path = text_env(variable);
+
+	if (*path != '\0')
+		note(s, variable, path, send_file(s, AT_FDCWD, path));
+	return *path != '\0';
+}
+
+int roots_send(struct child *net, int64_t deadline)
+{
+	struct sending s = { .net = net, .deadline = deadline };
+	struct frame result = { 0 };
+	const char *folders = text_env("SSL_CERT_DIR");
+	bool own_folders = *folders != '\0', own_file = send_setting(&s, "SSL_CERT_FILE");
+	char folder[PATH_MAX];
+
+	for (size_t i = 0; i < COUNT(bundles) && !own_file && s.files == 0; i++)
+		note(&s, NULL, bundles[i], send_file(&s, AT_FDCWD, bundles[i]));
+	for (folders = own_folders ? folders : default_folders; text_next(&folders, ":", folder, sizeof(folder));)
+		note(&s, own_folders ? "SSL_CERT_DIR" : NULL, folder, send_folder(&s, folder));
+	frame_put_int(&result, own_file || own_folders || s.files > 0);
+	send_setting(&s, "NODE_EXTRA_CA_CERTS");
+	buf_truncate(&s.sources, KIB);
+	frame_put_str(&result, buf_str(&s.sources));
+
+	int sent = net->pid != 0 ? child_send(net, MSG_RESULT, &result, deadline) : -1;
+
+	frame_free(&result);
+	buf_free(&s.sources);
+	return sent;
+}

@@ -1,0 +1,7 @@
+/* The machine's CA files, passed to net unread. */
+#pragma once
+
+#include "broker/child.h"
+
+/* Answers a MSG_NEED_ROOTS. */
+int roots_send(struct child *net, int64_t deadline);

@@ -1,0 +1,19 @@
+/* Finding a folder's work tree, without running git. */
+#pragma once
+
+#include <limits.h>
+
+#include "ipc/frame.h"
+
+/* Real paths; the last three are "" outside a work tree. */
+struct tree {
+	char folder[PATH_MAX], top[PATH_MAX], git_dir[PATH_MAX], common_dir[PATH_MAX];
+};
+
+/* folder is absolute, or "" for our own. */
+void tree_find(struct tree *tree, const char *folder);
+
+/* Cuts a path to its parent. False at the root. */
+bool tree_climb(char *path);
+
+int tree_serve(struct frame *request, struct frame *result);

@@ -1,0 +1,88 @@
+#include "ipc/ask.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "sandbox/sandbox.h"
+
+void ask_send(enum message type, struct frame *f)
+{
+	if (frame_send(CHANNEL_FD, type, f, NEVER) == -1)
+		_exit(1);
+	frame_free(f);
+}
+
+void ask_recv(struct frame *f)
+{
+	if (frame_recv(CHANNEL_FD, PEER_BROKER, f, NEVER) == -1)
+		_exit(1);
+}
+
+void ask(enum message type, struct frame *f)
+{
+	ask_send(type, f);
+	ask_recv(f);
+}
+
+int ask_error(enum message type, struct frame *f)
+{
+	ask(type, f);
+
+	int error = (int)frame_int(f);
+
+	frame_free(f);
+	return error;
+}
+
+static int ask_text(enum message type, const char *text, size_t len)
+{
+	struct frame f = { 0 };
+
+	frame_put_bytes(&f, text, len);
+	return ask_error(type, &f);
+}
+
+int ask_say(const char *line)
+{
+	return ask_text(MSG_SAY, line, strlen(line));
+}
+
+int ask_print(const char *lines)
+{
+	int error = 0;
+
+	while (error == 0 && *lines != '\0') {
+		size_t len = strcspn(lines, "\n");
+
+		error = ask_text(MSG_PRINT, lines, len);
+		lines += len + (lines[len] == '\n');
+	}
+	return error;
+}
+
+void ask_progress(const char *text)
+{
+	ask_text(MSG_PROGRESS, text, strlen(text));
+}
+
+void ask_sleep(int64_t ms)
+{
+	struct frame f = { 0 };
+
+	frame_put_int(&f, ms);
+	ask_error(MSG_SLEEP, &f);
+}
+
+void ask_log(const char *message)
+{
+	static bool sending; /* memory may run out while saying that it has */
+	struct frame f = { 0 };
+
+	if (sending)
+		return;
+	sending = true;
+	frame_put_str(&f, message);
+	ask_send(MSG_LOG, &f);
+	sending = false;
+}

@@ -1,0 +1,146 @@
+#include "net/net.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/mem.h"
+#include "base/text.h"
+#include "ipc/ask.h"
+#include "net/body.h"
+#include "net/http.h"
+#include "net/tls.h"
+#include "sandbox/sandbox.h"
+
+/* Firewalls forget an idle connection without a word, and a sleeping machine loses it. */
+#define IDLE_MAX (2 * MINUTE)
+
+enum { TOKEN_MAX = 4096, ECHO_MIN = 8 };
+
+static struct buf route;
+
+/* Drops the white space around it. NULL where what is left could end or fold a header. */
+static const char *trim_token(char *token, size_t len)
+{
+	while (len > 0 && strchr(" \t\r\n", token[len - 1]) != NULL)
+		token[--len] = '\0';
+	token += strspn(token, " \t");
+	return text_only(token, TEXT_ALNUM "._~+/=-", TOKEN_MAX) ? token : NULL;
+}
+
+static enum fault reconnect(struct http *h)
+{
+	struct frame f = { 0 };
+
+	ask(MSG_NEED_SOCKET, &f);
+
+	enum fault fault = (enum fault)frame_enum(&f, FAULT_COUNT);
+
+	buf_puts(&h->text[REPLY_DETAIL], frame_str(&f));
+	buf_truncate(&route, 0);
+	buf_puts(&route, frame_str(&f));
+	frame_free(&f);
+	if (fault != FAULT_NONE)
+		return fault;
+
+	int fd = frame_recv_fd(CHANNEL_FD, NEVER);
+
+	if (fd == -1)
+		fatal("no socket came");
+	return tls_open(fd, h->endpoint, h->deadline, &h->text[REPLY_DETAIL]);
+}
+
+static enum fault send_request(struct http *h, const struct buf *body)
+{
+	static int64_t last_used;
+	int64_t idle = clock_wall() - last_used;
+	enum fault fault;
+
+	last_used += idle;
+	if (idle >= 0 && idle < IDLE_MAX && tls_ready()) {
+		fault = http_post(h, body);
+		/* The server may have closed the connection just as the request left. */
+		if (fault != FAULT_NETWORK || h->heard)
+			return fault;
+		http_free(h);
+	}
+	fault = reconnect(h);
+	return fault == FAULT_NONE ? http_post(h, body) : fault;
+}
+
+/* Servers and proxies echo requests in their errors. */
+static void hide_token(struct buf *text, const char *token)
+{
+	size_t len = strlen(token);
+
+	if (text->data == NULL || len < ECHO_MIN)
+		return;
+	for (char *at = text->data; (at = memmem(at, text->len - (size_t)(at - text->data), token, len)) != NULL; at += len)
+		memset(at, '*', len);
+}
+
+static void answer(struct http *h, enum fault fault, const char *source)
+{
+	struct frame f = { 0 };
+	struct reply reply = { .fault = fault, .status = h->status, .body = h->body.data, .len = h->body.len };
+
+	for (size_t i = 0; i < REPLY_TEXTS; i++) {
+		hide_token(&h->text[i], h->token ? h->token : "");
+		reply.text[i] = h->text[i].data;
+	}
+	hide_token(&h->body, h->token ? h->token : "");
+	reply.text[REPLY_TOKEN_SOURCE] = source;
+	reply.text[REPLY_ROUTE] = route.data;
+	reply.text[REPLY_TRUST] = tls_trust();
+	reply.text[REPLY_CIPHER] = tls_describe();
+	reply_put(&f, &reply);
+	http_free(h);
+	ask_send(reply.status == 401 || fault == FAULT_NO_TOKEN ? MSG_LAST_REPLY : MSG_REPLY, &f);
+}
+
+static enum fault serve(struct http *h, struct frame *request, const char *flip, const char *source)
+{
+	struct buf body = { 0 };
+	enum fault fault;
+
+	frame_str(request); /* the host, by which the broker chose this process */
+
+	int64_t deadline = frame_int(request);
+
+	h->deadline = MIN(deadline, clock_steady() + LIMIT_REQUEST_MS);
+	if (!body_build(&body, request, flip)) {
+		buf_puts(&h->text[REPLY_DETAIL], "the request is not a plain query, and was not sent");
+		fault = FAULT_REFUSED;
+	} else if (h->token == NULL) {
+		buf_printf(&h->text[REPLY_DETAIL], "what %s holds is not a token", source);
+		fault = FAULT_NO_TOKEN;
+	} else {
+		fault = send_request(h, &body);
+	}
+	buf_free(&body);
+	return fault;
+}
+
+void net_main(const char *flip)
+{
+	struct frame setup = { 0 }, request = { 0 };
+	struct http h = { 0 };
+	size_t len;
+
+	ask_recv(&setup);
+	h.endpoint = frame_str(&setup);
+	h.path = frame_str(&setup);
+
+	char *token = frame_bytes(&setup, &len);
+	const char *source = frame_str(&setup);
+
+	h.token = trim_token(token, len);
+	for (;;) {
+		ask_recv(&request);
+
+		enum fault fault = serve(&h, &request, flip, source);
+
+		frame_free(&request);
+		answer(&h, fault, source);
+	}
+}
