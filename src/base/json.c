@@ -102,15 +102,32 @@ static cJSON *step(const cJSON *node, const char *key, size_t len)
 	return child;
 }
 
-cJSON *json_get(const cJSON *node, const char *path)
+static const cJSON *walk(const cJSON *node, const char *path)
 {
-	while (node != NULL && *path != '\0') {
+	while (node != NULL && !cJSON_IsInvalid(node) && *path != '\0') {
 		size_t len = strcspn(path, ".");
 
 		node = step(node, path, len);
 		path += len + (path[len] == '.');
 	}
-	return cJSON_IsNull(node) ? NULL : (cJSON *)node;
+	return node;
+}
+
+cJSON *json_get(const cJSON *node, const char *path)
+{
+	node = walk(node, path);
+	return cJSON_IsNull(node) || cJSON_IsInvalid(node) ? NULL : (cJSON *)node;
+}
+
+void json_make_unknown(cJSON *node)
+{
+	node->type = cJSON_Invalid;
+	node->child = NULL;
+}
+
+bool json_unknown(const cJSON *node, const char *path)
+{
+	return cJSON_IsInvalid(walk(node, path));
 }
 
 const char *json_str(const cJSON *node, const char *path)

@@ -24,6 +24,10 @@ bool json_true(const cJSON *node, const char *path);
 int64_t json_int(const cJSON *node, const char *path);  /* 0 unless whole and positive */
 int64_t json_time(const cJSON *node, const char *path); /* 0 where missing */
 
+/* A value that could not be had reads as null, and json_unknown() tells it from a true one. */
+void json_make_unknown(cJSON *node);
+bool json_unknown(const cJSON *node, const char *path);
+
 cJSON *json_first(const cJSON *node, const char *path);
 #define JSON_EACH(element, node, path) \
 	for (const cJSON *element = json_first(node, path); (element) != NULL; (element) = (element)->next)

@@ -106,6 +106,25 @@ bool text_next(const char **list, const char *separators, char *to, size_t size)
 	return len > 0;
 }
 
+char *text_keep(struct arena *arena, const char *format, ...)
+{
+	struct buf text = { 0 };
+	va_list ap;
+
+	va_start(ap, format);
+	buf_vprintf(&text, format, ap);
+	va_end(ap);
+	return text_take(arena, &text);
+}
+
+char *text_take(struct arena *arena, struct buf *text)
+{
+	char *kept = arena_copy(arena, buf_str(text), text->len);
+
+	buf_free(text);
+	return kept;
+}
+
 /* The ASCII character that a reader could take c for, else 0. */
 static char ascii_twin(uint32_t c)
 {
@@ -135,6 +154,15 @@ void text_add_name(struct buf *out, const char *name)
 	buf_putc(out, '"');
 	text_add_clean(out, name, LIMIT_NAME, TEXT_MARKUP ":");
 	buf_putc(out, '"');
+}
+
+const char *text_path_end(const char *path)
+{
+	const char *end = path + strlen(path), *slash;
+
+	while (end - path > LIMIT_NAME && (slash = strchr(path, '/')) != NULL)
+		path = slash + 1;
+	return path;
 }
 
 void text_add_json(struct buf *out, const char *s)

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/buf.h"
+#include "base/mem.h"
 
 #define TEXT_DIGITS "0123456789"
 #define TEXT_ALNUM "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz" TEXT_DIGITS
@@ -32,11 +33,17 @@ bool text_format(char *to, size_t size, const char *format, ...) PRINTF(3, 4);
 /* Copies the next word of a list, as text_copy() does, and steps past it. False at the end. */
 bool text_next(const char **list, const char *separators, char *to, size_t size);
 
+/* Text that lives as long as the arena. text_take() frees the buffer. */
+char *text_keep(struct arena *arena, const char *format, ...) PRINTF(2, 3);
+char *text_take(struct arena *arena, struct buf *text);
+
 /* Adds up to max visible characters, leaving out the ASCII in drop and its lookalikes. */
 void text_add_clean(struct buf *out, const char *s, size_t max, const char *drop);
 /* Adds a name from outside in quotes, in a form that cannot pass for a part of our line. */
 #define TEXT_MARKUP "\"|<>&"
 void text_add_name(struct buf *out, const char *name);
+/* As many of a path's last parts as fit in such a name: the file matters more than its folders. */
+const char *text_path_end(const char *path);
 /* Adds a JSON string, in valid UTF-8 and with nothing unseen left unescaped. */
 void text_add_json(struct buf *out, const char *s);
 /* Adds one shell word. */

@@ -1,0 +1,22 @@
+/* What a reply means. A server's own words are never kept: they could echo a secret. */
+#pragma once
+
+#include "github/item.h"
+
+struct answer {
+	const cJSON *root;
+	enum fault fault; /* of the whole request */
+	const char *detail;
+	int64_t wait;  /* how long GitHub asks to be left alone */
+	bool oversize; /* a smaller batch is sure to help */
+	const char *text[REPLY_TEXTS];
+};
+
+/* All of it lives in the arena. now is on the wall clock. */
+void answer_read(struct answer *a, struct arena *arena, const struct reply *reply, int64_t now);
+
+/* Gives each item its facts, with every field that failed made unknown. */
+void answer_share(const struct answer *a, struct item *items, size_t count);
+
+/* The field, argument or type that an older server does not know, or "". */
+const char *answer_unknown_word(const cJSON *error);

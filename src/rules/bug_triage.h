@@ -1,0 +1,5 @@
+#pragma once
+
+#include "rules/verdict.h"
+
+extern const struct monitor bug_triage;

@@ -1,0 +1,149 @@
+#include "rules/checks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+static enum check_state state_of(const char *word)
+{
+	if (text_in(word, "SUCCESS NEUTRAL SKIPPED"))
+		return CHECKS_PASS;
+	if (text_in(word, "FAILURE ERROR TIMED_OUT ACTION_REQUIRED STARTUP_FAILURE CANCELLED"))
+		return CHECKS_FAIL;
+	return CHECKS_PENDING;
+}
+
+static struct check_run in_suite(const cJSON *suite)
+{
+	return (struct check_run){
+		.app = json_str(suite, "app.slug"),
+		.workflow = json_str(suite, "workflowRun.workflow.name"),
+		.event = json_str(suite, "workflowRun.event"),
+		.workflow_run = json_int(suite, "workflowRun.databaseId"),
+		.url = "",
+	};
+}
+
+static struct check_run read_run(const cJSON *node)
+{
+	struct check_run run = in_suite(json_get(node, "checkSuite"));
+	bool is_status = json_is(node, "__typename", "StatusContext");
+
+	run.name = json_str(node, is_status ? "context" : "name");
+	run.url = json_str(node, is_status ? "targetUrl" : "detailsUrl");
+	run.started = json_time(node, is_status ? "createdAt" : "startedAt");
+	run.state = state_of(json_str(node, is_status ? "state" : "conclusion"));
+	if (!is_status && !json_is(node, "status", "COMPLETED"))
+		run.state = CHECKS_PENDING;
+	if (run.started == 0 && run.state == CHECKS_PENDING) /* a re-run that is still queued */
+		run.started = NEVER;
+	run.optional = cJSON_IsFalse(json_get(node, "isRequired"));
+	run.skipped = json_is(node, "conclusion", "SKIPPED");
+	return run;
+}
+
+/* A suite tells only of a workflow that is queued, awaits approval, or could not start. */
+static struct check_run read_suite(const cJSON *suite)
+{
+	struct check_run run = in_suite(suite);
+
+	run.name = run.workflow;
+	run.is_suite = true;
+	run.started = json_time(suite, "createdAt");
+	if (!text_in(run.event, "push pull_request pull_request_target"))
+		return run;
+	if (!json_is(suite, "status", "COMPLETED") || json_is(suite, "conclusion", "ACTION_REQUIRED"))
+		run.state = CHECKS_PENDING;
+	else if (json_is(suite, "conclusion", "STARTUP_FAILURE"))
+		run.state = CHECKS_FAIL;
+	return run;
+}
+
+static int by_check(const struct check_run *a, const struct check_run *b)
+{
+	const char *left[] = { a->name, a->workflow, a->event, a->app }, *right[] = { b->name, b->workflow, b->event, b->app };
+	int order = a->is_suite - b->is_suite;
+
+	for (size_t i = 0; i < COUNT(left) && order == 0; i++)
+		order = strcmp(left[i], right[i]);
+	return order;
+}
+
+/* Of two that began together, the worse counts. */
+static int by_check_then_age(const void *x, const void *y)
+{
+	const struct check_run *a = x, *b = y;
+	int order = by_check(a, b);
+
+	order = order ? order : (a->started > b->started) - (a->started < b->started);
+	return order ? order : (int)a->state - (int)b->state;
+}
+
+static int required_first(const void *x, const void *y)
+{
+	const struct check_run *a = x, *b = y;
+
+	return a->optional != b->optional ? a->optional - b->optional : by_check(a, b);
+}
+
+/* Keeps the run that counts for each check, and returns how many there are. */
+static size_t keep_newest(struct check_run *runs, size_t count)
+{
+	size_t kept = 0;
+
+	qsort(runs, count, sizeof(*runs), by_check_then_age);
+	for (size_t i = 0; i < count; i++) {
+		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0)
+			runs[kept++] = runs[i];
+		/* Two jobs of one workflow run may share a name, and skipping one mends nothing. */
+		else if (!runs[i].skipped || runs[i].workflow_run == 0 || runs[i].workflow_run != runs[kept - 1].workflow_run)
+			runs[kept - 1] = runs[i];
+	}
+	return kept;
+}
+
+static void tally(struct checks *c, struct check_run *runs, size_t count)
+{
+	c->failing = runs;
+	for (size_t i = 0; i < count; i++) {
+		c->state = MAX(c->state, runs[i].state);
+		c->pending += runs[i].state == CHECKS_PENDING && !runs[i].is_suite;
+		if (runs[i].state == CHECKS_FAIL) {
+			c->optional_count += runs[i].optional;
+			c->failing[c->failing_count++] = runs[i];
+		}
+	}
+	qsort(c->failing, c->failing_count, sizeof(*runs), required_first);
+}
+
+struct checks checks_read(struct arena *arena, const cJSON *commit)
+{
+	const cJSON *rollup = json_get(commit, "statusCheckRollup"), *nodes = json_get(rollup, "contexts.nodes");
+	const cJSON *suites = json_get(commit, "checkSuites.nodes");
+	struct check_run *runs = arena_alloc(arena, (size_t)(cJSON_GetArraySize(nodes) + cJSON_GetArraySize(suites)) * sizeof(*runs));
+	enum check_state rolled = rollup ? state_of(json_str(rollup, "state")) : CHECKS_NONE;
+	struct checks c = { .cut_short = json_true(rollup, "contexts.pageInfo.hasNextPage") };
+	bool whole = item_list_whole(rollup, "contexts"), failure_seen = false;
+	size_t count = 0;
+
+	if (commit == NULL || json_unknown(commit, "statusCheckRollup.state"))
+		return (struct checks){ .state = CHECKS_UNKNOWN };
+	JSON_EACH(node, nodes, "") {
+		runs[count] = read_run(node);
+		failure_seen |= runs[count].state == CHECKS_FAIL;
+		whole &= !json_unknown(node, "checkSuite.workflowRun");
+		count += cJSON_IsObject(node);
+	}
+	JSON_EACH(suite, suites, "")
+		runs[count++] = read_suite(suite);
+	tally(&c, runs, keep_newest(runs, count));
+	/* The rollup stands, unless all the runs were seen and a superseded one explains it. */
+	if (!(whole && failure_seen && rolled == CHECKS_FAIL))
+		c.state = MAX(c.state, rolled);
+	/* A run that was not seen may supersede one that failed. */
+	if (rollup != NULL && !whole && rolled != CHECKS_FAIL)
+		c.state = MIN(c.state, CHECKS_PENDING);
+	return c;
+}

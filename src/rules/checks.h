@@ -1,0 +1,33 @@
+/* What a commit's checks come to, counting only the newest run of each. */
+#pragma once
+
+#include "rules/verdict.h"
+
+#define CHECK_FLOW "<workflowRun{<databaseId><event>workflow{name}}>"
+#define CHECK_RUNS(after) \
+	"contexts(first:100" after ")" PAGE( \
+	    "__typename...on CheckRun{name status conclusion startedAt detailsUrl" \
+	    "<isRequired(pullRequestNumber:$n)>checkSuite{app{slug}" CHECK_FLOW "}}" \
+	    "...on StatusContext{context state createdAt targetUrl<isRequired(pullRequestNumber:$n)>}")
+/* A workflow that has no run yet is missing from the rollup. */
+#define CHECK_SUITES "<checkSuites(last:50){nodes{status conclusion createdAt" CHECK_FLOW "}}>"
+
+/* In order of weight. */
+enum check_state { CHECKS_NONE, CHECKS_PASS, CHECKS_PENDING, CHECKS_FAIL, CHECKS_UNKNOWN };
+
+struct check_run {
+	const char *name, *app, *workflow, *event, *url;
+	int64_t started, workflow_run;
+	enum check_state state;
+	bool optional, skipped, is_suite;
+};
+
+struct checks {
+	enum check_state state;
+	bool cut_short;            /* there are runs that were not read */
+	size_t pending;            /* 0 where they cannot be counted */
+	struct check_run *failing; /* the required ones first */
+	size_t failing_count, optional_count;
+};
+
+struct checks checks_read(struct arena *arena, const cJSON *commit);

@@ -1,0 +1,20 @@
+/* An issue's card on a board, and what its Status means. */
+#pragma once
+
+#include "github/item.h"
+#include "session/config.h"
+
+enum status { STATUS_UNSET, STATUS_NOT_STARTED, STATUS_IN_PROGRESS, STATUS_IN_REVIEW, STATUS_BLOCKED, STATUS_DONE, STATUS_OTHER };
+
+/* An issue's cards; of_project are further fields of their boards. */
+#define CARDS(first, of_project) \
+	"<projectItems(first:" first ",includeArchived:false)" PAGE( \
+	    "id isArchived project{number owner{...on Organization{login}...on User{login}}" of_project "}" \
+	    "status:fieldValueByName(name:$status){...on ProjectV2ItemFieldSingleSelectValue{name updatedAt}}") ">"
+
+/* Whatever its case, spacing or emoji. */
+enum status status_parse(const char *name);
+
+/* The card on the board, where its Status is known. With no board, any board's that has one set. */
+const cJSON *status_card(const cJSON *issue, const struct board *board);
+enum status status_of(const cJSON *card);

@@ -1,0 +1,209 @@
+#include "session/config.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "base/yml.h"
+#include "ipc/ask.h"
+
+enum { REVIEWER_MAX = 100 };
+
+const char *const config_sections[SECTIONS] = { "packs", "board", "prLifecycle", "monitors" };
+
+static const struct config defaults = {
+	.lifecycle = { .gate = true, .local_review = true, .copilot_review = true, .reviewer = "/code-review --fix" },
+	.cadence = { 90 * SECOND, 30 * MINUTE, 30 * MINUTE, "" },
+};
+
+struct reading {
+	struct config *config;
+	struct arena *arena;
+	const char *path;
+};
+
+static void keep_note(struct config *config, const char *text)
+{
+	if (config->note_count < CONFIG_NOTES)
+		config->notes[config->note_count++] = text;
+}
+
+static bool note(struct reading *r, const struct yml *at, const char *key, const char *cause)
+{
+	keep_note(r->config, text_keep(r->arena, "%s:%zu: %s %s", r->path, at->line, key, cause));
+	return false;
+}
+
+/* 1, 0, or -1 for what is neither. */
+static int truth(const struct yml *value)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "n", "y" };
+
+	for (size_t i = 0; i < COUNT(words); i++) {
+		if (strcasecmp(value->text, words[i]) == 0)
+			return (int)(i % 2);
+	}
+	return -1;
+}
+
+/* These two return whether the key is there and valid. */
+static bool read_flag(struct reading *r, const struct yml *section, const char *key, bool *flag)
+{
+	const struct yml *value = yml_get(section, key);
+
+	if (value == NULL)
+		return false;
+	if (truth(value) == -1)
+		return note(r, value, key, "is not true or false, and takes its default");
+	*flag = truth(value);
+	return true;
+}
+
+static bool read_duration(struct reading *r, const struct yml *section, const char *key, int64_t least, int64_t *ms)
+{
+	const struct yml *value = yml_get(section, key);
+
+	if (value == NULL)
+		return false;
+	if (clock_parse_duration(value->text) < least)
+		return note(r, value, key, "is not a duration such as 90s or 30m, and takes its default");
+	*ms = clock_parse_duration(value->text);
+	return true;
+}
+
+/* These four return whether the file defines the section. */
+static bool read_packs(struct reading *r, const struct yml *section)
+{
+	struct packs *packs = &r->config->packs;
+
+	read_flag(r, section, "monitors", &packs->monitors);
+	read_flag(r, section, "setInProgress", &packs->set_in_progress);
+	read_flag(r, section, "hooks", &packs->hooks);
+	read_flag(r, section, "skipMutationConfirm", &packs->skip_confirm);
+	for (const struct yml *n = section->kind == YML_MAP ? section->child : NULL; n; n = n->next) {
+		if (truth(n) != -1)
+			return true;
+	}
+	return false;
+}
+
+static bool read_board(struct reading *r, const struct yml *section)
+{
+	const char *owner = yml_text(section, "projectOwnerLogin"), *type = yml_text(section, "projectOwnerType");
+	int64_t number = text_number(yml_text(section, "projectNumber"));
+	struct board *board = &r->config->board;
+
+	if (!ref_is_owner(owner) || number < 1 || number > INT32_MAX) {
+		note(r, section, "board", "needs a login as projectOwnerLogin and a number as projectNumber, so there is no board");
+		return true;
+	}
+	text_set(board->owner, sizeof(board->owner), owner);
+	board->number = (int)number;
+	board->of_user = strcasecmp(type, "user") == 0;
+	if (*type != '\0' && !board->of_user && strcasecmp(type, "organization") != 0)
+		note(r, yml_get(section, "projectOwnerType"), "projectOwnerType", "is not organization or user, and takes its default");
+	return true;
+}
+
+static bool read_lifecycle(struct reading *r, const struct yml *section)
+{
+	struct lifecycle *l = &r->config->lifecycle;
+	struct buf reviewer = { 0 };
+	bool scanning, defined = read_flag(r, section, "enabled", &l->enabled);
+
+	defined |= read_flag(r, section, "gateNewWorkOnUnresolvedThreads", &l->gate);
+	defined |= read_flag(r, section, "confirmNewWorkGate", &l->confirm_gate);
+	defined |= read_flag(r, section, "requireLocalReview", &l->local_review);
+	defined |= read_flag(r, section, "confirmLocalReview", &l->confirm_local_review);
+	defined |= read_flag(r, section, "requireCopilotReview", &l->copilot_review);
+	defined |= read_flag(r, section, "requireCleanCodeScanning", &scanning);
+	text_add_clean(&reviewer, yml_text(section, "localReviewer"), REVIEWER_MAX, TEXT_MARKUP);
+	if (reviewer.len == 0)
+		return defined;
+	l->reviewer = text_take(r->arena, &reviewer);
+	return true;
+}
+
+static bool read_monitors(struct reading *r, const struct yml *section)
+{
+	struct cadence *cadence = &r->config->cadence;
+	const struct yml *list = yml_get(section, "disable");
+	struct buf names = { 0 };
+	char name[64];
+
+	read_duration(r, section, "interval", 1, &cadence->interval);
+	read_duration(r, section, "cooldown", 0, &cadence->cooldown);
+	read_duration(r, section, "staleAfter", 0, &cadence->stale_after);
+	for (const char *words = yml_text(section, "disable"); text_next(&words, ", ", name, sizeof(name));)
+		buf_printf(&names, "%s ", name);
+	for (const struct yml *n = list && list->kind == YML_LIST ? list->child : NULL; n; n = n->next)
+		buf_printf(&names, "%.63s ", n->text);
+	cadence->disabled = text_take(r->arena, &names);
+	return true;
+}
+
+static void read_sections(struct reading *r, const struct yml *root, bool users)
+{
+	static bool (*const readers[SECTIONS])(struct reading *, const struct yml *) = { read_packs, read_board, read_lifecycle, read_monitors };
+
+	if (root->kind == YML_TEXT || root->kind == YML_LIST)
+		note(r, root, "the file", "does not have sections such as packs as its keys");
+	for (size_t i = 0; i < SECTIONS; i++) {
+		const struct yml *section = yml_get(root, config_sections[i]);
+
+		if (section == NULL || r->config->from[i] != NULL || (r->config->broken && i != SECTION_MONITORS))
+			continue;
+		if (i == SECTION_MONITORS && (!users || section->kind == YML_TEXT)) {
+			note(r, section, "monitors", section->kind == YML_TEXT ? "belongs under packs; indent it" : "is read from the user's file alone");
+			continue;
+		}
+		if (section->kind == YML_TEXT || section->kind == YML_LIST)
+			note(r, section, config_sections[i], "does not hold \"key: value\" lines");
+		if (readers[i](r, section))
+			r->config->from[i] = r->path;
+	}
+}
+
+static void read_file(struct reading *r, struct frame *files)
+{
+	struct arena tree = { 0 };
+	struct yml_error error;
+	const struct yml *root;
+	const char *broken = NULL;
+	size_t len;
+	bool users = frame_int(files);
+	int refusal = (int)frame_int(files);
+	const char *text = frame_bytes(files, &len);
+
+	if (refusal == ELOOP || refusal == EPERM || refusal == EINVAL)
+		keep_note(r->config, text_keep(r->arena, "%s: ignored, as it is %s", r->path,
+		    refusal == ELOOP ? "reached through a link" : refusal == EPERM ? "another user's, or gh's hosts.yml" : "not a regular file"));
+	else if (refusal != 0)
+		broken = text_keep(r->arena, "%s: %s", r->path, refusal == EFBIG ? "past the limit of 256 KiB" : strerror(refusal));
+	else if ((root = yml_parse(&tree, text, len, &error)) == NULL)
+		broken = text_keep(r->arena, "%s:%zu: %s", r->path, error.line, error.cause);
+	else
+		read_sections(r, root, users);
+	if (r->config->broken == NULL)
+		r->config->broken = broken;
+	arena_free(&tree);
+}
+
+void config_resolve(struct config *config, struct arena *arena, struct frame *files)
+{
+	*config = defaults;
+	while (frame_more(files))
+		read_file(&(struct reading){ config, arena, text_keep(arena, "%s", frame_str(files)) }, files);
+}
+
+void config_load(struct config *config, struct arena *arena, const char *folder)
+{
+	struct frame f = { 0 };
+
+	frame_put_str(&f, folder);
+	ask(MSG_CONFIG, &f);
+	config_resolve(config, arena, &f);
+	frame_free(&f);
+}

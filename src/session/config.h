@@ -1,0 +1,49 @@
+/* .config/gdlc/config.yml, resolved: each section comes whole from the nearest file that has it. */
+#pragma once
+
+#include "ipc/frame.h"
+#include "session/ref.h"
+
+/* There is none where number is 0. */
+struct board {
+	char owner[REF_OWNER_SIZE];
+	int number;
+	bool of_user;
+};
+
+struct packs {
+	bool monitors, set_in_progress, hooks, skip_confirm;
+};
+
+struct lifecycle {
+	bool enabled, gate, confirm_gate, local_review, confirm_local_review, copilot_review;
+	const char *reviewer;
+};
+
+struct cadence {
+	int64_t interval, cooldown, stale_after;
+	const char *disabled; /* space-separated */
+};
+
+enum section { SECTION_PACKS, SECTION_BOARD, SECTION_LIFECYCLE, SECTION_MONITORS, SECTIONS };
+
+enum { CONFIG_NOTES = 16 };
+
+struct config {
+	struct packs packs;
+	struct board board;
+	struct lifecycle lifecycle;
+	struct cadence cadence;
+
+	const char *from[SECTIONS];      /* the file that decided, or NULL */
+	const char *broken;              /* FILE:LINE: CAUSE, of the file that stopped the climb */
+	const char *notes[CONFIG_NOTES]; /* the same, of what was ignored */
+	size_t note_count;
+};
+
+extern const char *const config_sections[SECTIONS];
+
+/* folder is "" for our own. The strings live in the arena. */
+void config_load(struct config *config, struct arena *arena, const char *folder);
+/* The same, from the result of a MSG_CONFIG. */
+void config_resolve(struct config *config, struct arena *arena, struct frame *files);

@@ -1,0 +1,125 @@
+#include "session/files.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "ipc/ask.h"
+
+static struct frame about(enum scratch_kind kind, const char *name)
+{
+	struct frame f = { 0 };
+
+	frame_put_int(&f, kind);
+	frame_put_str(&f, name);
+	return f;
+}
+
+static int report(const char *verb, const char *name, int error)
+{
+	const char *cause = strerror(error);
+
+	if (error == EFBIG)
+		cause = "it is past the limit of 1 MiB";
+	else if (error == ELOOP || error == EPERM || error == EINVAL)
+		cause = "it is a link, a special file or another user's";
+	if (error != 0 && (error != ENOENT || text_is(verb, "write")))
+		log_warn("cannot %s the scratch file %s: %s", verb, name, cause);
+	return error;
+}
+
+int files_read(enum scratch_kind kind, const char *name, struct buf *out)
+{
+	struct frame f = about(kind, name);
+	size_t len;
+
+	ask(MSG_SCRATCH_READ, &f);
+
+	int error = (int)frame_int(&f);
+	const char *bytes = frame_bytes(&f, &len);
+
+	buf_add(out, bytes, error ? 0 : len);
+	frame_free(&f);
+	return report("read", name, error);
+}
+
+const cJSON *files_read_json(struct arena *arena, enum scratch_kind kind, const char *name)
+{
+	struct buf text = { 0 };
+	const cJSON *root = NULL;
+	const char *why;
+
+	if (files_read(kind, name, &text) == 0 && (root = json_parse(arena, text.data, text.len, &why)) == NULL)
+		log_warn("the scratch file %s is skipped: %s", name, why);
+	buf_free(&text);
+	return root;
+}
+
+static int put(enum message type, enum scratch_kind kind, const char *name, struct buf *text)
+{
+	struct frame f = about(kind, name);
+	bool fits = text->len <= LIMIT_SCRATCH;
+
+	frame_put_bytes(&f, buf_str(text), text->len);
+	buf_free(text);
+
+	int error = fits ? ask_error(type, &f) : EFBIG;
+
+	frame_free(&f);
+	return report("write", name, error);
+}
+
+int files_write(enum scratch_kind kind, const char *name, struct buf *text)
+{
+	return put(MSG_SCRATCH_WRITE, kind, name, text);
+}
+
+int files_append(enum scratch_kind kind, const char *name, struct buf *line)
+{
+	return put(MSG_SCRATCH_APPEND, kind, name, line);
+}
+
+int files_blank(enum scratch_kind kind, const char *name, size_t offset, size_t len)
+{
+	struct frame f = about(kind, name);
+
+	frame_put_int(&f, (int64_t)offset);
+	frame_put_int(&f, (int64_t)len);
+	return report("write", name, ask_error(MSG_SCRATCH_BLANK, &f));
+}
+
+int files_remove(enum scratch_kind kind, const char *name)
+{
+	struct frame f = about(kind, name);
+
+	return report("remove", name, ask_error(MSG_SCRATCH_REMOVE, &f));
+}
+
+void files_list(enum scratch_kind kind, struct frame *list)
+{
+	frame_put_int(list, kind);
+	ask(MSG_SCRATCH_LIST, list);
+}
+
+struct location files_locate(struct arena *arena, const char *folder)
+{
+	struct frame f = { 0 };
+	struct location place;
+
+	frame_put_str(&f, folder);
+	ask(MSG_TREE, &f);
+	place.folder = text_keep(arena, "%s", frame_str(&f));
+	place.top = text_keep(arena, "%s", frame_str(&f));
+	frame_free(&f);
+	return place;
+}
+
+const char *files_hash(struct arena *arena, const char *folder)
+{
+	char digest[DIGEST_SIZE];
+
+	digest_hex(digest, folder, strlen(folder));
+	return arena_copy(arena, digest, FILES_HASH_LEN);
+}

@@ -1,0 +1,108 @@
+#include "session/hosts.h"
+
+#include <string.h>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "ipc/ask.h"
+
+enum { REMOTE_LINE_MAX = 1000, RANK_MARKED = 5 };
+
+void hosts_load(struct hosts *hosts, struct arena *arena)
+{
+	struct frame f = { 0 };
+
+	ask(MSG_HOSTS, &f);
+	hosts->generation = frame_int(&f);
+	hosts->preferred = text_keep(arena, "%s", frame_str(&f));
+	hosts->configured = text_keep(arena, "%s", frame_str(&f));
+	hosts->problem = text_keep(arena, "%s", frame_str(&f));
+	frame_free(&f);
+}
+
+static int rank_of(const char *name)
+{
+	return text_is(name, "upstream") ? 4 : text_is(name, "github") ? 3 : text_is(name, "origin") ? 2 : 1;
+}
+
+/* The remote that `gh repo set-default` marked, and "base" or the OWNER/REPO that it noted. */
+static void find_mark(const char *remotes, char *line, const char **name, const char **value)
+{
+	*name = *value = "";
+	while (text_next(&remotes, "\n", line, REMOTE_LINE_MAX)) {
+		char *end = strstr(line, ".gh-resolved ");
+
+		if (end != NULL && text_after(line, "remote.")) {
+			*end = '\0';
+			*name = text_after(line, "remote.");
+			*value = end + sizeof(".gh-resolved");
+			return;
+		}
+	}
+}
+
+bool hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref)
+{
+	char line[REMOTE_LINE_MAX], mark[REMOTE_LINE_MAX], host[HOSTNAME_SIZE];
+	const char *marked, *value;
+	struct ref remote = { 0 };
+	int best = 0;
+
+	find_mark(remotes, mark, &marked, &value);
+	while (text_next(&remotes, "\n", line, sizeof(line))) {
+		char *url = line;
+		const char *name = strsep(&url, " ");
+		int rank = *marked && text_is(name, marked) ? RANK_MARKED : rank_of(name);
+
+		if (url == NULL || rank <= best || !ref_parse_repo(&remote, url) || !hostname_find(host, remote.host, configured))
+			continue;
+		best = rank;
+		text_set(ref->host, sizeof(ref->host), host);
+		ref_set_repo(ref, remote.owner, remote.repo);
+	}
+	if (best == RANK_MARKED && ref_parse_repo(&remote, value))
+		ref_set_repo(ref, remote.owner, remote.repo);
+	return best > 0;
+}
+
+bool hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref)
+{
+	struct frame f = { 0 };
+
+	frame_put_str(&f, folder);
+	ask(MSG_GIT_REMOTES, &f);
+
+	bool found = hosts_choose_remote(hosts->configured, frame_str(&f), ref);
+
+	frame_free(&f);
+	return found;
+}
+
+static const char *folder_host(const struct hosts *hosts, const char *folder)
+{
+	static char known_folder[DIGEST_SIZE];
+	static int64_t known_generation;
+	static struct ref remote;
+	char digest[DIGEST_SIZE];
+
+	if (strchr(hosts->configured, ' ') == NULL) /* there is no choice, so git need not run */
+		return hosts->preferred;
+	digest_hex(digest, folder, strlen(folder));
+	if (!text_is(digest, known_folder) || known_generation != hosts->generation) {
+		remote.host[0] = '\0';
+		hosts_find_repo(hosts, folder, &remote);
+		text_set(known_folder, sizeof(known_folder), digest);
+		known_generation = hosts->generation;
+	}
+	return remote.host[0] ? remote.host : hosts->preferred;
+}
+
+void hosts_fill(const struct hosts *hosts, const char *folder, struct ref *ref)
+{
+	char host[HOSTNAME_SIZE];
+
+	if (ref->host[0] == '\0')
+		text_set(ref->host, sizeof(ref->host), folder_host(hosts, folder));
+	else if (hostname_find(host, ref->host, hosts->configured))
+		text_set(ref->host, sizeof(ref->host), host);
+}

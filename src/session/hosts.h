@@ -1,0 +1,21 @@
+/* Which host, and which repository, is meant where none is named: gh's choice. */
+#pragma once
+
+#include "session/ref.h"
+
+struct hosts {
+	int64_t generation;     /* changes with hosts.yml */
+	const char *preferred;  /* gh's default */
+	const char *configured; /* space-separated */
+	const char *problem;    /* with hosts.yml or GH_HOST, or "" */
+};
+
+void hosts_load(struct hosts *hosts, struct arena *arena);
+
+/* Sets the host, owner and repo of the remote that gh would use in a folder. Runs git. */
+bool hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref);
+/* The same, from the result of a MSG_GIT_REMOTES. */
+bool hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref);
+
+/* Gives the ref a host, spelt as it is configured. The folder's remote is remembered. */
+void hosts_fill(const struct hosts *hosts, const char *folder, struct ref *ref);
