@@ -9,12 +9,14 @@
 
 #define BUF_MAX (64 * MIB)
 
-const char *buf_str(const struct buf *b)
+const char *
+buf_str(const struct buf *b)
 {
 	return b->data ? b->data : "";
 }
 
-char *buf_reserve(struct buf *b, size_t len)
+char *
+buf_reserve(struct buf *b, size_t len)
 {
 	if (len > BUF_MAX - b->len)
 		fatal("buffer too large");
@@ -30,29 +32,34 @@ char *buf_reserve(struct buf *b, size_t len)
 	return b->data + b->len;
 }
 
-void buf_commit(struct buf *b, size_t len)
+void
+buf_commit(struct buf *b, size_t len)
 {
 	b->len += len;
 	b->data[b->len] = '\0';
 }
 
-void buf_add(struct buf *b, const void *bytes, size_t len)
+void
+buf_add(struct buf *b, const void *bytes, size_t len)
 {
 	memcpy(buf_reserve(b, len), bytes, len);
 	buf_commit(b, len);
 }
 
-void buf_puts(struct buf *b, const char *s)
+void
+buf_puts(struct buf *b, const char *s)
 {
 	buf_add(b, s, strlen(s));
 }
 
-void buf_putc(struct buf *b, char c)
+void
+buf_putc(struct buf *b, char c)
 {
 	buf_add(b, &c, 1);
 }
 
-void buf_vprintf(struct buf *b, const char *format, va_list ap)
+void
+buf_vprintf(struct buf *b, const char *format, va_list ap)
 {
 	va_list again;
 
@@ -65,7 +72,8 @@ void buf_vprintf(struct buf *b, const char *format, va_list ap)
 	va_end(again);
 }
 
-void buf_printf(struct buf *b, const char *format, ...)
+void
+buf_printf(struct buf *b, const char *format, ...)
 {
 	va_list ap;
 
@@ -74,13 +82,15 @@ void buf_printf(struct buf *b, const char *format, ...)
 	va_end(ap);
 }
 
-void buf_separate(struct buf *b, const char *separator)
+void
+buf_separate(struct buf *b, const char *separator)
 {
 	if (b->len > 0)
 		buf_puts(b, separator);
 }
 
-void buf_truncate(struct buf *b, size_t len)
+void
+buf_truncate(struct buf *b, size_t len)
 {
 	if (len < b->len) {
 		explicit_bzero(b->data + len, b->len - len);
@@ -88,7 +98,8 @@ void buf_truncate(struct buf *b, size_t len)
 	}
 }
 
-void buf_free(struct buf *b)
+void
+buf_free(struct buf *b)
 {
 	buf_truncate(b, 0);
 	free(b->data);

@@ -7,7 +7,8 @@
 #include "base/mem.h"
 #include "base/text.h"
 
-static int64_t read_clock(clockid_t id)
+static int64_t
+read_clock(clockid_t id)
 {
 	struct timespec now;
 
@@ -16,21 +17,25 @@ static int64_t read_clock(clockid_t id)
 	return now.tv_sec * SECOND + now.tv_nsec / 1000000;
 }
 
-int64_t clock_wall(void)
+int64_t
+clock_wall(void)
 {
 	return read_clock(CLOCK_REALTIME);
 }
 
-int64_t clock_steady(void)
+int64_t
+clock_steady(void)
 {
 	return read_clock(CLOCK_MONOTONIC);
 }
 
-int64_t clock_parse_duration(const char *s)
+int64_t
+clock_parse_duration(const char *s)
 {
-	static const struct { char name[3]; int64_t ms; } units[] = {
-		{ "ms", 1 }, { "s", SECOND }, { "m", MINUTE }, { "h", HOUR }
-	};
+	static const struct {
+		char name[3];
+		int64_t ms;
+	} units[] = { { "ms", 1 }, { "s", SECOND }, { "m", MINUTE }, { "h", HOUR } };
 	int64_t total = 0;
 
 	do {
@@ -48,7 +53,8 @@ int64_t clock_parse_duration(const char *s)
 	return total;
 }
 
-int64_t clock_parse_time(const char *s)
+int64_t
+clock_parse_time(const char *s)
 {
 	struct tm tm = { 0 };
 	const char *rest = strptime(s, "%Y-%m-%dT%H:%M:%S", &tm);

@@ -2,7 +2,8 @@
 
 #include <bearssl_hash.h>
 
-void digest_hex(char out[DIGEST_SIZE], const void *bytes, size_t len)
+void
+digest_hex(char out[DIGEST_SIZE], const void *bytes, size_t len)
 {
 	unsigned char sum[br_sha256_SIZE];
 	br_sha256_context hash;

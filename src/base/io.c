@@ -12,19 +12,22 @@
 static int watched = -1;
 static void (*reader_gone)(void);
 
-void io_watch_reader(int fd, void (*gone)(void))
+void
+io_watch_reader(int fd, void (*gone)(void))
 {
 	watched = fd;
 	reader_gone = gone;
 }
 
-int io_fail(int error)
+int
+io_fail(int error)
 {
 	errno = error;
 	return -1;
 }
 
-int io_poll(struct pollfd *fds, size_t count, int64_t deadline)
+int
+io_poll(struct pollfd *fds, size_t count, int64_t deadline)
 {
 	struct pollfd all[IO_POLL_MAX + 1] = { { .fd = watched } };
 
@@ -48,23 +51,27 @@ int io_poll(struct pollfd *fds, size_t count, int64_t deadline)
 	}
 }
 
-int io_wait(int fd, short events, int64_t deadline)
+int
+io_wait(int fd, short events, int64_t deadline)
 {
 	return io_poll(&(struct pollfd){ .fd = fd, .events = events }, 1, deadline);
 }
 
-void io_sleep(int64_t ms)
+void
+io_sleep(int64_t ms)
 {
 	io_wait(-1, 0, clock_steady() + ms);
 }
 
 /* After a failed read or write: whether it is worth trying again. */
-static bool again(int fd, short events, int64_t deadline)
+static bool
+again(int fd, short events, int64_t deadline)
 {
 	return errno == EINTR || (errno == EAGAIN && io_wait(fd, events, deadline) == 0);
 }
 
-int io_write(int fd, const void *bytes, size_t len, int64_t deadline)
+int
+io_write(int fd, const void *bytes, size_t len, int64_t deadline)
 {
 	for (size_t done = 0; done < len;) {
 		ssize_t n = write(fd, (const char *)bytes + done, len - done);
@@ -77,7 +84,8 @@ int io_write(int fd, const void *bytes, size_t len, int64_t deadline)
 	return 0;
 }
 
-static ssize_t read_once(int fd, void *bytes, size_t len, int64_t deadline)
+static ssize_t
+read_once(int fd, void *bytes, size_t len, int64_t deadline)
 {
 	ssize_t n;
 
@@ -86,7 +94,8 @@ static ssize_t read_once(int fd, void *bytes, size_t len, int64_t deadline)
 	return n;
 }
 
-int io_read(int fd, void *bytes, size_t len, int64_t deadline)
+int
+io_read(int fd, void *bytes, size_t len, int64_t deadline)
 {
 	for (size_t done = 0; done < len;) {
 		ssize_t n = read_once(fd, (char *)bytes + done, len - done, deadline);
@@ -98,7 +107,8 @@ int io_read(int fd, void *bytes, size_t len, int64_t deadline)
 	return 0;
 }
 
-int io_read_some(int fd, struct buf *out, size_t len, int64_t deadline)
+int
+io_read_some(int fd, struct buf *out, size_t len, int64_t deadline)
 {
 	ssize_t n = read_once(fd, buf_reserve(out, len), len, deadline);
 
@@ -106,7 +116,8 @@ int io_read_some(int fd, struct buf *out, size_t len, int64_t deadline)
 	return n == -1 ? -1 : 0;
 }
 
-int io_read_all(int fd, struct buf *out, size_t limit, int64_t deadline)
+int
+io_read_all(int fd, struct buf *out, size_t limit, int64_t deadline)
 {
 	size_t start = out->len, before;
 
@@ -122,7 +133,8 @@ int io_read_all(int fd, struct buf *out, size_t limit, int64_t deadline)
 	return 0;
 }
 
-void io_close(int *fd)
+void
+io_close(int *fd)
 {
 	int saved = errno;
 

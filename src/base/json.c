@@ -9,18 +9,23 @@
 
 static struct arena *filling;
 
-static void *take(size_t size)
+static void *
+take(size_t size)
 {
 	return arena_alloc(filling, size);
 }
 
-static void keep(void *p)
+static void
+keep(void *p)
 {
 	(void)p;
 }
 
+static const char replacement[] = { 'f', 'f', 'f', 'd' };
+
 /* The code unit of a \uXXXX at s, else -1. */
-static long code_unit(const char *s, const char *end)
+static long
+code_unit(const char *s, const char *end)
 {
 	char hex[5];
 
@@ -34,7 +39,8 @@ static long code_unit(const char *s, const char *end)
  * Returns the quote that closes a string. cJSON would end a string at a NUL, and refuse the whole
  * document for the lone surrogate that cutting a JavaScript string inside an emoji leaves.
  */
-static char *mend_string(char *s, const char *end)
+static char *
+mend_string(char *s, const char *end)
 {
 	for (; s < end && *s != '"'; s++) {
 		if (*s != '\\' || s + 1 == end)
@@ -45,13 +51,14 @@ static char *mend_string(char *s, const char *end)
 		if ((unit & ~0x3ff) == 0xd800 && (code_unit(s + 6, end) & ~0x3ff) == 0xdc00)
 			s += 6;
 		else if (unit == 0 || (unit & ~0x7ff) == 0xd800)
-			memcpy(s + 2, (char[]){ 'f', 'f', 'f', 'd' }, 4);
+			memcpy(s + 2, replacement, sizeof(replacement));
 		s++;
 	}
 	return s;
 }
 
-static const char *survey(char *s, const char *end)
+static const char *
+survey(char *s, const char *end)
 {
 	long depth = 0, values = 1;
 
@@ -70,7 +77,8 @@ static const char *survey(char *s, const char *end)
 	return NULL;
 }
 
-cJSON *json_parse(struct arena *arena, char *text, size_t len, const char **why)
+cJSON *
+json_parse(struct arena *arena, char *text, size_t len, const char **why)
 {
 	const char *rest = NULL;
 
@@ -91,18 +99,23 @@ cJSON *json_parse(struct arena *arena, char *text, size_t len, const char **why)
 	return NULL;
 }
 
-static cJSON *step(const cJSON *node, const char *key, size_t len)
+static cJSON *
+step(const cJSON *node, const char *key, size_t len)
 {
 	cJSON *child = node->child;
 
 	if (cJSON_IsArray(node))
-		return strspn(key, TEXT_DIGITS) == len ? cJSON_GetArrayItem(node, (int)strtol(key, NULL, 10)) : NULL;
-	while (child != NULL && (strncmp(child->string, key, len) != 0 || child->string[len] != '\0'))
+		return strspn(key, TEXT_DIGITS) == len ?
+		    cJSON_GetArrayItem(node, (int)strtol(key, NULL, 10)) :
+		    NULL;
+	while (
+	    child != NULL && (strncmp(child->string, key, len) != 0 || child->string[len] != '\0'))
 		child = child->next;
 	return child;
 }
 
-static const cJSON *walk(const cJSON *node, const char *path)
+static const cJSON *
+walk(const cJSON *node, const char *path)
 {
 	while (node != NULL && !cJSON_IsInvalid(node) && *path != '\0') {
 		size_t len = strcspn(path, ".");
@@ -113,53 +126,62 @@ static const cJSON *walk(const cJSON *node, const char *path)
 	return node;
 }
 
-cJSON *json_get(const cJSON *node, const char *path)
+cJSON *
+json_get(const cJSON *node, const char *path)
 {
 	node = walk(node, path);
 	return cJSON_IsNull(node) || cJSON_IsInvalid(node) ? NULL : (cJSON *)node;
 }
 
-void json_make_unknown(cJSON *node)
+void
+json_make_unknown(cJSON *node)
 {
 	node->type = cJSON_Invalid;
 	node->child = NULL;
 }
 
-bool json_unknown(const cJSON *node, const char *path)
+bool
+json_unknown(const cJSON *node, const char *path)
 {
 	return cJSON_IsInvalid(walk(node, path));
 }
 
-const char *json_str(const cJSON *node, const char *path)
+const char *
+json_str(const cJSON *node, const char *path)
 {
 	const char *s = cJSON_GetStringValue(json_get(node, path));
 
 	return s ? s : "";
 }
 
-bool json_is(const cJSON *node, const char *path, const char *text)
+bool
+json_is(const cJSON *node, const char *path, const char *text)
 {
 	return text_is(json_str(node, path), text);
 }
 
-bool json_true(const cJSON *node, const char *path)
+bool
+json_true(const cJSON *node, const char *path)
 {
 	return cJSON_IsTrue(json_get(node, path));
 }
 
-int64_t json_int(const cJSON *node, const char *path)
+int64_t
+json_int(const cJSON *node, const char *path)
 {
 	double value = cJSON_GetNumberValue(json_get(node, path));
 
 	return value >= 1 && value < 0x1p53 && value == (double)(int64_t)value ? (int64_t)value : 0;
 }
 
-int64_t json_time(const cJSON *node, const char *path)
+int64_t
+json_time(const cJSON *node, const char *path)
 {
 	return clock_parse_time(json_str(node, path));
 }
 
-cJSON *json_first(const cJSON *node, const char *path)
+cJSON *
+json_first(const cJSON *node, const char *path)
 {
 	const cJSON *array = json_get(node, path);
 

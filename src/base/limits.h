@@ -16,11 +16,12 @@ enum {
 	LIMIT_DEPTH = 64,      /* nesting in JSON, YAML and shell commands */
 	LIMIT_VALUES = 250000, /* in one document, aliases expanded */
 	LIMIT_ANCHORS = 1000,
-	LIMIT_ITEMS = 500, /* watched by one monitor */
-	LIMIT_BATCH = 50,  /* items in one query */
-	LIMIT_PAGES = 30,  /* further pages of one list */
-	LIMIT_LINE = 500,  /* bytes, so also characters however the host counts them */
-	LIMIT_NAME = 40,   /* characters of an outside name */
+	LIMIT_WORDS = 20000, /* in one shell command line */
+	LIMIT_ITEMS = 500,   /* watched by one monitor */
+	LIMIT_BATCH = 50,    /* items in one query */
+	LIMIT_PAGES = 30,    /* further pages of one list */
+	LIMIT_LINE = 500,    /* bytes, so also characters however the host counts them */
+	LIMIT_NAME = 40,     /* characters of an outside name */
 	LIMIT_REQUEST_MS = 30000,
 	LIMIT_TOOL_MS = 15000,
 	LIMIT_EVENT_MS = 5000,

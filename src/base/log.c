@@ -13,13 +13,15 @@ static const char *program_name = "gdlc";
 static int failure_status = 1;
 static void (*diverted)(const char *);
 
-void log_init(const char *program, int fatal_status)
+void
+log_init(const char *program, int fatal_status)
 {
 	program_name = program;
 	failure_status = fatal_status;
 }
 
-void log_divert(void (*sink)(const char *))
+void
+log_divert(void (*sink)(const char *))
 {
 	diverted = sink;
 }
@@ -40,7 +42,8 @@ static PRINTF(1, 0) void emit(const char *format, va_list ap)
 		return; /* there is nowhere left to say so */
 }
 
-void log_warn(const char *format, ...)
+void
+log_warn(const char *format, ...)
 {
 	va_list ap;
 
@@ -49,7 +52,8 @@ void log_warn(const char *format, ...)
 	va_end(ap);
 }
 
-void fatal(const char *format, ...)
+void
+fatal(const char *format, ...)
 {
 	va_list ap;
 

@@ -19,12 +19,14 @@ struct arena_block {
 
 static int tries;
 
-void mem_be_patient(bool patient)
+void
+mem_be_patient(bool patient)
 {
 	tries = patient ? PATIENT_TRIES : 0;
 }
 
-static void *resize(void *old, size_t count, size_t size)
+static void *
+resize(void *old, size_t count, size_t size)
 {
 	size_t bytes;
 	void *p;
@@ -39,26 +41,30 @@ static void *resize(void *old, size_t count, size_t size)
 	return p;
 }
 
-void *xmalloc(size_t size)
+void *
+xmalloc(size_t size)
 {
 	return resize(NULL, 1, size);
 }
 
-void *xcalloc(size_t count, size_t size)
+void *
+xcalloc(size_t count, size_t size)
 {
 	void *p = resize(NULL, count, size);
 
 	return memset(p, 0, count * size);
 }
 
-char *xstrdup(const char *s)
+char *
+xstrdup(const char *s)
 {
 	size_t size = strlen(s) + 1;
 
 	return memcpy(xmalloc(size), s, size);
 }
 
-void *xgrow(void *array, size_t count, size_t size)
+void *
+xgrow(void *array, size_t count, size_t size)
 {
 	if ((count & (count - 1)) == 0)
 		array = resize(array, MAX(2 * count, 1), size);
@@ -66,7 +72,8 @@ void *xgrow(void *array, size_t count, size_t size)
 	return array;
 }
 
-void *arena_alloc(struct arena *arena, size_t size)
+void *
+arena_alloc(struct arena *arena, size_t size)
 {
 	struct arena_block *top = arena->top;
 
@@ -84,12 +91,14 @@ void *arena_alloc(struct arena *arena, size_t size)
 	return memset(top->bytes + top->used - size, 0, size);
 }
 
-char *arena_copy(struct arena *arena, const char *s, size_t len)
+char *
+arena_copy(struct arena *arena, const char *s, size_t len)
 {
 	return memcpy(arena_alloc(arena, len + 1), s, len);
 }
 
-void arena_free(struct arena *arena)
+void
+arena_free(struct arena *arena)
 {
 	while (arena->top != NULL) {
 		struct arena_block *top = arena->top;

@@ -7,26 +7,30 @@
 #include "base/limits.h"
 #include "base/utf8.h"
 
-bool text_is(const char *a, const char *b)
+bool
+text_is(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;
 }
 
-bool text_ends(const char *s, const char *suffix)
+bool
+text_ends(const char *s, const char *suffix)
 {
 	size_t len = strlen(s), tail = strlen(suffix);
 
 	return len >= tail && text_is(s + len - tail, suffix);
 }
 
-const char *text_after(const char *s, const char *prefix)
+const char *
+text_after(const char *s, const char *prefix)
 {
 	size_t len = strlen(prefix);
 
 	return strncmp(s, prefix, len) == 0 ? s + len : NULL;
 }
 
-bool text_in(const char *word, const char *list)
+bool
+text_in(const char *word, const char *list)
 {
 	while (*list != '\0') {
 		size_t len = strcspn(list, " ");
@@ -38,38 +42,44 @@ bool text_in(const char *word, const char *list)
 	return false;
 }
 
-bool text_only(const char *s, const char *set, size_t max)
+bool
+text_only(const char *s, const char *set, size_t max)
 {
 	size_t len = strspn(s, set);
 
 	return len > 0 && len <= max && s[len] == '\0';
 }
 
-bool text_under(const char *path, const char *dir)
+bool
+text_under(const char *path, const char *dir)
 {
 	const char *rest = text_after(path, dir);
 
 	return dir[0] != '\0' && rest != NULL && (*rest == '\0' || *rest == '/' || rest[-1] == '/');
 }
 
-int64_t text_number(const char *s)
+int64_t
+text_number(const char *s)
 {
 	return text_only(s, TEXT_DIGITS, 15) ? strtoll(s, NULL, 10) : -1;
 }
 
-const char *text_env(const char *name)
+const char *
+text_env(const char *name)
 {
 	const char *value = getenv(name);
 
 	return value ? value : "";
 }
 
-const char *text_plural(int64_t count)
+const char *
+text_plural(int64_t count)
 {
 	return count == 1 ? "" : "s";
 }
 
-bool text_copy(char *to, size_t size, const char *from, size_t len)
+bool
+text_copy(char *to, size_t size, const char *from, size_t len)
 {
 	bool fits = len < size;
 
@@ -79,12 +89,14 @@ bool text_copy(char *to, size_t size, const char *from, size_t len)
 	return fits;
 }
 
-bool text_set(char *to, size_t size, const char *from)
+bool
+text_set(char *to, size_t size, const char *from)
 {
 	return text_copy(to, size, from, strlen(from));
 }
 
-bool text_format(char *to, size_t size, const char *format, ...)
+bool
+text_format(char *to, size_t size, const char *format, ...)
 {
 	va_list ap;
 
@@ -96,7 +108,8 @@ bool text_format(char *to, size_t size, const char *format, ...)
 	return fits;
 }
 
-bool text_next(const char **list, const char *separators, char *to, size_t size)
+bool
+text_next(const char **list, const char *separators, char *to, size_t size)
 {
 	const char *word = *list + strspn(*list, separators);
 	size_t len = strcspn(word, separators);
@@ -106,7 +119,8 @@ bool text_next(const char **list, const char *separators, char *to, size_t size)
 	return len > 0;
 }
 
-char *text_keep(struct arena *arena, const char *format, ...)
+char *
+text_keep(struct arena *arena, const char *format, ...)
 {
 	struct buf text = { 0 };
 	va_list ap;
@@ -117,7 +131,8 @@ char *text_keep(struct arena *arena, const char *format, ...)
 	return text_take(arena, &text);
 }
 
-char *text_take(struct arena *arena, struct buf *text)
+char *
+text_take(struct arena *arena, struct buf *text)
 {
 	char *kept = arena_copy(arena, buf_str(text), text->len);
 
@@ -126,7 +141,8 @@ char *text_take(struct arena *arena, struct buf *text)
 }
 
 /* The ASCII character that a reader could take c for, else 0. */
-static char ascii_twin(uint32_t c)
+static char
+ascii_twin(uint32_t c)
 {
 	if (c >= 0xff01 && c <= 0xff5e) /* the full-width forms */
 		return (char)(c - 0xfee0);
@@ -135,7 +151,8 @@ static char ascii_twin(uint32_t c)
 	return (char)(c < 0x80 ? c : 0);
 }
 
-void text_add_clean(struct buf *out, const char *s, size_t max, const char *drop)
+void
+text_add_clean(struct buf *out, const char *s, size_t max, const char *drop)
 {
 	while (*s != '\0' && max > 0) {
 		const char *start = s;
@@ -149,14 +166,16 @@ void text_add_clean(struct buf *out, const char *s, size_t max, const char *drop
 	}
 }
 
-void text_add_name(struct buf *out, const char *name)
+void
+text_add_name(struct buf *out, const char *name)
 {
 	buf_putc(out, '"');
 	text_add_clean(out, name, LIMIT_NAME, TEXT_MARKUP ":");
 	buf_putc(out, '"');
 }
 
-const char *text_path_end(const char *path)
+const char *
+text_path_end(const char *path)
 {
 	const char *end = path + strlen(path), *slash;
 
@@ -165,7 +184,8 @@ const char *text_path_end(const char *path)
 	return path;
 }
 
-void text_add_json(struct buf *out, const char *s)
+void
+text_add_json(struct buf *out, const char *s)
 {
 	buf_putc(out, '"');
 	while (*s != '\0') {
@@ -190,7 +210,16 @@ void text_add_json(struct buf *out, const char *s)
 	buf_putc(out, '"');
 }
 
-void text_add_shell(struct buf *out, const char *s)
+void
+text_add_member(struct buf *out, const char *before, const char *key, const char *value)
+{
+	buf_printf(out, "%s\"%s\": %s", before, key, value ? "" : "null");
+	if (value != NULL)
+		text_add_json(out, value);
+}
+
+void
+text_add_shell(struct buf *out, const char *s)
 {
 	if (text_only(s, TEXT_ALNUM "/._-+:@", SIZE_MAX)) {
 		buf_puts(out, s);

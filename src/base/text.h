@@ -46,5 +46,7 @@ void text_add_name(struct buf *out, const char *name);
 const char *text_path_end(const char *path);
 /* Adds a JSON string, in valid UTF-8 and with nothing unseen left unescaped. */
 void text_add_json(struct buf *out, const char *s);
+/* Adds what goes before it, then "KEY": VALUE. The value may be NULL. */
+void text_add_member(struct buf *out, const char *before, const char *key, const char *value);
 /* Adds one shell word. */
 void text_add_shell(struct buf *out, const char *s);

@@ -5,16 +5,34 @@
 #include <wchar.h>
 
 /* Controls, separators of lines, Unicode's default-ignorable code points, and the blank Braille. */
-static const struct { uint32_t first, last; } hidden[] = {
-	{ 0x0000, 0x001f }, { 0x007f, 0x009f }, { 0x00ad, 0x00ad }, { 0x034f, 0x034f },
-	{ 0x061c, 0x061c }, { 0x115f, 0x1160 }, { 0x17b4, 0x17b5 }, { 0x180b, 0x180f },
-	{ 0x200b, 0x200f }, { 0x2028, 0x202e }, { 0x2060, 0x206f }, { 0x2800, 0x2800 },
-	{ 0x3164, 0x3164 }, { 0xfe00, 0xfe0f }, { 0xfeff, 0xfeff }, { 0xffa0, 0xffa0 },
-	{ 0xfff0, 0xffff }, { 0x1bca0, 0x1bca3 }, { 0x1d173, 0x1d17a }, { 0xe0000, 0xe0fff },
+static const struct {
+	uint32_t first, last;
+} hidden[] = {
+	{ 0x0000, 0x001f },
+	{ 0x007f, 0x009f },
+	{ 0x00ad, 0x00ad },
+	{ 0x034f, 0x034f },
+	{ 0x061c, 0x061c },
+	{ 0x115f, 0x1160 },
+	{ 0x17b4, 0x17b5 },
+	{ 0x180b, 0x180f },
+	{ 0x200b, 0x200f },
+	{ 0x2028, 0x202e },
+	{ 0x2060, 0x206f },
+	{ 0x2800, 0x2800 },
+	{ 0x3164, 0x3164 },
+	{ 0xfe00, 0xfe0f },
+	{ 0xfeff, 0xfeff },
+	{ 0xffa0, 0xffa0 },
+	{ 0xfff0, 0xffff },
+	{ 0x1bca0, 0x1bca3 },
+	{ 0x1d173, 0x1d17a },
+	{ 0xe0000, 0xe0fff },
 	{ 0x110000, UINT32_MAX },
 };
 
-uint32_t utf8_next(const char **s)
+uint32_t
+utf8_next(const char **s)
 {
 	static bool ready;
 	mbstate_t state = { 0 };
@@ -33,7 +51,8 @@ uint32_t utf8_next(const char **s)
 	return (uint32_t)c;
 }
 
-bool utf8_visible(uint32_t c)
+bool
+utf8_visible(uint32_t c)
 {
 	size_t i = 0;
 
@@ -42,7 +61,8 @@ bool utf8_visible(uint32_t c)
 	return c < hidden[i].first;
 }
 
-size_t utf8_scrub(char *s, size_t max)
+size_t
+utf8_scrub(char *s, size_t max)
 {
 	size_t len = 0;
 
@@ -60,7 +80,8 @@ size_t utf8_scrub(char *s, size_t max)
 	return len;
 }
 
-size_t utf8_width(const char *s)
+size_t
+utf8_width(const char *s)
 {
 	size_t total = 0;
 

@@ -25,13 +25,15 @@ struct reader {
 
 static struct yml *read_node(struct reader *r, int depth);
 
-static bool refuse(struct reader *r, size_t line, const char *cause)
+static bool
+refuse(struct reader *r, size_t line, const char *cause)
 {
 	*r->error = (struct yml_error){ line, cause };
 	return false;
 }
 
-static bool advance(struct reader *r)
+static bool
+advance(struct reader *r)
 {
 	yaml_event_delete(&r->event);
 	if (yaml_parser_parse(&r->parser, &r->event))
@@ -42,14 +44,16 @@ static bool advance(struct reader *r)
 	size_t line = r->parser.problem_mark.line + 1;
 
 	/* A fault in the encoding comes with an offset alone. */
-	for (size_t i = 0; r->parser.error == YAML_READER_ERROR && i < r->parser.problem_offset; i++)
+	for (size_t i = 0; r->parser.error == YAML_READER_ERROR && i < r->parser.problem_offset;
+	     i++)
 		line += r->text[i] == '\n';
 	if (text_is(r->parser.problem, "found character that cannot start any token"))
 		return refuse(r, line, "a tab, or another character that YAML does not allow here");
 	return refuse(r, line, r->parser.problem);
 }
 
-static const char *copy(struct reader *r, const yaml_char_t *s)
+static const char *
+copy(struct reader *r, const yaml_char_t *s)
 {
 	return s ? arena_copy(r->arena, (const char *)s, strlen((const char *)s)) : NULL;
 }
@@ -60,7 +64,8 @@ struct entry {
 	size_t rank;
 };
 
-static int by_key(const void *a, const void *b)
+static int
+by_key(const void *a, const void *b)
 {
 	const struct entry *x = a, *y = b;
 	int order = strcmp(x->node.key, y->node.key);
@@ -68,7 +73,8 @@ static int by_key(const void *a, const void *b)
 	return order ? order : (x->rank > y->rank) - (x->rank < y->rank);
 }
 
-static struct entry *collect(struct entry *all, size_t *count, const struct yml *map, size_t rank)
+static struct entry *
+collect(struct entry *all, size_t *count, const struct yml *map, size_t rank)
 {
 	for (const struct yml *n = map->kind == YML_MAP ? map->child : NULL; n; n = n->next) {
 		all = xgrow(all, *count, sizeof(*all));
@@ -78,7 +84,8 @@ static struct entry *collect(struct entry *all, size_t *count, const struct yml 
 }
 
 /* Refuses a key that is given twice, and folds in what "<<" merges, own keys winning. */
-static bool settle_keys(struct reader *r, struct yml *map)
+static bool
+settle_keys(struct reader *r, struct yml *map)
 {
 	const struct yml *merge = yml_get(map, "<<");
 	size_t count = 0, rank = 0;
@@ -88,7 +95,8 @@ static bool settle_keys(struct reader *r, struct yml *map)
 
 	if (merge != NULL)
 		all = collect(all, &count, merge, ++rank);
-	for (const struct yml *n = merge && merge->kind == YML_LIST ? merge->child : NULL; n; n = n->next)
+	for (const struct yml *n = merge && merge->kind == YML_LIST ? merge->child : NULL; n;
+	     n = n->next)
 		all = collect(all, &count, n, ++rank);
 	if (count > 0)
 		qsort(all, count, sizeof(*all), by_key);
@@ -96,7 +104,8 @@ static bool settle_keys(struct reader *r, struct yml *map)
 		bool repeated = i > 0 && text_is(all[i].node.key, all[i - 1].node.key);
 
 		if (repeated && all[i].rank == 0)
-			ok = refuse(r, MAX(all[i].node.line, all[i - 1].node.line), "a key is given twice");
+			ok = refuse(
+			    r, MAX(all[i].node.line, all[i - 1].node.line), "a key is given twice");
 		if (merge == NULL || repeated || text_is(all[i].node.key, "<<"))
 			continue;
 		*tail = arena_alloc(r->arena, sizeof(**tail));
@@ -109,7 +118,8 @@ static bool settle_keys(struct reader *r, struct yml *map)
 	return ok;
 }
 
-static bool read_children(struct reader *r, struct yml *parent, int depth)
+static bool
+read_children(struct reader *r, struct yml *parent, int depth)
 {
 	struct yml **tail = &parent->child;
 
@@ -136,7 +146,8 @@ static bool read_children(struct reader *r, struct yml *parent, int depth)
 }
 
 /* An alias shares its anchor's children, so it costs no memory; it is counted in full. */
-static bool read_alias(struct reader *r, struct yml *node)
+static bool
+read_alias(struct reader *r, struct yml *node)
 {
 	for (size_t i = r->anchor_count; i-- > 0;) {
 		const struct anchor *a = &r->anchors[i];
@@ -152,7 +163,8 @@ static bool read_alias(struct reader *r, struct yml *node)
 	return refuse(r, node->line, "an alias has no anchor");
 }
 
-static struct yml *read_node(struct reader *r, int depth)
+static struct yml *
+read_node(struct reader *r, int depth)
 {
 	struct yml *node = arena_alloc(r->arena, sizeof(*node));
 	const yaml_event_t *e = &r->event;
@@ -167,13 +179,16 @@ static struct yml *read_node(struct reader *r, int depth)
 		const char *text = copy(r, e->data.scalar.value);
 
 		anchor = copy(r, e->data.scalar.anchor);
-		if (!e->data.scalar.plain_implicit || (*text && !text_in(text, "~ null Null NULL"))) {
+		if (!e->data.scalar.plain_implicit ||
+		    (*text && !text_in(text, "~ null Null NULL"))) {
 			node->kind = YML_TEXT;
 			node->text = text;
 		}
 	} else {
 		node->kind = e->type == YAML_MAPPING_START_EVENT ? YML_MAP : YML_LIST;
-		anchor = copy(r, node->kind == YML_MAP ? e->data.mapping_start.anchor : e->data.sequence_start.anchor);
+		anchor = copy(r,
+		    node->kind == YML_MAP ? e->data.mapping_start.anchor :
+					    e->data.sequence_start.anchor);
 		ok = read_children(r, node, depth + 1);
 	}
 	if (ok && r->values > LIMIT_VALUES)
@@ -187,7 +202,8 @@ static struct yml *read_node(struct reader *r, int depth)
 	return ok ? node : NULL;
 }
 
-static const struct yml *read_stream(struct reader *r)
+static const struct yml *
+read_stream(struct reader *r)
 {
 	static const struct yml nothing = { .key = "", .text = "" };
 	const struct yml *root = &nothing, *document;
@@ -210,7 +226,8 @@ static const struct yml *read_stream(struct reader *r)
 	return NULL;
 }
 
-const struct yml *yml_parse(struct arena *arena, const char *text, size_t len, struct yml_error *error)
+const struct yml *
+yml_parse(struct arena *arena, const char *text, size_t len, struct yml_error *error)
 {
 	struct reader r = { .text = text, .arena = arena, .error = error };
 
@@ -226,7 +243,8 @@ const struct yml *yml_parse(struct arena *arena, const char *text, size_t len, s
 	return root;
 }
 
-const struct yml *yml_get(const struct yml *map, const char *key)
+const struct yml *
+yml_get(const struct yml *map, const char *key)
 {
 	const struct yml *n = map && map->kind == YML_MAP ? map->child : NULL;
 
@@ -235,7 +253,8 @@ const struct yml *yml_get(const struct yml *map, const char *key)
 	return n;
 }
 
-const char *yml_text(const struct yml *map, const char *key)
+const char *
+yml_text(const struct yml *map, const char *key)
 {
 	const struct yml *value = yml_get(map, key);
 

@@ -20,7 +20,8 @@ struct yml_error {
 };
 
 /* The tree lives in the arena; an empty file gives a YML_NULL. NULL on failure. */
-const struct yml *yml_parse(struct arena *arena, const char *text, size_t len, struct yml_error *error);
+const struct yml *yml_parse(
+    struct arena *arena, const char *text, size_t len, struct yml_error *error);
 
 /* The value of a key; NULL where the map is NULL or lacks it. */
 const struct yml *yml_get(const struct yml *map, const char *key);

@@ -31,12 +31,14 @@ static struct child worker;
 static bool restarted;
 static int64_t restart_pause;
 
-static bool serves_event(void)
+static bool
+serves_event(void)
 {
 	return job->peer == PEER_HOOK || job->peer == PEER_RECORD;
 }
 
-static void on_signal(int number)
+static void
+on_signal(int number)
 {
 	static const char late[] = "gdlc-hook: the event is past the limit of 5 s; the tool runs\n";
 
@@ -49,13 +51,15 @@ static void on_signal(int number)
 	raise(number);
 }
 
-static void on_reader_gone(void)
+static void
+on_reader_gone(void)
 {
 	child_stop_all();
 	_exit(job->resident ? 0 : 128 + SIGPIPE);
 }
 
-static void worker_main(bool confined)
+static void
+worker_main(bool confined)
 {
 	struct frame f = { 0 };
 
@@ -67,20 +71,23 @@ static void worker_main(bool confined)
 }
 
 /* Nothing wakes between cycles, but a child that dies is noticed at once. */
-static int serve_sleep(struct frame *request)
+static int
+serve_sleep(struct frame *request)
 {
 	struct pollfd children[1 + LINKS_MAX] = { { .fd = worker.fd, .events = POLLIN } };
 	size_t count = 1 + link_watch(children + 1);
 	int64_t ms = frame_int(request);
 
-	if (io_poll(children, count, clock_steady() + MAX(0, MIN(ms, 400 * DAY))) == 0 || errno != ETIMEDOUT)
+	if (io_poll(children, count, clock_steady() + MAX(0, MIN(ms, 400 * DAY))) == 0 ||
+	    errno != ETIMEDOUT)
 		return -1;
 	restart_pause = 0;
 	return 0;
 }
 
 /* Returns -1 where the children must be ended. */
-static int dispatch(struct frame *request, struct frame *result)
+static int
+dispatch(struct frame *request, struct frame *result)
 {
 	switch (request->type) {
 	case MSG_TREE:
@@ -111,7 +118,8 @@ static int dispatch(struct frame *request, struct frame *result)
 	}
 }
 
-static int serve_worker(void)
+static int
+serve_worker(void)
 {
 	struct frame request = { 0 }, result = { 0 };
 	int status = BROKER_BROKEN;
@@ -138,9 +146,11 @@ static int serve_worker(void)
 	return status;
 }
 
-static int run_once(void)
+static int
+run_once(void)
 {
-	int status = child_start(&worker, job->peer, worker_main) == 0 ? serve_worker() : BROKER_BROKEN;
+	int status =
+	    child_start(&worker, job->peer, worker_main) == 0 ? serve_worker() : BROKER_BROKEN;
 
 	link_stop_all();
 	child_stop(&worker);
@@ -150,7 +160,8 @@ static int run_once(void)
 	return BROKER_NO_SANDBOX;
 }
 
-void broker_prepare(const char *program, int fatal_status)
+void
+broker_prepare(const char *program, int fatal_status)
 {
 	log_init(program, fatal_status);
 	os_harden();
@@ -163,7 +174,8 @@ void broker_prepare(const char *program, int fatal_status)
 	env_seal();
 }
 
-int broker_run(const struct broker_job *what)
+int
+broker_run(const struct broker_job *what)
 {
 	job = what;
 	child_catch_signals(on_signal);
@@ -177,7 +189,9 @@ int broker_run(const struct broker_job *what)
 		if (!job->resident)
 			return status;
 		/* Exiting would wake the agent. */
-		restart_pause = status == BROKER_NO_SANDBOX ? DAY : MIN(MAX(RESTART_FIRST, 3 * restart_pause), RESTART_MAX);
+		restart_pause = status == BROKER_NO_SANDBOX ?
+		    DAY :
+		    MIN(MAX(RESTART_FIRST, 3 * restart_pause), RESTART_MAX);
 		log_warn("starting again in %lld ms", (long long)restart_pause);
 		io_sleep(restart_pause);
 	}

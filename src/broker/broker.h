@@ -21,7 +21,8 @@ struct broker_job {
 enum { BROKER_BROKEN = -1, BROKER_NO_SANDBOX = -2 };
 
 #define BROKER_NO_SANDBOX_CAUSE "no seccomp filter can be installed here, so nothing is fetched"
-#define BROKER_NO_SANDBOX_FIX "use a kernel with seccomp (not WSL1 or qemu-user), or set GDLC_ALLOW_NO_SANDBOX=1"
+#define BROKER_NO_SANDBOX_FIX \
+	"use a kernel with seccomp (not WSL1 or qemu-user), or set GDLC_ALLOW_NO_SANDBOX=1"
 
 /* First thing in main: protects memory, and takes the secrets out of the environment. */
 void broker_prepare(const char *program, int fatal_status);

@@ -18,20 +18,24 @@ static const int endings[] = { SIGTERM, SIGINT, SIGHUP, SIGALRM };
 static volatile pid_t living[CHILDREN_MAX];
 static bool no_sandbox;
 
-static void set_endings(void (*handler)(int))
+static void
+set_endings(void (*handler)(int))
 {
 	for (size_t i = 0; i < COUNT(endings); i++)
 		signal(endings[i], handler);
 }
 
-void child_catch_signals(void (*handler)(int))
+void
+child_catch_signals(void (*handler)(int))
 {
 	set_endings(handler);
 	signal(SIGPIPE, SIG_IGN);
-	signal(SIGCHLD, SIG_DFL); /* were it ignored, a child's id could be reused before we kill it */
+	signal(
+	    SIGCHLD, SIG_DFL); /* were it ignored, a child's id could be reused before we kill it */
 }
 
-pid_t child_fork(const char *name)
+pid_t
+child_fork(const char *name)
 {
 	sigset_t all, none;
 	size_t slot = 0;
@@ -60,7 +64,8 @@ pid_t child_fork(const char *name)
 	return pid;
 }
 
-int child_reap(pid_t pid)
+int
+child_reap(pid_t pid)
 {
 	int status = 0;
 
@@ -74,7 +79,8 @@ int child_reap(pid_t pid)
 	return status;
 }
 
-void child_stop_all(void)
+void
+child_stop_all(void)
 {
 	for (size_t i = 0; i < CHILDREN_MAX; i++) {
 		if (living[i] != 0)
@@ -82,7 +88,8 @@ void child_stop_all(void)
 	}
 }
 
-bool child_confine(enum sandbox_policy policy, const char *const *readable)
+bool
+child_confine(enum sandbox_policy policy, const char *const *readable)
 {
 	if (sandbox_enter(policy, readable) == 0)
 		return true;
@@ -91,12 +98,14 @@ bool child_confine(enum sandbox_policy policy, const char *const *readable)
 	return false;
 }
 
-bool child_lacks_sandbox(void)
+bool
+child_lacks_sandbox(void)
 {
 	return no_sandbox;
 }
 
-static const char *name_of(enum peer peer)
+static const char *
+name_of(enum peer peer)
 {
 	switch (peer) {
 	case PEER_LOGIN:
@@ -110,12 +119,14 @@ static const char *name_of(enum peer peer)
 	}
 }
 
-static void say_nothing(const char *message)
+static void
+say_nothing(const char *message)
 {
 	(void)message;
 }
 
-static _Noreturn void become(enum peer peer, int channel, void (*entry)(bool))
+static _Noreturn void
+become(enum peer peer, int channel, void (*entry)(bool))
 {
 	log_init("", 1);
 	log_divert(say_nothing); /* a process that holds a secret has no way to a log */
@@ -126,11 +137,15 @@ static _Noreturn void become(enum peer peer, int channel, void (*entry)(bool))
 		close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
-	entry(child_confine(peer == PEER_NET ? SANDBOX_NET : peer == PEER_DIAL ? SANDBOX_DIAL : SANDBOX_WORKER, NULL));
+	entry(child_confine(peer == PEER_NET ? SANDBOX_NET :
+		peer == PEER_DIAL            ? SANDBOX_DIAL :
+					       SANDBOX_WORKER,
+	    NULL));
 	_exit(0);
 }
 
-int child_start(struct child *c, enum peer peer, void (*entry)(bool))
+int
+child_start(struct child *c, enum peer peer, void (*entry)(bool))
 {
 	int pair[2] = { -1, -1 };
 	pid_t pid = -1;
@@ -149,7 +164,8 @@ int child_start(struct child *c, enum peer peer, void (*entry)(bool))
 	return 0;
 }
 
-static int stop(struct child *c)
+static int
+stop(struct child *c)
 {
 	int status = child_reap(c->pid);
 
@@ -158,13 +174,15 @@ static int stop(struct child *c)
 	return status;
 }
 
-void child_stop(struct child *c)
+void
+child_stop(struct child *c)
 {
 	if (c->pid != 0)
 		stop(c);
 }
 
-static int broken(struct child *c)
+static int
+broken(struct child *c)
 {
 	int error = errno, status = stop(c);
 	const char *name = name_of(c->peer);
@@ -176,18 +194,22 @@ static int broken(struct child *c)
 	else if (error == EPROTO)
 		log_warn("%s sent a message that is refused", name);
 	else if (WIFSIGNALED(status))
-		log_warn("%s was ended: %s", name, WTERMSIG(status) == SIGSYS ? "its sandbox forbids a call that it made" : strsignal(WTERMSIG(status)));
+		log_warn("%s was ended: %s", name,
+		    WTERMSIG(status) == SIGSYS ? "its sandbox forbids a call that it made" :
+						 strsignal(WTERMSIG(status)));
 	else
 		log_warn("%s ended with status %d", name, WEXITSTATUS(status));
 	return io_fail(error);
 }
 
-int child_send(struct child *c, enum message type, struct frame *f, int64_t deadline)
+int
+child_send(struct child *c, enum message type, struct frame *f, int64_t deadline)
 {
 	return frame_send(c->fd, type, f, deadline) == 0 ? 0 : broken(c);
 }
 
-int child_recv(struct child *c, struct frame *f, int64_t deadline)
+int
+child_recv(struct child *c, struct frame *f, int64_t deadline)
 {
 	frame_free(f);
 	return frame_recv(c->fd, c->peer, f, deadline) == 0 ? 0 : broken(c);

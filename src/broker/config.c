@@ -11,7 +11,8 @@
 #include "broker/file.h"
 #include "broker/tree.h"
 
-static void put(struct frame *result, const char *path, bool users, int error, struct buf *text)
+static void
+put(struct frame *result, const char *path, bool users, int error, struct buf *text)
 {
 	if (error != ENOENT) {
 		frame_put_str(result, path);
@@ -23,7 +24,8 @@ static void put(struct frame *result, const char *path, bool users, int error, s
 }
 
 /* A repository chooses what its .config holds, so no step inside it may be a link. */
-static int read_project(const char *folder, struct buf *text)
+static int
+read_project(const char *folder, struct buf *text)
 {
 	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	char path[PATH_MAX];
@@ -32,7 +34,9 @@ static int read_project(const char *folder, struct buf *text)
 	text_format(path, sizeof(path), "%s/.config", folder);
 
 	int outer = open(path, flags), inner = outer == -1 ? -1 : openat(outer, "gdlc", flags);
-	int error = inner == -1 ? errno : file_read(inner, "config.yml", FILE_NO_LINK | FILE_OWN_ROOT, LIMIT_CONFIG, text);
+	int error = inner == -1 ?
+	    errno :
+	    file_read(inner, "config.yml", FILE_NO_LINK | FILE_OWN_ROOT, LIMIT_CONFIG, text);
 
 	if (inner == -1 && (error == ENOTDIR || error == ELOOP || error == EACCES)) {
 		text_format(path, sizeof(path), "%s/.config/gdlc/config.yml", folder);
@@ -43,18 +47,21 @@ static int read_project(const char *folder, struct buf *text)
 	return error;
 }
 
-static bool put_project(struct frame *result, const char *folder)
+static bool
+put_project(struct frame *result, const char *folder)
 {
 	struct buf text = { 0 };
 	char path[PATH_MAX];
 	int error = read_project(folder, &text);
 
-	text_format(path, sizeof(path), "%s/.config/gdlc/config.yml", text_is(folder, "/") ? "" : folder);
+	text_format(
+	    path, sizeof(path), "%s/.config/gdlc/config.yml", text_is(folder, "/") ? "" : folder);
 	put(result, path, false, error, &text);
 	return error != ENOENT;
 }
 
-static void put_projects(struct frame *result, const char *folder)
+static void
+put_projects(struct frame *result, const char *folder)
 {
 	char home[PATH_MAX];
 	struct tree tree;
@@ -65,7 +72,8 @@ static void put_projects(struct frame *result, const char *folder)
 	tree_find(&tree, folder);
 
 	char *at = tree.folder, *main_tree = tree.common_dir;
-	bool linked = !text_is(tree.git_dir, tree.common_dir) && text_ends(main_tree, "/.git") && tree_climb(main_tree);
+	bool linked = !text_is(tree.git_dir, tree.common_dir) && text_ends(main_tree, "/.git") &&
+	    tree_climb(main_tree);
 
 	while (*at == '/' && !text_is(at, home) && found < LIMIT_DEPTH) {
 		found += put_project(result, at);
@@ -76,7 +84,8 @@ static void put_projects(struct frame *result, const char *folder)
 	}
 }
 
-int config_serve(struct frame *request, struct frame *result)
+int
+config_serve(struct frame *request, struct frame *result)
 {
 	const char *folder = frame_str(request);
 	struct buf text = { 0 };
@@ -85,6 +94,7 @@ int config_serve(struct frame *request, struct frame *result)
 	if (!text_is(text_env("GDLC_CONFIG"), "user"))
 		put_projects(result, folder);
 	if (env_path(path, sizeof(path), "XDG_CONFIG_HOME", ".config", "gdlc/config.yml"))
-		put(result, path, true, file_read(AT_FDCWD, path, FILE_OWN_ROOT, LIMIT_CONFIG, &text), &text);
+		put(result, path, true,
+		    file_read(AT_FDCWD, path, FILE_OWN_ROOT, LIMIT_CONFIG, &text), &text);
 	return 0;
 }

@@ -17,7 +17,8 @@
 
 enum { REWRITE_TRIES = 5, REWRITE_PAUSE_MS = 40 };
 
-static struct stat hosts_stat(void)
+static struct stat
+hosts_stat(void)
 {
 	char path[PATH_MAX];
 	struct stat st;
@@ -26,13 +27,16 @@ static struct stat hosts_stat(void)
 	return stat(path, &st) == 0 ? st : (struct stat){ .st_size = -1 };
 }
 
-int64_t credentials_generation(void)
+int64_t
+credentials_generation(void)
 {
 	static int64_t generation, last[4];
 	struct stat st = hosts_stat();
 
 	/* gh rewrites the file in place, so it is empty for a moment. */
-	for (int i = 0; i < REWRITE_TRIES && st.st_size == 0 && st.st_mtime >= clock_wall() / SECOND - 2; i++) {
+	for (int i = 0;
+	     i < REWRITE_TRIES && st.st_size == 0 && st.st_mtime >= clock_wall() / SECOND - 2;
+	     i++) {
 		io_sleep(REWRITE_PAUSE_MS);
 		st = hosts_stat();
 	}
@@ -44,13 +48,15 @@ int64_t credentials_generation(void)
 	return generation;
 }
 
-static void login_entry(bool confined)
+static void
+login_entry(bool confined)
 {
 	(void)confined;
 	login_main();
 }
 
-static int ask_login(const char *host, struct frame *f)
+static int
+ask_login(const char *host, struct frame *f)
 {
 	int64_t deadline = clock_steady() + LOGIN_TIME;
 	struct child login = { 0 };
@@ -67,13 +73,15 @@ static int ask_login(const char *host, struct frame *f)
 	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
 		frame_put_str(f, *host ? env_secret(login_variables[i]) : "");
 
-	int result = child_send(&login, MSG_SETUP, f, deadline) == 0 ? child_recv(&login, f, deadline) : -1;
+	int result =
+	    child_send(&login, MSG_SETUP, f, deadline) == 0 ? child_recv(&login, f, deadline) : -1;
 
 	child_stop(&login);
 	return result;
 }
 
-int credentials_list_hosts(struct frame *result)
+int
+credentials_list_hosts(struct frame *result)
 {
 	static struct frame known;
 	static int64_t known_generation;
@@ -95,7 +103,8 @@ int credentials_list_hosts(struct frame *result)
 }
 
 /* Returns NULL with gh's output in gh->out, or why there is none. Its complaints are not shown. */
-static const char *ask_keyring(struct tool *gh, const char *host)
+static const char *
+ask_keyring(struct tool *gh, const char *host)
 {
 	const char *program = text_env("GH_PATH");
 	char name[HOSTNAME_SIZE];
@@ -113,7 +122,8 @@ static const char *ask_keyring(struct tool *gh, const char *host)
 	return status == 0 && gh->out.len > 0 ? NULL : "gh auth token gave none";
 }
 
-static int send_setup(struct child *net, struct frame *login, struct tool *gh, char *endpoint, struct buf *why)
+static int
+send_setup(struct child *net, struct frame *login, struct tool *gh, char *endpoint, struct buf *why)
 {
 	const char *refusal = frame_str(login), *host = frame_str(login), *named = frame_str(login);
 	const char *path = frame_str(login), *token = frame_str(login), *source = frame_str(login);
@@ -125,7 +135,8 @@ static int send_setup(struct child *net, struct frame *login, struct tool *gh, c
 		return FAULT_HOST;
 	}
 	if (*token == '\0' && (missing = ask_keyring(gh, host)) != NULL) {
-		buf_printf(why, "%s, and %s", *source ? source : "none is in the environment or hosts.yml", missing);
+		buf_printf(why, "%s, and %s",
+		    *source ? source : "none is in the environment or hosts.yml", missing);
 		return FAULT_NO_TOKEN;
 	}
 	frame_put_str(&setup, endpoint);
@@ -139,11 +150,14 @@ static int send_setup(struct child *net, struct frame *login, struct tool *gh, c
 	return sent == 0 ? FAULT_NONE : -1;
 }
 
-int credentials_send(struct child *net, const char *host, int64_t deadline, char endpoint[HOSTNAME_SIZE], struct buf *why)
+int
+credentials_send(struct child *net, const char *host, int64_t deadline,
+    char endpoint[HOSTNAME_SIZE], struct buf *why)
 {
 	struct tool gh = { .folder = "/", .limit = 64 * KIB, .deadline = deadline };
 	struct frame login = { 0 };
-	int result = ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) : -1;
+	int result =
+	    ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) : -1;
 
 	tool_free(&gh);
 	frame_free(&login);

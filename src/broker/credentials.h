@@ -15,4 +15,5 @@ int credentials_list_hosts(struct frame *result);
  * Sends net its MSG_SETUP and gives the endpoint, returning FAULT_NONE. Else it returns the fault
  * and adds the cause to why, or returns -1 where a child failed. No copy of the token is left here.
  */
-int credentials_send(struct child *net, const char *host, int64_t deadline, char endpoint[HOSTNAME_SIZE], struct buf *why);
+int credentials_send(struct child *net, const char *host, int64_t deadline,
+    char endpoint[HOSTNAME_SIZE], struct buf *why);

@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "sandbox/sandbox.h"
 
-static const char secret_names[] = "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN HTTPS_PROXY https_proxy";
+static const char secret_names[] =
+    "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN HTTPS_PROXY https_proxy";
 
 static const char kept_names[] =
     "HOME PATH USER LOGNAME TMPDIR TMP TEMP TERM NO_COLOR CLAUDE_PID "
@@ -20,14 +21,16 @@ static const char kept_names[] =
 /* NAME=VALUE strings, one after another, up to an empty one. */
 static const char *secrets = "";
 
-static bool listed(const char *entry, const char *names)
+static bool
+listed(const char *entry, const char *names)
 {
 	char name[32];
 
 	return text_copy(name, sizeof(name), entry, strcspn(entry, "=")) && text_in(name, names);
 }
 
-void env_seal(void)
+void
+env_seal(void)
 {
 	size_t count = 0, room = 0, kept = 0;
 
@@ -52,7 +55,8 @@ void env_seal(void)
 	environ = allowed;
 }
 
-const char *env_secret(const char *name)
+const char *
+env_secret(const char *name)
 {
 	for (const char *entry = secrets; *entry != '\0'; entry += strlen(entry) + 1) {
 		const char *rest = text_after(entry, name);
@@ -63,7 +67,8 @@ const char *env_secret(const char *name)
 	return text_is(name, "HTTPS_PROXY") ? env_secret("https_proxy") : "";
 }
 
-bool env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest)
+bool
+env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest)
 {
 	const char *base = text_env(variable), *home = text_env("HOME");
 

@@ -9,7 +9,8 @@
 #include "base/text.h"
 #include "broker/env.h"
 
-void file_hosts_path(char out[PATH_MAX])
+void
+file_hosts_path(char out[PATH_MAX])
 {
 	if (*text_env("GH_CONFIG_DIR") != '\0')
 		text_format(out, PATH_MAX, "%s/hosts.yml", text_env("GH_CONFIG_DIR"));
@@ -17,7 +18,8 @@ void file_hosts_path(char out[PATH_MAX])
 		env_path(out, PATH_MAX, "XDG_CONFIG_HOME", ".config", "gh/hosts.yml");
 }
 
-static bool is_hosts(const struct stat *st)
+static bool
+is_hosts(const struct stat *st)
 {
 	char path[PATH_MAX];
 	struct stat hosts;
@@ -26,26 +28,32 @@ static bool is_hosts(const struct stat *st)
 	return stat(path, &hosts) == 0 && hosts.st_dev == st->st_dev && hosts.st_ino == st->st_ino;
 }
 
-static int refusal(const struct stat *st, unsigned demands)
+static int
+refusal(const struct stat *st, unsigned demands)
 {
 	if (!S_ISREG(st->st_mode))
 		return EINVAL;
 	if ((demands & FILE_OWN) && st->st_nlink > 1)
 		return ELOOP;
-	if ((demands & (FILE_OWN | FILE_OWN_ROOT)) && st->st_uid != geteuid() && !((demands & FILE_OWN_ROOT) && st->st_uid == 0))
+	if ((demands & (FILE_OWN | FILE_OWN_ROOT)) && st->st_uid != geteuid() &&
+	    !((demands & FILE_OWN_ROOT) && st->st_uid == 0))
 		return EPERM;
 	return !(demands & FILE_HOSTS) && is_hosts(st) ? EPERM : 0;
 }
 
-int file_open(int dir, const char *name, int flags, unsigned demands, struct stat *st)
+int
+file_open(int dir, const char *name, int flags, unsigned demands, struct stat *st)
 {
-	int fd = openat(dir, name, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (demands & FILE_NO_LINK ? O_NOFOLLOW : 0), 0600);
+	int fd = openat(dir, name,
+	    flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (demands & FILE_NO_LINK ? O_NOFOLLOW : 0),
+	    0600);
 
 	if (fd == -1) {
 		int error = errno;
 
 		/* What is refused anyway gives the same answer whether or not it can be opened. */
-		if (error != ENOENT && error != ELOOP && fstatat(dir, name, st, 0) == 0 && refusal(st, demands) != 0)
+		if (error != ENOENT && error != ELOOP && fstatat(dir, name, st, 0) == 0 &&
+		    refusal(st, demands) != 0)
 			error = refusal(st, demands);
 		return io_fail(error);
 	}
@@ -55,7 +63,8 @@ int file_open(int dir, const char *name, int flags, unsigned demands, struct sta
 }
 
 /* No more is read than the size says, and the files of procfs say 0. */
-int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out)
+int
+file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out)
 {
 	struct stat st;
 	int fd = file_open(dir, name, O_RDONLY, demands, &st);

@@ -23,31 +23,38 @@ struct paths {
 	size_t count;
 };
 
-static void allow(struct paths *p, const char *path)
+static void
+allow(struct paths *p, const char *path)
 {
 	p->list = xgrow(p->list, p->count, sizeof(*p->list));
 	p->list[p->count++] = path ? arena_copy(&p->arena, path, strlen(path)) : NULL;
 }
 
 /* Each file has a rule of its own: it may be a link, and its neighbour may hold passwords. */
-static void allow_settings(struct paths *p, const char *folder, const char *prefix)
+static void
+allow_settings(struct paths *p, const char *folder, const char *prefix)
 {
 	DIR *entries = opendir(folder);
 	char path[PATH_MAX];
 	struct stat st;
 
 	for (const struct dirent *e; entries != NULL && (e = readdir(entries)) != NULL;) {
-		if (text_after(e->d_name, prefix) && !strstr(e->d_name, "credential") && !strstr(e->d_name, "cookie") &&
-		    text_format(path, sizeof(path), "%s/%s", folder, e->d_name) && stat(path, &st) == 0 && S_ISREG(st.st_mode))
+		if (text_after(e->d_name, prefix) && !strstr(e->d_name, "credential") &&
+		    !strstr(e->d_name, "cookie") &&
+		    text_format(path, sizeof(path), "%s/%s", folder, e->d_name) &&
+		    stat(path, &st) == 0 && S_ISREG(st.st_mode))
 			allow(p, path);
 	}
 	if (entries != NULL)
 		closedir(entries);
 }
 
-static void list_readable(struct paths *p, const struct tree *tree, const char *git)
+static void
+list_readable(struct paths *p, const struct tree *tree, const char *git)
 {
-	static const char *const system[] = { "/usr", "/bin", "/lib", "/lib64", "/opt", "/nix/store", "/home/linuxbrew", "/etc/ld.so.cache", "/etc/gitconfig", "/etc/gitattributes", "/etc/localtime", "/dev/urandom" };
+	static const char *const system[] = { "/usr", "/bin", "/lib", "/lib64", "/opt",
+		"/nix/store", "/home/linuxbrew", "/etc/ld.so.cache", "/etc/gitconfig",
+		"/etc/gitattributes", "/etc/localtime", "/dev/urandom" };
 	char path[PATH_MAX];
 
 	for (size_t i = 0; i < COUNT(system); i++)
@@ -62,18 +69,23 @@ static void list_readable(struct paths *p, const struct tree *tree, const char *
 	if (env_path(path, sizeof(path), "XDG_CONFIG_HOME", ".config", "git"))
 		allow_settings(p, path, "");
 	/* includeIf most often names a file beside a folder of projects. */
-	for (text_set(path, sizeof(path), tree->top); tree_climb(path) && text_under(path, text_env("HOME"));)
+	for (text_set(path, sizeof(path), tree->top);
+	     tree_climb(path) && text_under(path, text_env("HOME"));)
 		allow_settings(p, path, ".git");
 	/* A git that was installed under some prefix has its libraries there. */
-	if (realpath(git, path) != NULL && tree_climb(path) && tree_climb(path) && strlen(path) < sizeof(path) - 5)
+	if (realpath(git, path) != NULL && tree_climb(path) && tree_climb(path) &&
+	    strlen(path) < sizeof(path) - 5)
 		allow(p, strncat(path, "/lib", 5));
 	allow(p, NULL);
 }
 
 /* A complaint of any kind makes the answer unknown: git goes on when a filter cannot be run. */
-static enum git_result run(const struct tree *tree, const char *const *argv, int worst_status, struct buf *out)
+static enum git_result
+run(const struct tree *tree, const char *const *argv, int worst_status, struct buf *out)
 {
-	struct tool git = { .argv = argv, .folder = tree->top, .limit = 16 * MIB, .deadline = NEVER };
+	struct tool git = {
+		.argv = argv, .folder = tree->top, .limit = 16 * MIB, .deadline = NEVER
+	};
 	struct paths readable = { 0 };
 
 	if (tree->top[0] == '\0')
@@ -88,9 +100,13 @@ static enum git_result run(const struct tree *tree, const char *const *argv, int
 	const char *complaint = buf_str(&git.complaint);
 
 	if (status == -1)
-		log_warn("git: %s", errno == ETIMEDOUT ? "past the limit of 15 s" : errno == EFBIG ? "its listing is past the limit of 16 MiB" : strerror(errno));
+		log_warn("git: %s",
+		    errno == ETIMEDOUT ? "past the limit of 15 s" :
+			errno == EFBIG ? "its listing is past the limit of 16 MiB" :
+					 strerror(errno));
 	else if (!good) /* cut before a URL, which could hold a login */
-		log_warn("git gave no clear answer (status %d): %.*s", status, strstr(complaint, "://") ? 0 : (int)strcspn(complaint, "\n"), complaint);
+		log_warn("git gave no clear answer (status %d): %.*s", status,
+		    strstr(complaint, "://") ? 0 : (int)strcspn(complaint, "\n"), complaint);
 	else
 		buf_add(out, buf_str(&git.out), git.out.len);
 	tool_free(&git);
@@ -99,7 +115,8 @@ static enum git_result run(const struct tree *tree, const char *const *argv, int
 	return good ? GIT_OK : GIT_UNKNOWN;
 }
 
-int64_t git_stamp_listing(struct buf *listing, const char *top)
+int64_t
+git_stamp_listing(struct buf *listing, const char *top)
 {
 	size_t end = listing->len;
 	int64_t count = 0;
@@ -112,15 +129,20 @@ int64_t git_stamp_listing(struct buf *listing, const char *top)
 		char path[PATH_MAX];
 		struct stat st;
 
-		if (strlen(entry) > 3 && text_format(path, sizeof(path), "%s/%s", top, entry + 3) && lstat(path, &st) == 0)
-			buf_add(listing, (int64_t[]){ st.st_size, st.st_mtim.tv_sec, st.st_mtim.tv_nsec }, 3 * sizeof(int64_t));
+		if (strlen(entry) > 3 && text_format(path, sizeof(path), "%s/%s", top, entry + 3) &&
+		    lstat(path, &st) == 0)
+			buf_add(listing,
+			    (int64_t[]){ st.st_size, st.st_mtim.tv_sec, st.st_mtim.tv_nsec },
+			    3 * sizeof(int64_t));
 	}
 	return count;
 }
 
-int git_serve_status(struct frame *request, struct frame *result)
+int
+git_serve_status(struct frame *request, struct frame *result)
 {
-	static const char *const argv[] = { GIT, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", NULL };
+	static const char *const argv[] = { GIT, "status", "--porcelain", "-z", "--no-renames",
+		"--untracked-files=all", "--ignore-submodules=dirty", NULL };
 	struct buf listing = { 0 };
 	char digest[DIGEST_SIZE];
 	struct tree tree;
@@ -134,23 +156,28 @@ int git_serve_status(struct frame *request, struct frame *result)
 	return 0;
 }
 
-void git_strip_remotes(struct buf *out, const char *lines)
+void
+git_strip_remotes(struct buf *out, const char *lines)
 {
 	while (*lines != '\0') {
 		size_t len = strcspn(lines, "\n"), name = strcspn(lines, " \t\n");
 		const char *url = lines + MIN(name + 1, len), *end = lines + len;
-		const char *scheme = memmem(url, (size_t)(end - url), "://", 3), *at = memrchr(url, '@', (size_t)(end - url));
+		const char *scheme = memmem(url, (size_t)(end - url), "://", 3),
+			   *at = memrchr(url, '@', (size_t)(end - url));
 		const char *rest = at ? at + 1 : scheme ? scheme + 3 : url;
 
-		buf_printf(out, "%.*s %s%.*s\n", (int)name, lines, scheme ? "//" : "", (int)strcspn(rest, " ?\n"), rest);
+		buf_printf(out, "%.*s %s%.*s\n", (int)name, lines, scheme ? "//" : "",
+		    (int)strcspn(rest, " ?\n"), rest);
 		lines = end + (*end == '\n');
 	}
 }
 
-int git_serve_remotes(struct frame *request, struct frame *result)
+int
+git_serve_remotes(struct frame *request, struct frame *result)
 {
 	static const char *const urls[] = { GIT, "remote", "-v", NULL };
-	static const char *const marks[] = { GIT, "config", "--get-regexp", "^remote\\..*\\.gh-resolved$", NULL };
+	static const char *const marks[] = { GIT, "config", "--get-regexp",
+		"^remote\\..*\\.gh-resolved$", NULL };
 	struct buf lines = { 0 }, stripped = { 0 };
 	struct tree tree;
 

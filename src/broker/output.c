@@ -11,7 +11,8 @@
 #include "base/utf8.h"
 
 /* Visible text, and the escapes that set a colour: no other way of driving a terminal. */
-static void add_printable(struct buf *out, const char *s)
+static void
+add_printable(struct buf *out, const char *s)
 {
 	while (*s != '\0') {
 		const char *start = s, *code = text_after(s, "\033[");
@@ -25,18 +26,22 @@ static void add_printable(struct buf *out, const char *s)
 }
 
 /* The two forms that there are. Neither is "allow". */
-static void add_answer(struct buf *out, struct frame *request)
+static void
+add_answer(struct buf *out, struct frame *request)
 {
 	enum hook_event event = (enum hook_event)frame_enum(request, EVENT_OTHER);
 	bool asks = frame_enum(request, 2) && event == EVENT_BEFORE;
 
-	buf_printf(out, "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",%s:", protocol_event_name(event),
-	    asks ? "\"permissionDecision\":\"ask\",\"permissionDecisionReason\"" : "\"additionalContext\"");
+	buf_printf(out,
+	    "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",%s:", protocol_event_name(event),
+	    asks ? "\"permissionDecision\":\"ask\",\"permissionDecisionReason\"" :
+		   "\"additionalContext\"");
 	text_add_json(out, frame_str(request));
 	buf_puts(out, "}}");
 }
 
-int output_serve(struct frame *request, struct frame *result)
+int
+output_serve(struct frame *request, struct frame *result)
 {
 	static bool answered;
 	struct buf out = { 0 };
@@ -60,7 +65,8 @@ int output_serve(struct frame *request, struct frame *result)
 		return -1;
 	}
 	buf_puts(&out, fd == STDOUT_FILENO ? "\n" : "");
-	frame_put_int(result, request->bad || io_write(fd, out.data, out.len, NEVER) == 0 ? 0 : errno);
+	frame_put_int(
+	    result, request->bad || io_write(fd, out.data, out.len, NEVER) == 0 ? 0 : errno);
 	buf_free(&out);
 	return 0;
 }

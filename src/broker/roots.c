@@ -29,7 +29,8 @@ struct sending {
 };
 
 /* Returns 0 or an errno value. */
-static int send_file(struct sending *s, int dir, const char *name)
+static int
+send_file(struct sending *s, int dir, const char *name)
 {
 	struct buf text = { 0 };
 	struct frame f = { 0 };
@@ -46,7 +47,8 @@ static int send_file(struct sending *s, int dir, const char *name)
 }
 
 /* A link to a neighbour, as c_rehash makes, would send that neighbour twice. */
-static bool names_neighbour(int dir, const char *name)
+static bool
+names_neighbour(int dir, const char *name)
 {
 	char target[NAME_MAX];
 	ssize_t len = readlinkat(dir, name, target, sizeof(target));
@@ -54,7 +56,8 @@ static bool names_neighbour(int dir, const char *name)
 	return len > 0 && memchr(target, '/', (size_t)len) == NULL;
 }
 
-static int send_folder(struct sending *s, const char *folder)
+static int
+send_folder(struct sending *s, const char *folder)
 {
 	DIR *entries = opendir(folder);
 
@@ -69,17 +72,20 @@ static int send_folder(struct sending *s, const char *folder)
 }
 
 /* A default that is absent goes unmentioned; a setting that fails does not. */
-static void note(struct sending *s, const char *variable, const char *path, int error)
+static void
+note(struct sending *s, const char *variable, const char *path, int error)
 {
 	if (error == ENOENT && variable == NULL)
 		return;
 	buf_separate(&s->sources, ", ");
 	buf_printf(&s->sources, "%s%s%.200s", variable ? variable : "", variable ? "=" : "", path);
 	if (error != 0)
-		buf_printf(&s->sources, " [not read: %s]", error == EFBIG ? "past the limit of 8 MiB" : strerror(error));
+		buf_printf(&s->sources, " [not read: %s]",
+		    error == EFBIG ? "past the limit of 8 MiB" : strerror(error));
 }
 
-static bool send_setting(struct sending *s, const char *variable)
+static bool
+send_setting(struct sending *s, const char *variable)
 {
 	const char *path = text_env(variable);
 
@@ -88,7 +94,8 @@ static bool send_setting(struct sending *s, const char *variable)
 	return *path != '\0';
 }
 
-int roots_send(struct child *net, int64_t deadline)
+int
+roots_send(struct child *net, int64_t deadline)
 {
 	struct sending s = { .net = net, .deadline = deadline };
 	struct frame result = { 0 };
@@ -98,7 +105,8 @@ int roots_send(struct child *net, int64_t deadline)
 
 	for (size_t i = 0; i < COUNT(bundles) && !own_file && s.files == 0; i++)
 		note(&s, NULL, bundles[i], send_file(&s, AT_FDCWD, bundles[i]));
-	for (folders = own_folders ? folders : default_folders; text_next(&folders, ":", folder, sizeof(folder));)
+	for (folders = own_folders ? folders : default_folders;
+	     text_next(&folders, ":", folder, sizeof(folder));)
 		note(&s, own_folders ? "SSL_CERT_DIR" : NULL, folder, send_folder(&s, folder));
 	frame_put_int(&result, own_file || own_folders || s.files > 0);
 	send_setting(&s, "NODE_EXTRA_CA_CERTS");

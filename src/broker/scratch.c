@@ -35,12 +35,15 @@ static const struct {
 };
 /* clang-format on */
 
-static bool is_plain_name(const char *name)
+static bool
+is_plain_name(const char *name)
 {
-	return text_only(name, TEXT_ALNUM "._-", NAME_MAX) && (text_ends(name, ".json") || text_ends(name, ".jsonl") || text_ends(name, ".tmp"));
+	return text_only(name, TEXT_ALNUM "._-", NAME_MAX) &&
+	    (text_ends(name, ".json") || text_ends(name, ".jsonl") || text_ends(name, ".tmp"));
 }
 
-static const char *temp_folder(void)
+static const char *
+temp_folder(void)
 {
 	static const char *const variables[] = { "TMPDIR", "TMP", "TEMP" };
 
@@ -51,7 +54,8 @@ static const char *temp_folder(void)
 	return "/tmp";
 }
 
-static void make_folders(char *path)
+static void
+make_folders(char *path)
 {
 	for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
@@ -62,7 +66,8 @@ static void make_folders(char *path)
 }
 
 /* Fails with EPERM where something else than a folder of the user's has the name. */
-static int open_own(char *path, bool create, bool tighten)
+static int
+open_own(char *path, bool create, bool tighten)
 {
 	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	struct stat st;
@@ -73,14 +78,16 @@ static int open_own(char *path, bool create, bool tighten)
 		dir = open(path, flags);
 	}
 	if (dir == -1)
-		return io_fail(errno == ENOTDIR || errno == ELOOP || errno == EACCES ? EPERM : errno);
+		return io_fail(
+		    errno == ENOTDIR || errno == ELOOP || errno == EACCES ? EPERM : errno);
 	if (fstat(dir, &st) == -1 || (errno = st.st_uid == geteuid() ? 0 : EPERM) != 0 ||
 	    (tighten && (st.st_mode & 077) != 0 && fchmod(dir, 0700) == -1))
 		io_close(&dir);
 	return dir;
 }
 
-static int open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create, bool tighten)
+static int
+open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create, bool tighten)
 {
 	char rest[64], cached[PATH_MAX];
 
@@ -90,7 +97,8 @@ static int open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create,
 	int dir = open_own(path, create, tighten), error = errno;
 
 	text_format(rest, sizeof(rest), "gdlc/%s", folders[kind].name);
-	if (dir != -1 || (error != EPERM && error != ENOENT) || !env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest))
+	if (dir != -1 || (error != EPERM && error != ENOENT) ||
+	    !env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest))
 		return dir != -1 ? dir : io_fail(error);
 	/* Another user has the name, or had it when the records were made. */
 	dir = open_own(cached, create, tighten);
@@ -99,7 +107,8 @@ static int open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create,
 	return dir;
 }
 
-static int replace(int dir, const char *name, const char *bytes, size_t len, bool durable)
+static int
+replace(int dir, const char *name, const char *bytes, size_t len, bool durable)
 {
 	char temp[32];
 
@@ -110,7 +119,8 @@ static int replace(int dir, const char *name, const char *bytes, size_t len, boo
 
 	if (fd == -1)
 		return errno;
-	if (io_write(fd, bytes, len, NEVER) == -1 || (durable && fsync(fd) == -1) || renameat(dir, temp, dir, name) == -1) {
+	if (io_write(fd, bytes, len, NEVER) == -1 || (durable && fsync(fd) == -1) ||
+	    renameat(dir, temp, dir, name) == -1) {
 		error = errno;
 		unlinkat(dir, temp, 0);
 	}
@@ -119,7 +129,8 @@ static int replace(int dir, const char *name, const char *bytes, size_t len, boo
 }
 
 /* One write, so that parallel hooks cannot mix their records; on a fresh line, after a torn one. */
-static int append(int dir, const char *name, const char *line)
+static int
+append(int dir, const char *name, const char *line)
 {
 	struct buf record = { 0 };
 	struct stat st;
@@ -133,7 +144,8 @@ static int append(int dir, const char *name, const char *line)
 	buf_printf(&record, "%s%s\n", last == '\n' ? "" : "\n", line);
 	if ((size_t)st.st_size + record.len > LIMIT_SCRATCH)
 		error = EFBIG;
-	else if (((st.st_mode & 077) != 0 && fchmod(fd, 0600) == -1) || io_write(fd, record.data, record.len, NEVER) == -1)
+	else if (((st.st_mode & 077) != 0 && fchmod(fd, 0600) == -1) ||
+	    io_write(fd, record.data, record.len, NEVER) == -1)
 		error = errno;
 	buf_free(&record);
 	close(fd);
@@ -141,7 +153,8 @@ static int append(int dir, const char *name, const char *line)
 }
 
 /* A record is removed in place, since replacing the file could lose one that is being added. */
-static int blank(int dir, const char *name, off_t offset, size_t len)
+static int
+blank(int dir, const char *name, off_t offset, size_t len)
 {
 	struct stat st;
 	int fd = file_open(dir, name, O_WRONLY, PLAIN, &st), error = 0;
@@ -160,14 +173,16 @@ static int blank(int dir, const char *name, off_t offset, size_t len)
 	return error;
 }
 
-static int change(int dir, enum scratch_kind kind, const char *name, struct frame *request)
+static int
+change(int dir, enum scratch_kind kind, const char *name, struct frame *request)
 {
 	size_t len;
 
 	if (request->type == MSG_SCRATCH_WRITE) {
 		const char *bytes = frame_bytes(request, &len);
 
-		return request->bad ? EINVAL : replace(dir, name, bytes, len, kind != SCRATCH_POINTER);
+		return request->bad ? EINVAL :
+				      replace(dir, name, bytes, len, kind != SCRATCH_POINTER);
 	}
 	if (request->type == MSG_SCRATCH_APPEND)
 		return append(dir, name, frame_str(request));
@@ -179,7 +194,8 @@ static int change(int dir, enum scratch_kind kind, const char *name, struct fram
 	return unlinkat(dir, name, 0) == 0 ? 0 : errno;
 }
 
-static void list(int *dir, struct frame *result)
+static void
+list(int *dir, struct frame *result)
 {
 	DIR *entries = *dir == -1 ? NULL : fdopendir(*dir);
 	const struct dirent *e;
@@ -188,7 +204,9 @@ static void list(int *dir, struct frame *result)
 	if (entries == NULL)
 		return;
 	for (size_t count = 0; count < LISTED_MAX && (e = readdir(entries)) != NULL; count++) {
-		if (is_plain_name(e->d_name) && fstatat(*dir, e->d_name, &st, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(st.st_mode) && st.st_uid == geteuid()) {
+		if (is_plain_name(e->d_name) &&
+		    fstatat(*dir, e->d_name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+		    S_ISREG(st.st_mode) && st.st_uid == geteuid()) {
 			frame_put_str(result, e->d_name);
 			frame_put_int(result, st.st_mtime * SECOND);
 		}
@@ -198,7 +216,8 @@ static void list(int *dir, struct frame *result)
 }
 
 /* Whether the folder, or the nearest ancestor that exists, could be written. Nothing is. */
-static int probe(const char *path, int error)
+static int
+probe(const char *path, int error)
 {
 	char at[PATH_MAX];
 
@@ -212,7 +231,8 @@ static int probe(const char *path, int error)
 	return 0;
 }
 
-int scratch_serve(enum peer peer, struct frame *request, struct frame *result)
+int
+scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 {
 	enum message type = request->type;
 	enum scratch_kind kind = (enum scratch_kind)frame_enum(request, SCRATCH_KINDS);
@@ -221,10 +241,12 @@ int scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 	struct buf text = { 0 };
 	char path[PATH_MAX];
 
-	if (!whole_folder && (!is_plain_name(name) || (type != MSG_SCRATCH_READ && !(folders[kind].writers & peer))))
+	if (!whole_folder &&
+	    (!is_plain_name(name) || (type != MSG_SCRATCH_READ && !(folders[kind].writers & peer))))
 		return -1;
 
-	int dir = open_folder(path, kind, type == MSG_SCRATCH_WRITE || type == MSG_SCRATCH_APPEND, folders[kind].writers & peer);
+	int dir = open_folder(path, kind, type == MSG_SCRATCH_WRITE || type == MSG_SCRATCH_APPEND,
+	    folders[kind].writers & peer);
 	int error = dir == -1 ? errno : 0;
 
 	if (type == MSG_SCRATCH_LIST) {
@@ -233,7 +255,8 @@ int scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 		frame_put_int(result, probe(path, error));
 		frame_put_str(result, path);
 	} else if (type == MSG_SCRATCH_READ) {
-		frame_put_int(result, error ? error : file_read(dir, name, PLAIN, LIMIT_SCRATCH, &text));
+		frame_put_int(
+		    result, error ? error : file_read(dir, name, PLAIN, LIMIT_SCRATCH, &text));
 		frame_put_bytes(result, buf_str(&text), text.len);
 	} else {
 		frame_put_int(result, error ? error : change(dir, kind, name, request));

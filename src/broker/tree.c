@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "broker/file.h"
 
-bool tree_climb(char *path)
+bool
+tree_climb(char *path)
 {
 	char *slash = strrchr(path, '/');
 
@@ -18,23 +19,28 @@ bool tree_climb(char *path)
 }
 
 /* Resolves the path that dir/name holds after a prefix, as .git and commondir files do. */
-static bool follow(char out[PATH_MAX], const char *dir, const char *name, const char *prefix)
+static bool
+follow(char out[PATH_MAX], const char *dir, const char *name, const char *prefix)
 {
 	struct buf text = { 0 };
 	char path[PATH_MAX];
 	const char *target = NULL;
 
-	if (text_format(path, sizeof(path), "%s/%s", dir, name) && file_read(AT_FDCWD, path, 0, PATH_MAX, &text) == 0)
+	if (text_format(path, sizeof(path), "%s/%s", dir, name) &&
+	    file_read(AT_FDCWD, path, 0, PATH_MAX, &text) == 0)
 		target = text_after(buf_str(&text), prefix);
 
-	bool found = target != NULL && text_format(path, sizeof(path), "%s/%.*s", *target == '/' ? "" : dir, (int)strcspn(target, "\r\n"), target) &&
+	bool found = target != NULL &&
+	    text_format(path, sizeof(path), "%s/%.*s", *target == '/' ? "" : dir,
+		(int)strcspn(target, "\r\n"), target) &&
 	    realpath(path, out) != NULL;
 
 	buf_free(&text);
 	return found;
 }
 
-static bool is_top(struct tree *tree)
+static bool
+is_top(struct tree *tree)
 {
 	char head[PATH_MAX];
 	struct stat st;
@@ -44,7 +50,8 @@ static bool is_top(struct tree *tree)
 	return follow(tree->git_dir, tree->top, ".git", "gitdir: ");
 }
 
-void tree_find(struct tree *tree, const char *folder)
+void
+tree_find(struct tree *tree, const char *folder)
 {
 	tree->top[0] = tree->git_dir[0] = tree->common_dir[0] = '\0';
 	/* A folder that was just removed, as a worktree is, still has ancestors. */
@@ -61,7 +68,8 @@ void tree_find(struct tree *tree, const char *folder)
 		text_set(tree->common_dir, PATH_MAX, tree->git_dir);
 }
 
-int tree_serve(struct frame *request, struct frame *result)
+int
+tree_serve(struct frame *request, struct frame *result)
 {
 	struct tree tree;
 

@@ -17,12 +17,14 @@ static const char *const details[FAULT_COUNT] = {
 	[FAULT_GONE] = "it is gone, or the token cannot see it",
 };
 
-static bool says(const cJSON *node, const char *words)
+static bool
+says(const cJSON *node, const char *words)
 {
 	return strcasestr(json_str(node, "message"), words) != NULL;
 }
 
-static enum fault classify(const cJSON *error)
+enum fault
+answer_classify(const cJSON *error)
 {
 	const char *type = json_str(error, "type");
 
@@ -41,13 +43,15 @@ static enum fault classify(const cJSON *error)
 	return json_get(error, "extensions.code") ? FAULT_REFUSED : FAULT_SERVER;
 }
 
-static enum fault classify_reply(const struct reply *reply, const cJSON *root)
+static enum fault
+classify_reply(const struct reply *reply, const cJSON *root)
 {
 	bool has_data = reply->status == 200 && cJSON_IsObject(json_get(root, "data"));
-	bool limited = says(root, "rate limit") || reply->text[REPLY_RETRY_AFTER][0] || text_is(reply->text[REPLY_REMAINING], "0");
+	bool limited = says(root, "rate limit") || reply->text[REPLY_RETRY_AFTER][0] ||
+	    text_is(reply->text[REPLY_REMAINING], "0");
 
-	JSON_EACH(error, root, "errors") {
-		if (classify(error) == FAULT_RATE)
+	JSON_EACH (error, root, "errors") {
+		if (answer_classify(error) == FAULT_RATE)
 			return FAULT_RATE;
 	}
 	if (has_data)
@@ -57,18 +61,21 @@ static enum fault classify_reply(const struct reply *reply, const cJSON *root)
 	if (reply->status == 429 || (limited && (reply->status == 403 || reply->status == 200)))
 		return FAULT_RATE;
 	if (reply->status == 403)
-		return reply->text[REPLY_SSO][0] || says(root, "SAML") ? FAULT_SSO : FAULT_FORBIDDEN;
+		return reply->text[REPLY_SSO][0] || says(root, "SAML") ? FAULT_SSO :
+									 FAULT_FORBIDDEN;
 	if (reply->status == 502 || reply->status == 504)
 		return FAULT_TOO_MUCH;
 	if (reply->status >= 300 && reply->status < 500 && reply->status != 408)
 		return FAULT_REFUSED;
 
-	enum fault fault = reply->status == 200 ? classify(json_first(root, "errors")) : FAULT_SERVER;
+	enum fault fault =
+	    reply->status == 200 ? answer_classify(json_first(root, "errors")) : FAULT_SERVER;
 
 	return fault == FAULT_GONE ? FAULT_SERVER : fault;
 }
 
-static int64_t asked_wait(const struct reply *reply, enum fault fault, int64_t now)
+static int64_t
+asked_wait(const struct reply *reply, enum fault fault, int64_t now)
 {
 	int64_t after = MIN(text_number(reply->text[REPLY_RETRY_AFTER]) * SECOND, DAY);
 	int64_t reset = MIN(text_number(reply->text[REPLY_RESET]) * SECOND - now, QUOTA_WINDOW);
@@ -77,20 +84,24 @@ static int64_t asked_wait(const struct reply *reply, enum fault fault, int64_t n
 	return wait >= 0 ? wait : fault == FAULT_RATE ? MINUTE : 0;
 }
 
-static const char *describe(struct arena *arena, const struct reply *reply, enum fault fault, const char *unparsed)
+static const char *
+describe(struct arena *arena, const struct reply *reply, enum fault fault, const char *unparsed)
 {
 	const char *words = details[fault] ? details[fault] : details[FAULT_SERVER];
 
 	if (fault == FAULT_BAD_TOKEN)
-		return text_keep(arena, "the token from %s was refused (HTTP 401)", reply->text[REPLY_TOKEN_SOURCE]);
+		return text_keep(arena, "the token from %s was refused (HTTP 401)",
+		    reply->text[REPLY_TOKEN_SOURCE]);
 	if (fault == FAULT_REFUSED && reply->status != 200)
-		words = reply->status < 400 ? "the server redirects, which is not followed" : "the server refuses the request";
+		words = reply->status < 400 ? "the server redirects, which is not followed" :
+					      "the server refuses the request";
 	if (reply->status != 200)
 		return text_keep(arena, "%s (HTTP %d)", words, reply->status);
 	return unparsed ? text_keep(arena, "the reply is %s", unparsed) : words;
 }
 
-void answer_read(struct answer *a, struct arena *arena, const struct reply *reply, int64_t now)
+void
+answer_read(struct answer *a, struct arena *arena, const struct reply *reply, int64_t now)
 {
 	const char *unparsed = NULL;
 
@@ -101,7 +112,8 @@ void answer_read(struct answer *a, struct arena *arena, const struct reply *repl
 	if (a->fault == FAULT_NONE) {
 		a->root = json_parse(arena, reply->body, reply->len, &unparsed);
 		a->fault = classify_reply(reply, a->root);
-		if (a->fault == FAULT_SERVER && unparsed != NULL && strstr(unparsed, "limit") != NULL)
+		if (a->fault == FAULT_SERVER && unparsed != NULL &&
+		    strstr(unparsed, "limit") != NULL)
 			a->fault = FAULT_TOO_MUCH;
 		a->detail = a->fault ? describe(arena, reply, a->fault, unparsed) : "";
 		a->wait = asked_wait(reply, a->fault, now);
@@ -110,14 +122,17 @@ void answer_read(struct answer *a, struct arena *arena, const struct reply *repl
 }
 
 /* Follows an error's path as far as the data goes. Returns whether it led into a board. */
-static bool spoil(cJSON *node, const cJSON *path)
+static bool
+spoil(cJSON *node, const cJSON *path)
 {
 	bool in_board = false;
 
 	for (const cJSON *step = path; step != NULL; step = step->next)
 		in_board |= json_is(step, "", "projectItems");
 	for (const cJSON *step = path; step != NULL; step = step->next) {
-		cJSON *next = cJSON_IsString(step) ? cJSON_GetObjectItemCaseSensitive(node, step->valuestring) : cJSON_GetArrayItem(node, step->valueint);
+		cJSON *next = cJSON_IsString(step) ?
+		    cJSON_GetObjectItemCaseSensitive(node, step->valuestring) :
+		    cJSON_GetArrayItem(node, step->valueint);
 
 		if (next == NULL)
 			break;
@@ -127,23 +142,25 @@ static bool spoil(cJSON *node, const cJSON *path)
 	return in_board;
 }
 
-static void blame(struct item *item, enum fault fault)
+static void
+blame(struct item *item, enum fault fault)
 {
 	item->fault = details[fault] ? fault : FAULT_SERVER;
 	item->detail = details[item->fault];
 }
 
-void answer_share(const struct answer *a, struct item *items, size_t count)
+void
+answer_share(const struct answer *a, struct item *items, size_t count)
 {
 	const cJSON *data = json_get(a->root, "data");
 	enum fault unplaced = FAULT_NONE;
 	char alias[32];
 
-	JSON_EACH(error, a->root, "errors") {
+	JSON_EACH (error, a->root, "errors") {
 		const char *name = json_str(error, "path.0");
 		int64_t i = *name == 'i' ? text_number(name + 1) : -1;
 		cJSON *node = cJSON_GetObjectItemCaseSensitive(data, name);
-		enum fault fault = classify(error);
+		enum fault fault = answer_classify(error);
 
 		if (i < 0 || (size_t)i >= count || node == NULL) {
 			unplaced = fault;
@@ -156,7 +173,8 @@ void answer_share(const struct answer *a, struct item *items, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		struct item *item = &items[i];
 
-		text_format(alias, sizeof(alias), "i%zu%s", i, text_after(item->shape->selection, "repository(") ? ".it" : "");
+		text_format(alias, sizeof(alias), "i%zu%s", i,
+		    text_after(item->shape->selection, "repository(") ? ".it" : "");
 		item->answered = true;
 		item->facts = json_get(data, alias);
 		/* With an error that names no place, any null could be a failure. */
@@ -167,7 +185,8 @@ void answer_share(const struct answer *a, struct item *items, size_t count)
 	}
 }
 
-const char *answer_unknown_word(const cJSON *error)
+const char *
+answer_unknown_word(const cJSON *error)
 {
 	const char *code = json_str(error, "extensions.code"), *word = "";
 

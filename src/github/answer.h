@@ -18,5 +18,7 @@ void answer_read(struct answer *a, struct arena *arena, const struct reply *repl
 /* Gives each item its facts, with every field that failed made unknown. */
 void answer_share(const struct answer *a, struct item *items, size_t count);
 
+/* What one of a reply's errors means. */
+enum fault answer_classify(const cJSON *error);
 /* The field, argument or type that an older server does not know, or "". */
 const char *answer_unknown_word(const cJSON *error);

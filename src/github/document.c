@@ -4,7 +4,17 @@
 
 #include "base/text.h"
 
-enum { OWNER, REPO, NUMBER, ID, CURSOR, OWN_VARIABLES, STATUS = OWN_VARIABLES, SEVERITY, VARIABLES };
+enum {
+	OWNER,
+	REPO,
+	NUMBER,
+	ID,
+	CURSOR,
+	OWN_VARIABLES,
+	STATUS = OWN_VARIABLES,
+	SEVERITY,
+	VARIABLES
+};
 
 static const struct {
 	const char *name, *type;
@@ -19,7 +29,8 @@ static const struct {
 };
 
 /* Given what follows a "<": what follows its ">" if one of its own words is refused, else NULL. */
-static const char *skip_refused(const char *s, const char *refused)
+static const char *
+skip_refused(const char *s, const char *refused)
 {
 	bool hit = false;
 	char word[64];
@@ -27,7 +38,8 @@ static const char *skip_refused(const char *s, const char *refused)
 	for (int depth = 1; depth > 0;) {
 		size_t len = strspn(s, TEXT_ALNUM "_");
 
-		hit |= depth == 1 && text_copy(word, sizeof(word), s, len) && text_in(word, refused);
+		hit |=
+		    depth == 1 && text_copy(word, sizeof(word), s, len) && text_in(word, refused);
 		depth += (*s == '<') - (*s == '>');
 		s += MAX(len, 1);
 	}
@@ -35,7 +47,8 @@ static const char *skip_refused(const char *s, const char *refused)
 }
 
 /* Returns the variables that were used, a bit each. */
-static unsigned expand(struct buf *out, const char *s, size_t index, const char *refused)
+static unsigned
+expand(struct buf *out, const char *s, size_t index, const char *refused)
 {
 	unsigned used = 0;
 
@@ -47,13 +60,16 @@ static unsigned expand(struct buf *out, const char *s, size_t index, const char 
 		if (*s == '$') {
 			size_t len = strspn(++s, TEXT_ALNUM), v = 0;
 
-			while (v < SEVERITY && (strlen(variables[v].name) != len || !text_after(s, variables[v].name)))
+			while (v < SEVERITY &&
+			    (strlen(variables[v].name) != len || !text_after(s, variables[v].name)))
 				v++;
-			buf_printf(out, v < OWN_VARIABLES ? "$%s%zu" : "$%s", variables[v].name, index);
+			buf_printf(
+			    out, v < OWN_VARIABLES ? "$%s%zu" : "$%s", variables[v].name, index);
 			used |= 1U << v;
 			s += len;
 		} else if (*s != '\0') {
-			const char *past = *s == '<' && *refused ? skip_refused(s + 1, refused) : NULL;
+			const char *past =
+			    *s == '<' && *refused ? skip_refused(s + 1, refused) : NULL;
 
 			buf_putc(out, ' ');
 			s = past ? past : s + 1;
@@ -62,16 +78,20 @@ static unsigned expand(struct buf *out, const char *s, size_t index, const char 
 	return used;
 }
 
-static void declare(struct buf *head, struct frame *values, unsigned used, const struct item *item, size_t index)
+static void
+declare(
+    struct buf *head, struct frame *values, unsigned used, const struct item *item, size_t index)
 {
 	char name[32], number[16];
-	const char *value[VARIABLES] = { item->ref.owner, item->ref.repo, number, item->id, item->cursor, "Status", "Severity" };
+	const char *value[VARIABLES] = { item->ref.owner, item->ref.repo, number, item->id,
+		item->cursor, "Status", "Severity" };
 
 	text_format(number, sizeof(number), "%d", item->ref.number);
 	for (unsigned v = 0; v < VARIABLES; v++) {
 		if (!(used & 1U << v))
 			continue;
-		text_format(name, sizeof(name), v < OWN_VARIABLES ? "%s%zu" : "%s", variables[v].name, index);
+		text_format(name, sizeof(name), v < OWN_VARIABLES ? "%s%zu" : "%s",
+		    variables[v].name, index);
 		buf_printf(head, "%s$%s:%s!", head->len ? "," : "(", name, variables[v].type);
 		frame_put_str(values, name);
 		frame_put_int(values, v == NUMBER);
@@ -79,7 +99,8 @@ static void declare(struct buf *head, struct frame *values, unsigned used, const
 	}
 }
 
-void document_put(struct frame *f, const struct item *items, size_t count, const char *refused)
+void
+document_put(struct frame *f, const struct item *items, size_t count, const char *refused)
 {
 	struct buf head = { 0 }, body = { 0 }, whole = { 0 };
 	struct frame values = { 0 };
@@ -108,7 +129,8 @@ void document_put(struct frame *f, const struct item *items, size_t count, const
 	buf_free(&whole);
 }
 
-bool document_can_drop(const struct item *items, size_t count, const char *refused, const char *word)
+bool
+document_can_drop(const struct item *items, size_t count, const char *refused, const char *word)
 {
 	struct buf more = { 0 }, with = { 0 }, without = { 0 };
 

@@ -10,4 +10,5 @@
 void document_put(struct frame *f, const struct item *items, size_t count, const char *refused);
 
 /* Whether refusing this word too would change the document. */
-bool document_can_drop(const struct item *items, size_t count, const char *refused, const char *word);
+bool document_can_drop(
+    const struct item *items, size_t count, const char *refused, const char *word);

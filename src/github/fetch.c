@@ -15,13 +15,15 @@
 
 enum { CURSOR_MAX = 1000 };
 
-void fetch_begin(const struct fetch *f, struct frame *request, const char *host)
+void
+fetch_begin(const struct fetch *f, struct frame *request, const char *host)
 {
 	frame_put_str(request, host);
 	frame_put_int(request, f->deadline);
 }
 
-void fetch_send(struct fetch *f, enum message type, struct frame *request)
+void
+fetch_send(struct fetch *f, enum message type, struct frame *request)
 {
 	struct reply reply;
 
@@ -32,7 +34,9 @@ void fetch_send(struct fetch *f, enum message type, struct frame *request)
 }
 
 /* Returns whether the query has become smaller, and is worth sending again. */
-static bool drop_refused(struct server *s, const struct answer *a, const struct item *items, size_t count, const char *refused)
+static bool
+drop_refused(struct server *s, const struct answer *a, const struct item *items, size_t count,
+    const char *refused)
 {
 	size_t known = s->unknown_words.len;
 
@@ -40,16 +44,18 @@ static bool drop_refused(struct server *s, const struct answer *a, const struct 
 		s->scopeless_until = clock_steady() + SCOPELESS_FOR;
 		return true;
 	}
-	JSON_EACH(error, a->fault == FAULT_REFUSED ? a->root : NULL, "errors") {
+	JSON_EACH (error, a->fault == FAULT_REFUSED ? a->root : NULL, "errors") {
 		const char *word = answer_unknown_word(error);
 
-		if (*word && !text_in(word, buf_str(&s->unknown_words)) && document_can_drop(items, count, refused, word))
+		if (*word && !text_in(word, buf_str(&s->unknown_words)) &&
+		    document_can_drop(items, count, refused, word))
 			buf_printf(&s->unknown_words, "%s ", word);
 	}
 	return s->unknown_words.len > known;
 }
 
-static void fail(struct item *items, size_t count, enum fault fault, const char *detail)
+static void
+fail(struct item *items, size_t count, enum fault fault, const char *detail)
 {
 	for (size_t i = 0; i < count; i++) {
 		items[i].fault = fault;
@@ -58,7 +64,8 @@ static void fail(struct item *items, size_t count, enum fault fault, const char 
 }
 
 /* One query. Returns its fault, which the items then have too. */
-static enum fault query(struct fetch *f, struct server *s, struct item *items, size_t count)
+static enum fault
+query(struct fetch *f, struct server *s, struct item *items, size_t count)
 {
 	const char *refused;
 	bool scopeless;
@@ -67,11 +74,13 @@ static enum fault query(struct fetch *f, struct server *s, struct item *items, s
 		struct frame request = { 0 };
 
 		if (clock_steady() < s->held_until) {
-			fail(items, count, FAULT_RATE, "the rate limit is reached, or GitHub has asked for a pause");
+			fail(items, count, FAULT_RATE,
+			    "the rate limit is reached, or GitHub has asked for a pause");
 			return FAULT_RATE;
 		}
 		scopeless = clock_steady() < s->scopeless_until;
-		refused = text_keep(f->arena, "%s%s", buf_str(&s->unknown_words), scopeless ? BOARD_FIELD : "");
+		refused = text_keep(
+		    f->arena, "%s%s", buf_str(&s->unknown_words), scopeless ? BOARD_FIELD : "");
 		fetch_begin(f, &request, s->host);
 		document_put(&request, items, count, refused);
 		fetch_send(f, MSG_QUERY, &request);
@@ -91,7 +100,8 @@ static enum fault query(struct fetch *f, struct server *s, struct item *items, s
 }
 
 /* A fault ends the asking, but one item that is too much by itself does not hide the rest. */
-static void query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
+static void
+query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 {
 	size_t batch = server_batch(s, clock_steady());
 	bool spared = batch > 1;
@@ -109,9 +119,11 @@ static void query_all(struct fetch *f, struct server *s, struct item *items, siz
 }
 
 /* A page from after a push is of another list, and is left out: the list then stays cut short. */
-static bool join(struct item *item, const char *path, const struct item *page)
+static bool
+join(struct item *item, const char *path, const struct item *page)
 {
-	cJSON *nodes = json_get(json_get(item->facts, path), "nodes"), *info = json_get(json_get(item->facts, path), "pageInfo");
+	cJSON *nodes = json_get(json_get(item->facts, path), "nodes"),
+	      *info = json_get(json_get(item->facts, path), "pageInfo");
 	const cJSON *list = json_get(page->facts, path), *next_info = json_get(list, "pageInfo");
 	cJSON *more = json_get(list, "nodes");
 
@@ -127,7 +139,8 @@ static bool join(struct item *item, const char *path, const struct item *page)
 }
 
 /* Returns whether the lists in this place of the shapes grew. */
-static bool follow(struct fetch *f, struct server *s, struct item *items, size_t count, size_t place)
+static bool
+follow(struct fetch *f, struct server *s, struct item *items, size_t count, size_t place)
 {
 	struct item *pages = NULL;
 	size_t *owners = NULL, wanted = 0;
@@ -135,10 +148,12 @@ static bool follow(struct fetch *f, struct server *s, struct item *items, size_t
 
 	for (size_t i = 0; i < count; i++) {
 		const struct list *list = &items[i].shape->lists[place];
-		const cJSON *info = list->path ? json_get(json_get(items[i].facts, list->path), "pageInfo") : NULL;
+		const cJSON *info =
+		    list->path ? json_get(json_get(items[i].facts, list->path), "pageInfo") : NULL;
 		const char *cursor = json_str(info, "endCursor");
 
-		if (!json_true(info, "hasNextPage") || *cursor == '\0' || strlen(cursor) > CURSOR_MAX)
+		if (!json_true(info, "hasNextPage") || *cursor == '\0' ||
+		    strlen(cursor) > CURSOR_MAX)
 			continue;
 
 		struct shape *shape = arena_alloc(f->arena, sizeof(*shape));
@@ -146,19 +161,22 @@ static bool follow(struct fetch *f, struct server *s, struct item *items, size_t
 		shape->selection = list->selection;
 		pages = xgrow(pages, wanted, sizeof(*pages));
 		owners = xgrow(owners, wanted, sizeof(*owners));
-		pages[wanted] = (struct item){ .ref = items[i].ref, .cursor = cursor, .shape = shape };
+		pages[wanted] =
+		    (struct item){ .ref = items[i].ref, .cursor = cursor, .shape = shape };
 		owners[wanted++] = i;
 	}
 	query_all(f, s, pages, wanted);
 	for (size_t i = 0; i < wanted; i++)
-		grew |= join(&items[owners[i]], items[owners[i]].shape->lists[place].path, &pages[i]);
+		grew |=
+		    join(&items[owners[i]], items[owners[i]].shape->lists[place].path, &pages[i]);
 	free(pages);
 	free(owners);
 	return grew;
 }
 
 /* Takes the first unfetched item's host, and fetches the items that are on it. */
-static void fetch_host(struct fetch *f, struct item *items, size_t count)
+static void
+fetch_host(struct fetch *f, struct item *items, size_t count)
 {
 	struct server *s = server_for(items->ref.host);
 	struct item *own = xcalloc(count, sizeof(*own));
@@ -180,7 +198,8 @@ static void fetch_host(struct fetch *f, struct item *items, size_t count)
 	free(own);
 }
 
-void fetch_items(struct fetch *f, struct item *items, size_t count)
+void
+fetch_items(struct fetch *f, struct item *items, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (items[i].facts == NULL && items[i].fault == FAULT_NONE)

@@ -1,12 +1,14 @@
 #include "github/item.h"
 
-bool item_list_whole(const cJSON *facts, const char *path)
+bool
+item_list_whole(const cJSON *facts, const char *path)
 {
 	const cJSON *list = json_get(facts, path);
 
-	JSON_EACH(node, list, "nodes") {
+	JSON_EACH (node, list, "nodes") {
 		if (!cJSON_IsObject(node))
 			return false;
 	}
-	return cJSON_IsArray(json_get(list, "nodes")) && cJSON_IsFalse(json_get(list, "pageInfo.hasNextPage"));
+	return cJSON_IsArray(json_get(list, "nodes")) &&
+	    cJSON_IsFalse(json_get(list, "pageInfo.hasNextPage"));
 }

@@ -9,7 +9,8 @@
  * number, $i its id, $c a cursor, and $status and $severity the names of those fields. A part
  * between < and > is left out where the server refuses a word in it.
  */
-#define IN_REPOSITORY(field, fields) "repository(owner:$o,name:$r){it:" field "(number:$n){" fields "}}"
+#define IN_REPOSITORY(field, fields) \
+	"repository(owner:$o,name:$r){it:" field "(number:$n){" fields "}}"
 #define IN_PULL(fields) IN_REPOSITORY("pullRequest", fields)
 #define IN_ISSUE(fields) IN_REPOSITORY("issue", fields)
 #define PAGE(nodes) "{pageInfo{hasNextPage endCursor}nodes{" nodes "}}"
@@ -32,7 +33,7 @@ struct item {
 	const char *id, *cursor;
 	const struct shape *shape;
 
-	cJSON *facts;       /* NULL after a fault, unless that hit only some fields */
+	cJSON *facts; /* NULL after a fault, unless that hit only some fields */
 	enum fault fault;
 	const char *detail; /* of the fault, in our own words */
 	bool answered;      /* the request went well, so any fault is this item's own */

@@ -8,7 +8,8 @@
 
 static struct server *servers;
 
-struct server *server_for(const char *host)
+struct server *
+server_for(const char *host)
 {
 	struct server **s = &servers;
 
@@ -21,7 +22,8 @@ struct server *server_for(const char *host)
 	return *s;
 }
 
-void server_note_generation(int64_t generation)
+void
+server_note_generation(int64_t generation)
 {
 	static int64_t known;
 
@@ -30,12 +32,14 @@ void server_note_generation(int64_t generation)
 	known = generation;
 }
 
-size_t server_batch(const struct server *s, int64_t now)
+size_t
+server_batch(const struct server *s, int64_t now)
 {
 	return now < s->halved_until ? s->halved_batch : LIMIT_BATCH;
 }
 
-void server_note(struct server *s, const struct answer *a, size_t count, int64_t now)
+void
+server_note(struct server *s, const struct answer *a, size_t count, int64_t now)
 {
 	s->held_until = now + a->wait;
 	s->overloads = a->fault == FAULT_TOO_MUCH ? s->overloads + 1 : 0;

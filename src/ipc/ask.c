@@ -6,26 +6,30 @@
 #include "base/clock.h"
 #include "sandbox/sandbox.h"
 
-void ask_send(enum message type, struct frame *f)
+void
+ask_send(enum message type, struct frame *f)
 {
 	if (frame_send(CHANNEL_FD, type, f, NEVER) == -1)
 		_exit(1);
 	frame_free(f);
 }
 
-void ask_recv(struct frame *f)
+void
+ask_recv(struct frame *f)
 {
 	if (frame_recv(CHANNEL_FD, PEER_BROKER, f, NEVER) == -1)
 		_exit(1);
 }
 
-void ask(enum message type, struct frame *f)
+void
+ask(enum message type, struct frame *f)
 {
 	ask_send(type, f);
 	ask_recv(f);
 }
 
-int ask_error(enum message type, struct frame *f)
+int
+ask_error(enum message type, struct frame *f)
 {
 	ask(type, f);
 
@@ -35,7 +39,8 @@ int ask_error(enum message type, struct frame *f)
 	return error;
 }
 
-static int ask_text(enum message type, const char *text, size_t len)
+static int
+ask_text(enum message type, const char *text, size_t len)
 {
 	struct frame f = { 0 };
 
@@ -43,12 +48,14 @@ static int ask_text(enum message type, const char *text, size_t len)
 	return ask_error(type, &f);
 }
 
-int ask_say(const char *line)
+int
+ask_say(const char *line)
 {
 	return ask_text(MSG_SAY, line, strlen(line));
 }
 
-int ask_print(const char *lines)
+int
+ask_print(const char *lines)
 {
 	int error = 0;
 
@@ -61,12 +68,14 @@ int ask_print(const char *lines)
 	return error;
 }
 
-void ask_progress(const char *text)
+void
+ask_progress(const char *text)
 {
 	ask_text(MSG_PROGRESS, text, strlen(text));
 }
 
-void ask_sleep(int64_t ms)
+void
+ask_sleep(int64_t ms)
 {
 	struct frame f = { 0 };
 
@@ -74,7 +83,8 @@ void ask_sleep(int64_t ms)
 	ask_error(MSG_SLEEP, &f);
 }
 
-void ask_log(const char *message)
+void
+ask_log(const char *message)
 {
 	static bool sending; /* memory may run out while saying that it has */
 	struct frame f = { 0 };

@@ -13,19 +13,22 @@ union control {
 	char room[CMSG_SPACE(sizeof(int))];
 };
 
-static void begin(struct frame *f)
+static void
+begin(struct frame *f)
 {
 	if (f->bytes.len == 0)
 		buf_add(&f->bytes, &(struct frame_header){ 0 }, HEADER);
 }
 
-void frame_put_int(struct frame *f, int64_t value)
+void
+frame_put_int(struct frame *f, int64_t value)
 {
 	begin(f);
 	buf_add(&f->bytes, &value, sizeof(value));
 }
 
-void frame_put_bytes(struct frame *f, const char *bytes, size_t len)
+void
+frame_put_bytes(struct frame *f, const char *bytes, size_t len)
 {
 	frame_put_int(f, (int64_t)len);
 	buf_reserve(&f->bytes, len + 1);
@@ -33,12 +36,14 @@ void frame_put_bytes(struct frame *f, const char *bytes, size_t len)
 	buf_putc(&f->bytes, '\0');
 }
 
-void frame_put_str(struct frame *f, const char *s)
+void
+frame_put_str(struct frame *f, const char *s)
 {
 	frame_put_bytes(f, s, strlen(s));
 }
 
-static char *take(struct frame *f, size_t len)
+static char *
+take(struct frame *f, size_t len)
 {
 	if (!frame_more(f) || len > f->bytes.len - HEADER - f->taken) {
 		f->bad = true;
@@ -48,7 +53,8 @@ static char *take(struct frame *f, size_t len)
 	return f->bytes.data + HEADER + f->taken - len;
 }
 
-int64_t frame_int(struct frame *f)
+int64_t
+frame_int(struct frame *f)
 {
 	int64_t value = 0;
 	const char *bytes = take(f, sizeof(value));
@@ -58,7 +64,8 @@ int64_t frame_int(struct frame *f)
 	return value;
 }
 
-int frame_enum(struct frame *f, int count)
+int
+frame_enum(struct frame *f, int count)
 {
 	int64_t value = frame_int(f);
 
@@ -66,7 +73,8 @@ int frame_enum(struct frame *f, int count)
 	return f->bad ? 0 : (int)value;
 }
 
-char *frame_bytes(struct frame *f, size_t *len)
+char *
+frame_bytes(struct frame *f, size_t *len)
 {
 	static char nothing[1];
 	size_t size = (size_t)frame_enum(f, INT32_MAX);
@@ -77,7 +85,8 @@ char *frame_bytes(struct frame *f, size_t *len)
 	return f->bad ? nothing : bytes;
 }
 
-const char *frame_str(struct frame *f)
+const char *
+frame_str(struct frame *f)
 {
 	size_t len;
 	const char *s = frame_bytes(f, &len);
@@ -86,17 +95,20 @@ const char *frame_str(struct frame *f)
 	return f->bad ? "" : s;
 }
 
-bool frame_more(const struct frame *f)
+bool
+frame_more(const struct frame *f)
 {
 	return !f->bad && HEADER + f->taken < f->bytes.len;
 }
 
-bool frame_done(const struct frame *f)
+bool
+frame_done(const struct frame *f)
 {
 	return !f->bad && !frame_more(f);
 }
 
-int frame_send(int fd, enum message type, struct frame *f, int64_t deadline)
+int
+frame_send(int fd, enum message type, struct frame *f, int64_t deadline)
 {
 	begin(f);
 
@@ -106,14 +118,16 @@ int frame_send(int fd, enum message type, struct frame *f, int64_t deadline)
 	return io_write(fd, f->bytes.data, f->bytes.len, deadline);
 }
 
-int frame_recv_header(int fd, unsigned sender, struct frame_header *h, int64_t deadline)
+int
+frame_recv_header(int fd, unsigned sender, struct frame_header *h, int64_t deadline)
 {
 	if (io_read(fd, h, HEADER, deadline) == -1)
 		return -1;
 	return protocol_allows(sender, h->type, h->len) ? 0 : io_fail(EPROTO);
 }
 
-int frame_recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadline)
+int
+frame_recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadline)
 {
 	frame_free(f);
 	f->type = h->type;
@@ -127,7 +141,8 @@ int frame_recv_body(int fd, const struct frame_header *h, struct frame *f, int64
 	return -1;
 }
 
-int frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline)
+int
+frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline)
 {
 	struct frame_header h;
 
@@ -136,12 +151,17 @@ int frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline)
 	return frame_recv_body(fd, &h, f, deadline);
 }
 
-static struct msghdr envelope(struct iovec *byte, union control *control)
+static struct msghdr
+envelope(struct iovec *byte, union control *control)
 {
-	return (struct msghdr){ .msg_iov = byte, .msg_iovlen = 1, .msg_control = control, .msg_controllen = CMSG_LEN(sizeof(int)) };
+	return (struct msghdr){ .msg_iov = byte,
+		.msg_iovlen = 1,
+		.msg_control = control,
+		.msg_controllen = CMSG_LEN(sizeof(int)) };
 }
 
-int frame_send_fd(int channel, int fd)
+int
+frame_send_fd(int channel, int fd)
 {
 	union control control = { .room = { 0 } };
 	struct iovec byte = { (char[]){ 0 }, 1 };
@@ -154,22 +174,26 @@ int frame_send_fd(int channel, int fd)
 	return sendmsg(channel, &message, 0) == 1 ? 0 : -1;
 }
 
-int frame_recv_fd(int channel, int64_t deadline)
+int
+frame_recv_fd(int channel, int64_t deadline)
 {
 	union control control = { .room = { 0 } };
 	struct iovec byte = { (char[]){ 0 }, 1 };
 	struct msghdr message = envelope(&byte, &control);
 	int fd;
 
-	if (io_wait(channel, POLLIN, deadline) == -1 || recvmsg(channel, &message, MSG_CMSG_CLOEXEC) == -1)
+	if (io_wait(channel, POLLIN, deadline) == -1 ||
+	    recvmsg(channel, &message, MSG_CMSG_CLOEXEC) == -1)
 		return -1;
-	if (control.header.cmsg_type != SCM_RIGHTS || control.header.cmsg_len != CMSG_LEN(sizeof(fd)))
+	if (control.header.cmsg_type != SCM_RIGHTS ||
+	    control.header.cmsg_len != CMSG_LEN(sizeof(fd)))
 		return io_fail(EPROTO);
 	memcpy(&fd, control.room + CMSG_LEN(0), sizeof(fd));
 	return fd;
 }
 
-void frame_free(struct frame *f)
+void
+frame_free(struct frame *f)
 {
 	buf_free(&f->bytes);
 	*f = (struct frame){ 0 };

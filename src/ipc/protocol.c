@@ -44,12 +44,14 @@ static const struct {
 };
 /* clang-format on */
 
-bool protocol_allows(unsigned sender, uint32_t type, uint32_t len)
+bool
+protocol_allows(unsigned sender, uint32_t type, uint32_t len)
 {
 	return type < MSG_COUNT && (table[type].senders & sender) != 0 && len <= table[type].max;
 }
 
-const char *protocol_event_name(enum hook_event event)
+const char *
+protocol_event_name(enum hook_event event)
 {
 	static const char *const names[] = {
 		[EVENT_BEFORE] = "PreToolUse",

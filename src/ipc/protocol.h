@@ -47,7 +47,7 @@ enum message {
 	MSG_PROGRESS,       /* text -> */
 	MSG_ANSWER,         /* hook_event, asks, text -> error */
 
-	MSG_SETUP,       /* the broker's first frame to login, net or dial; each header has its fields */
+	MSG_SETUP, /* the broker's first frame to login, net or dial; each header has its fields */
 	MSG_OUTCOME,     /* the one frame that login or dial sends back */
 	MSG_NEED_SOCKET, /* -> fault, detail, route; then, with no fault, a descriptor */
 	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: has a store, its sources */

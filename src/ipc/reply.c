@@ -1,6 +1,7 @@
 #include "ipc/reply.h"
 
-void reply_put(struct frame *f, const struct reply *r)
+void
+reply_put(struct frame *f, const struct reply *r)
 {
 	frame_put_int(f, r->fault);
 	frame_put_int(f, r->status);
@@ -9,7 +10,8 @@ void reply_put(struct frame *f, const struct reply *r)
 	frame_put_bytes(f, r->body ? r->body : "", r->len);
 }
 
-void reply_take(struct frame *f, struct reply *r)
+void
+reply_take(struct frame *f, struct reply *r)
 {
 	r->fault = (enum fault)frame_enum(f, FAULT_COUNT);
 	r->status = frame_enum(f, 1000);

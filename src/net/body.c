@@ -9,7 +9,8 @@
  * With no strings, comments or escapes, every brace is a real one. A second operation would have
  * to follow the brace that closes the first, and nothing follows it.
  */
-bool body_is_query(const char *document)
+bool
+body_is_query(const char *document)
 {
 	long depth = 0;
 
@@ -25,7 +26,8 @@ bool body_is_query(const char *document)
 	return false;
 }
 
-static bool add_variables(struct buf *body, struct frame *request)
+static bool
+add_variables(struct buf *body, struct frame *request)
 {
 	for (const char *comma = ""; frame_more(request); comma = ",") {
 		const char *name = frame_str(request);
@@ -43,7 +45,8 @@ static bool add_variables(struct buf *body, struct frame *request)
 	return true;
 }
 
-static bool add_ids(struct buf *body, struct frame *request)
+static bool
+add_ids(struct buf *body, struct frame *request)
 {
 	static const char *const names[] = { "project", "item", "field", "option" };
 
@@ -57,7 +60,8 @@ static bool add_ids(struct buf *body, struct frame *request)
 	return true;
 }
 
-bool body_build(struct buf *body, struct frame *request, const char *flip)
+bool
+body_build(struct buf *body, struct frame *request, const char *flip)
 {
 	bool flipping = request->type == MSG_FLIP;
 	const char *document = flipping ? flip : frame_str(request);

@@ -27,7 +27,8 @@ static struct buf received, culprit;
 static struct trust trust;
 static br_x509_minimal_context verifier;
 
-static unsigned decode_root(br_x509_decoder_context *decoder, const struct cert *root, br_x509_trust_anchor *anchor)
+static unsigned
+decode_root(br_x509_decoder_context *decoder, const struct cert *root, br_x509_trust_anchor *anchor)
 {
 	int64_t today = clock_wall() / DAY + EPOCH_DAYS;
 
@@ -52,7 +53,8 @@ static unsigned decode_root(br_x509_decoder_context *decoder, const struct cert 
 }
 
 /* Returns 0 where the path is good up to this root. */
-static unsigned verify(const struct search *s, size_t depth, const struct cert *root)
+static unsigned
+verify(const struct search *s, size_t depth, const struct cert *root)
 {
 	static br_x509_decoder_context decoder;
 	static br_x509_trust_anchor anchor;
@@ -69,7 +71,8 @@ static unsigned verify(const struct search *s, size_t depth, const struct cert *
 	br_x509_minimal_set_rsa(&verifier, br_rsa_pkcs1_vrfy_get_default());
 	br_x509_minimal_set_ecdsa(&verifier, &br_ec_all_m31, br_ecdsa_i31_vrfy_asn1);
 	br_x509_minimal_set_minrsa(&verifier, RSA_MIN_BYTES);
-	br_x509_minimal_set_time(&verifier, (uint32_t)(now / DAY + EPOCH_DAYS), (uint32_t)(now % DAY / SECOND));
+	br_x509_minimal_set_time(
+	    &verifier, (uint32_t)(now / DAY + EPOCH_DAYS), (uint32_t)(now % DAY / SECOND));
 	(*x)->start_chain(x, server_name);
 	for (size_t i = 0; i < depth; i++) {
 		(*x)->start_cert(x, (uint32_t)s->path[i]->whole.len);
@@ -79,7 +82,8 @@ static unsigned verify(const struct search *s, size_t depth, const struct cert *
 	return (*x)->end_chain(x);
 }
 
-static void note_failure(struct search *s, size_t depth, unsigned error)
+static void
+note_failure(struct search *s, size_t depth, unsigned error)
 {
 	if (s->error != BR_ERR_X509_NOT_TRUSTED)
 		return;
@@ -94,7 +98,8 @@ static void note_failure(struct search *s, size_t depth, unsigned error)
 	}
 }
 
-static bool on_path(const struct search *s, size_t depth, const struct cert *cert)
+static bool
+on_path(const struct search *s, size_t depth, const struct cert *cert)
 {
 	while (depth > 0 && !cert_same(s->path[depth - 1]->whole, cert->whole))
 		depth--;
@@ -102,7 +107,8 @@ static bool on_path(const struct search *s, size_t depth, const struct cert *cer
 }
 
 /* Tries each root that could end the path, then each certificate that could continue it. */
-static bool search(struct search *s, size_t depth)
+static bool
+search(struct search *s, size_t depth)
 {
 	struct span roots = { (const unsigned char *)buf_str(&trust.roots), trust.roots.len };
 	const struct cert *last = s->path[depth - 1];
@@ -110,7 +116,9 @@ static bool search(struct search *s, size_t depth)
 
 	note_failure(s, depth, BR_ERR_X509_NOT_TRUSTED);
 	while (cert_take(&roots, &root)) {
-		if ((!cert_same(root.subject, last->issuer) && !cert_same(root.whole, last->whole)) || ++s->steps > STEPS_MAX)
+		if ((!cert_same(root.subject, last->issuer) &&
+			!cert_same(root.whole, last->whole)) ||
+		    ++s->steps > STEPS_MAX)
 			continue;
 
 		unsigned error = verify(s, depth, &root);
@@ -120,7 +128,8 @@ static bool search(struct search *s, size_t depth)
 		note_failure(s, depth, error);
 	}
 	for (const struct cert *next = s->certs; next < s->certs + s->count; next++) {
-		if (!cert_same(next->subject, last->issuer) || on_path(s, depth, next) || ++s->steps > STEPS_MAX)
+		if (!cert_same(next->subject, last->issuer) || on_path(s, depth, next) ||
+		    ++s->steps > STEPS_MAX)
 			continue;
 		s->path[depth] = next;
 		if (search(s, depth + 1))
@@ -129,7 +138,8 @@ static bool search(struct search *s, size_t depth)
 	return false;
 }
 
-static bool find_path(struct search *s)
+static bool
+find_path(struct search *s)
 {
 	s->path[0] = &s->certs[0];
 	s->steps = 0;
@@ -137,32 +147,37 @@ static bool find_path(struct search *s)
 	return search(s, 1);
 }
 
-static void start_chain(const br_x509_class **self, const char *name)
+static void
+start_chain(const br_x509_class **self, const char *name)
 {
 	(void)self;
 	server_name = name;
 	buf_free(&received);
 }
 
-static void start_cert(const br_x509_class **self, uint32_t len)
+static void
+start_cert(const br_x509_class **self, uint32_t len)
 {
 	(void)self;
 	(void)len;
 }
 
-static void append(const br_x509_class **self, const unsigned char *bytes, size_t len)
+static void
+append(const br_x509_class **self, const unsigned char *bytes, size_t len)
 {
 	(void)self;
 	if (received.len < BYTES_MAX)
 		buf_add(&received, bytes, len);
 }
 
-static void end_cert(const br_x509_class **self)
+static void
+end_cert(const br_x509_class **self)
 {
 	(void)self;
 }
 
-static unsigned end_chain(const br_x509_class **self)
+static unsigned
+end_chain(const br_x509_class **self)
 {
 	struct span rest = { (const unsigned char *)buf_str(&received), received.len };
 	struct search s = { 0 };
@@ -179,35 +194,42 @@ static unsigned end_chain(const br_x509_class **self)
 	return find_path(&s) ? 0 : s.error;
 }
 
-static const br_x509_pkey *get_pkey(const br_x509_class *const *self, unsigned *usages)
+static const br_x509_pkey *
+get_pkey(const br_x509_class *const *self, unsigned *usages)
 {
 	(void)self;
 	return verifier.vtable->get_pkey(&verifier.vtable, usages);
 }
 
-const br_x509_class **chain_verifier(void)
+const br_x509_class **
+chain_verifier(void)
 {
-	static const br_x509_class methods = { 0, start_chain, start_cert, append, end_cert, end_chain, get_pkey };
+	static const br_x509_class methods = { 0, start_chain, start_cert, append, end_cert,
+		end_chain, get_pkey };
 	static const br_x509_class *object = &methods;
 
 	return &object;
 }
 
-static const char *refusal(int error)
+static const char *
+refusal(int error)
 {
 	switch (error) {
 	case BR_ERR_X509_EXPIRED:
 		return "has expired or is not yet valid, by this machine's clock";
 	case BR_ERR_X509_BAD_SERVER_NAME:
-		if (text_only(server_name, TEXT_DIGITS ".", SIZE_MAX) || strchr(server_name, ':') != NULL)
-			return "cannot be matched to an IP address (IP SANs are not supported); use the host's name";
+		if (text_only(server_name, TEXT_DIGITS ".", SIZE_MAX) ||
+		    strchr(server_name, ':') != NULL)
+			return "cannot be matched to an IP address (IP SANs are not supported); "
+			       "use the host's name";
 		return "is for another name";
 	case BR_ERR_X509_WEAK_PUBLIC_KEY:
 		return "rests on a weak RSA key, of under 2048 bits";
 	case BR_ERR_X509_LIMIT_EXCEEDED:
 		return "rests on an RSA key of over 4096 bits, which is not supported";
 	case BR_ERR_X509_CRITICAL_EXTENSION:
-		return "has a critical extension that is not supported, such as extended key usage or name constraints";
+		return "has a critical extension that is not supported, such as extended key usage "
+		       "or name constraints";
 	case BR_ERR_X509_UNSUPPORTED:
 		return "uses an algorithm that is not supported, such as RSA-PSS or Ed25519";
 	case BR_ERR_X509_NOT_CA:
@@ -218,18 +240,21 @@ static const char *refusal(int error)
 	}
 }
 
-void chain_explain(struct buf *out, int error)
+void
+chain_explain(struct buf *out, int error)
 {
 	buf_puts(out, "the server's certificate ");
 	if (error == BR_ERR_X509_NOT_TRUSTED)
-		buf_printf(out, "is not trusted (its issuer, %s, is not in the trust store)", buf_str(&culprit));
+		buf_printf(out, "is not trusted (its issuer, %s, is not in the trust store)",
+		    buf_str(&culprit));
 	else if (error == BR_ERR_X509_UNSUPPORTED && culprit.len > 0)
 		buf_printf(out, "is signed with %s, which is not accepted", buf_str(&culprit));
 	else
 		buf_puts(out, refusal(error));
 }
 
-const char *chain_sources(void)
+const char *
+chain_sources(void)
 {
 	return buf_str(&trust.sources);
 }

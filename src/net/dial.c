@@ -21,18 +21,21 @@ struct dial {
 };
 
 /* libcurl's own message can quote the proxy, so the words are ours. */
-static enum fault explain(struct dial *d, CURL *curl, CURLcode code)
+static enum fault
+explain(struct dial *d, CURL *curl, CURLcode code)
 {
 	long status = 0, error = 0;
 
 	curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &status);
 	curl_easy_getinfo(curl, CURLINFO_OS_ERRNO, &error);
 	if (status == 407) {
-		buf_printf(&d->detail, "the proxy %s %s (HTTP 407)", d->proxy.host, d->proxy.login.len ? "refused the login" : "wants a login");
+		buf_printf(&d->detail, "the proxy %s %s (HTTP 407)", d->proxy.host,
+		    d->proxy.login.len ? "refused the login" : "wants a login");
 		return FAULT_PROXY_LOGIN;
 	}
 	if (status >= 300) {
-		buf_printf(&d->detail, "the proxy %s refused a tunnel to %s (HTTP %ld)", d->proxy.host, d->endpoint, status);
+		buf_printf(&d->detail, "the proxy %s refused a tunnel to %s (HTTP %ld)",
+		    d->proxy.host, d->endpoint, status);
 		return status == 403 ? FAULT_PROXY : FAULT_NETWORK;
 	}
 
@@ -42,17 +45,20 @@ static enum fault explain(struct dial *d, CURL *curl, CURLcode code)
 		cause = "its name does not resolve";
 	else if (code == CURLE_OPERATION_TIMEDOUT)
 		cause = "no answer in time";
-	buf_printf(&d->detail, "cannot connect to %s%s (%s)", d->proxy.host[0] ? "the proxy " : "", d->proxy.host[0] ? d->proxy.host : d->endpoint, cause);
+	buf_printf(&d->detail, "cannot connect to %s%s (%s)", d->proxy.host[0] ? "the proxy " : "",
+	    d->proxy.host[0] ? d->proxy.host : d->endpoint, cause);
 	return FAULT_NETWORK;
 }
 
 /* The handle is left open: the socket is its, and this process is about to end. */
-static enum fault connect_to(struct dial *d)
+static enum fault
+connect_to(struct dial *d)
 {
 	CURL *curl = option_handle();
 	char url[2 * HOSTNAME_SIZE];
 
-	text_format(url, sizeof(url), "http://%s%s", d->endpoint, d->endpoint[hostname_length(d->endpoint)] ? "" : ":443");
+	text_format(url, sizeof(url), "http://%s%s", d->endpoint,
+	    d->endpoint[hostname_length(d->endpoint)] ? "" : ":443");
 	OPTION(curl, URL, url);
 	OPTION(curl, CONNECT_ONLY, 1L);
 	OPTION(curl, CONNECTTIMEOUT_MS, (long)MAX(1, d->deadline - clock_steady()));
@@ -68,7 +74,8 @@ static enum fault connect_to(struct dial *d)
 	return code == CURLE_OK ? FAULT_NONE : explain(d, curl, code);
 }
 
-static enum fault dial(struct dial *d, const char *url)
+static enum fault
+dial(struct dial *d, const char *url)
 {
 	const char *no_proxy = text_env(*text_env("NO_PROXY") ? "NO_PROXY" : "no_proxy");
 
@@ -87,7 +94,8 @@ static enum fault dial(struct dial *d, const char *url)
 	return connect_to(d);
 }
 
-void dial_main(void)
+void
+dial_main(void)
 {
 	struct frame setup = { 0 }, outcome = { 0 };
 	struct dial d = { 0 };

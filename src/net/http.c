@@ -22,7 +22,8 @@ struct transfer {
 	bool given, too_large, closing;
 };
 
-static curl_socket_t give_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
+static curl_socket_t
+give_socket(void *context, curlsocktype purpose, struct curl_sockaddr *address)
 {
 	struct transfer *t = context;
 	bool first = !t->given;
@@ -33,7 +34,8 @@ static curl_socket_t give_socket(void *context, curlsocktype purpose, struct cur
 	return first ? t->pair[CURLS] : CURL_SOCKET_BAD;
 }
 
-static int already_connected(void *context, curl_socket_t fd, curlsocktype purpose)
+static int
+already_connected(void *context, curl_socket_t fd, curlsocktype purpose)
 {
 	(void)context;
 	(void)fd;
@@ -41,14 +43,16 @@ static int already_connected(void *context, curl_socket_t fd, curlsocktype purpo
 	return CURL_SOCKOPT_ALREADY_CONNECTED;
 }
 
-static int leave_open(void *context, curl_socket_t fd)
+static int
+leave_open(void *context, curl_socket_t fd)
 {
 	(void)context;
 	(void)fd;
 	return 0;
 }
 
-static size_t take_body(char *bytes, size_t size, size_t len, void *context)
+static size_t
+take_body(char *bytes, size_t size, size_t len, void *context)
 {
 	struct transfer *t = context;
 
@@ -60,7 +64,8 @@ static size_t take_body(char *bytes, size_t size, size_t len, void *context)
 }
 
 /* A value is kept whole or not at all: cutting one could cut an echoed token past recognition. */
-static size_t take_header(char *bytes, size_t size, size_t len, void *context)
+static size_t
+take_header(char *bytes, size_t size, size_t len, void *context)
 {
 	static const char *const names[REPLY_TEXTS] = {
 		[REPLY_REMAINING] = "x-ratelimit-remaining",
@@ -80,7 +85,8 @@ static size_t take_header(char *bytes, size_t size, size_t len, void *context)
 	value += strspn(value, " \t");
 	t->closing |= strcasecmp(line, "connection") == 0 && strcasecmp(value, "close") == 0;
 	for (size_t i = 0; i < REPLY_TEXTS; i++) {
-		if (names[i] != NULL && strcasecmp(line, names[i]) == 0 && t->http->text[i].len == 0)
+		if (names[i] != NULL && strcasecmp(line, names[i]) == 0 &&
+		    t->http->text[i].len == 0)
 			buf_puts(&t->http->text[i], *value ? value : "none");
 	}
 	return size * len;
@@ -100,7 +106,8 @@ static PRINTF(2, 3) void append(struct curl_slist **list, const char *format, ..
 }
 
 /* Carries one chunk, whichever way there is one. False where the connection has ended. */
-static bool carry(struct transfer *t, CURL *curl, size_t request_len)
+static bool
+carry(struct transfer *t, CURL *curl, size_t request_len)
 {
 	char chunk[16 * KIB];
 	int64_t deadline = t->http->deadline;
@@ -117,7 +124,8 @@ static bool carry(struct transfer *t, CURL *curl, size_t request_len)
 	return n > 0 && io_write(t->pair[OURS], chunk, (size_t)n, deadline) == 0;
 }
 
-static CURLcode perform(struct transfer *t, CURL *curl, size_t request_len)
+static CURLcode
+perform(struct transfer *t, CURL *curl, size_t request_len)
 {
 	CURLM *multi = curl_multi_init();
 	CURLcode code = CURLE_OPERATION_TIMEDOUT;
@@ -125,7 +133,8 @@ static CURLcode perform(struct transfer *t, CURL *curl, size_t request_len)
 
 	if (curl_multi_add_handle(multi, curl) != CURLM_OK)
 		fatal("out of memory");
-	while (clock_steady() < t->http->deadline && curl_multi_perform(multi, &running) == CURLM_OK && running) {
+	while (clock_steady() < t->http->deadline &&
+	    curl_multi_perform(multi, &running) == CURLM_OK && running) {
 		if (t->pair[OURS] != -1 && !carry(t, curl, request_len)) {
 			io_close(&t->pair[OURS]);
 			t->closing = true;
@@ -141,7 +150,8 @@ static CURLcode perform(struct transfer *t, CURL *curl, size_t request_len)
 	return code;
 }
 
-static CURLcode transfer(struct transfer *t, const struct buf *body)
+static CURLcode
+transfer(struct transfer *t, const struct buf *body)
 {
 	CURL *curl = option_handle();
 	struct curl_slist *headers = NULL;
@@ -179,7 +189,8 @@ static CURLcode transfer(struct transfer *t, const struct buf *body)
 	return code;
 }
 
-enum fault http_post(struct http *h, const struct buf *body)
+enum fault
+http_post(struct http *h, const struct buf *body)
 {
 	struct transfer t = { .http = h };
 
@@ -207,7 +218,8 @@ enum fault http_post(struct http *h, const struct buf *body)
 	return FAULT_NETWORK;
 }
 
-void http_free(struct http *h)
+void
+http_free(struct http *h)
 {
 	buf_free(&h->body);
 	for (size_t i = 0; i < REPLY_TEXTS; i++)

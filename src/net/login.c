@@ -10,7 +10,8 @@
 
 enum { HOSTS_MAX = 200 };
 
-const char *const login_variables[LOGIN_VARIABLES] = { "GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN" };
+const char *const login_variables[LOGIN_VARIABLES] = { "GH_TOKEN", "GITHUB_TOKEN",
+	"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN" };
 
 struct login {
 	const struct yml *file;
@@ -19,7 +20,8 @@ struct login {
 	struct buf hosts, problem;
 };
 
-static void add_host(struct login *l, const char *host)
+static void
+add_host(struct login *l, const char *host)
 {
 	if (text_in(host, buf_str(&l->hosts)))
 		return;
@@ -28,7 +30,8 @@ static void add_host(struct login *l, const char *host)
 }
 
 /* People write GH_HOST as a URL too. */
-static bool read_gh_host(struct login *l)
+static bool
+read_gh_host(struct login *l)
 {
 	const char *value = text_env("GH_HOST"), *rest = text_after(value, "https://");
 	const char *host = rest ? rest : value;
@@ -40,13 +43,15 @@ static bool read_gh_host(struct login *l)
 	return *value != '\0';
 }
 
-static void list_hosts(struct login *l)
+static void
+list_hosts(struct login *l)
 {
 	char host[HOSTNAME_SIZE], only[HOSTNAME_SIZE];
 	bool chosen = read_gh_host(l);
 	size_t count = 0;
 
-	for (const struct yml *n = l->file ? l->file->child : NULL; n && count < HOSTS_MAX; n = n->next) {
+	for (const struct yml *n = l->file ? l->file->child : NULL; n && count < HOSTS_MAX;
+	     n = n->next) {
 		if (hostname_parse_github(host, n->key, strlen(n->key))) {
 			add_host(l, host);
 			text_set(only, sizeof(only), host);
@@ -59,7 +64,8 @@ static void list_hosts(struct login *l)
 }
 
 /* A key of the host's own entry, looked up with the port and then without. */
-static const char *setting(const struct login *l, const char *host, const char *key)
+static const char *
+setting(const struct login *l, const char *host, const char *key)
 {
 	const char *portless = "";
 	char name[HOSTNAME_SIZE];
@@ -78,7 +84,8 @@ static const char *setting(const struct login *l, const char *host, const char *
 }
 
 /* An entry of GDLC_HOSTS that has no port stands for every port. */
-static bool administrator_allows(const char *host)
+static bool
+administrator_allows(const char *host)
 {
 	const char *list = text_env("GDLC_HOSTS");
 	char word[HOSTNAME_SIZE], entry[HOSTNAME_SIZE];
@@ -93,7 +100,8 @@ static bool administrator_allows(const char *host)
 	return false;
 }
 
-static bool is_cloud(const char *host)
+static bool
+is_cloud(const char *host)
 {
 	char name[HOSTNAME_SIZE];
 
@@ -102,10 +110,12 @@ static bool is_cloud(const char *host)
 }
 
 /* Returns why the host may not be used, or "". */
-static const char *find_endpoint(const struct login *l, const char *wanted, char *host, char *endpoint)
+static const char *
+find_endpoint(const struct login *l, const char *wanted, char *host, char *endpoint)
 {
 	if (!hostname_find(host, wanted, buf_str(&l->hosts)))
-		return l->problem.len ? buf_str(&l->problem) : "it is not github.com, GH_HOST or a host in gh's hosts.yml";
+		return l->problem.len ? buf_str(&l->problem) :
+					"it is not github.com, GH_HOST or a host in gh's hosts.yml";
 	if (!administrator_allows(host))
 		return "GDLC_HOSTS does not list it";
 
@@ -113,12 +123,14 @@ static const char *find_endpoint(const struct login *l, const char *wanted, char
 
 	if (*api_host == '\0')
 		text_format(endpoint, HOSTNAME_SIZE, "%s%s", is_cloud(host) ? "api." : "", host);
-	else if (hostname_parse(endpoint, api_host, strlen(api_host)) && !administrator_allows(endpoint))
+	else if (hostname_parse(endpoint, api_host, strlen(api_host)) &&
+	    !administrator_allows(endpoint))
 		return "GDLC_HOSTS does not list its api_host";
 	return *endpoint ? "" : "its api_host is not a host name";
 }
 
-static void put_login(const struct login *l, const char *wanted, struct frame *outcome)
+static void
+put_login(const struct login *l, const char *wanted, struct frame *outcome)
 {
 	char host[HOSTNAME_SIZE], endpoint[HOSTNAME_SIZE] = "";
 	const char *refusal = find_endpoint(l, wanted, host, endpoint);
@@ -140,7 +152,8 @@ static void put_login(const struct login *l, const char *wanted, struct frame *o
 	frame_put_str(outcome, source);
 }
 
-void login_answer(struct frame *setup, struct frame *outcome)
+void
+login_answer(struct frame *setup, struct frame *outcome)
 {
 	struct login l = { 0 };
 	struct arena arena = { 0 };
@@ -173,7 +186,8 @@ void login_answer(struct frame *setup, struct frame *outcome)
 	arena_free(&arena);
 }
 
-void login_main(void)
+void
+login_main(void)
 {
 	struct frame setup = { 0 }, outcome = { 0 };
 

@@ -20,7 +20,8 @@ enum { TOKEN_MAX = 4096, ECHO_MIN = 8 };
 static struct buf route;
 
 /* Drops the white space around it. NULL where what is left could end or fold a header. */
-static const char *trim_token(char *token, size_t len)
+static const char *
+trim_token(char *token, size_t len)
 {
 	while (len > 0 && strchr(" \t\r\n", token[len - 1]) != NULL)
 		token[--len] = '\0';
@@ -28,7 +29,8 @@ static const char *trim_token(char *token, size_t len)
 	return text_only(token, TEXT_ALNUM "._~+/=-", TOKEN_MAX) ? token : NULL;
 }
 
-static enum fault reconnect(struct http *h)
+static enum fault
+reconnect(struct http *h)
 {
 	struct frame f = { 0 };
 
@@ -50,7 +52,8 @@ static enum fault reconnect(struct http *h)
 	return tls_open(fd, h->endpoint, h->deadline, &h->text[REPLY_DETAIL]);
 }
 
-static enum fault send_request(struct http *h, const struct buf *body)
+static enum fault
+send_request(struct http *h, const struct buf *body)
 {
 	static int64_t last_used;
 	int64_t idle = clock_wall() - last_used;
@@ -69,20 +72,26 @@ static enum fault send_request(struct http *h, const struct buf *body)
 }
 
 /* Servers and proxies echo requests in their errors. */
-static void hide_token(struct buf *text, const char *token)
+static void
+hide_token(struct buf *text, const char *token)
 {
 	size_t len = strlen(token);
 
 	if (text->data == NULL || len < ECHO_MIN)
 		return;
-	for (char *at = text->data; (at = memmem(at, text->len - (size_t)(at - text->data), token, len)) != NULL; at += len)
+	for (char *at = text->data;
+	     (at = memmem(at, text->len - (size_t)(at - text->data), token, len)) != NULL;
+	     at += len)
 		memset(at, '*', len);
 }
 
-static void answer(struct http *h, enum fault fault, const char *source)
+static void
+answer(struct http *h, enum fault fault, const char *source)
 {
 	struct frame f = { 0 };
-	struct reply reply = { .fault = fault, .status = h->status, .body = h->body.data, .len = h->body.len };
+	struct reply reply = {
+		.fault = fault, .status = h->status, .body = h->body.data, .len = h->body.len
+	};
 
 	for (size_t i = 0; i < REPLY_TEXTS; i++) {
 		hide_token(&h->text[i], h->token ? h->token : "");
@@ -98,7 +107,8 @@ static void answer(struct http *h, enum fault fault, const char *source)
 	ask_send(reply.status == 401 || fault == FAULT_NO_TOKEN ? MSG_LAST_REPLY : MSG_REPLY, &f);
 }
 
-static enum fault serve(struct http *h, struct frame *request, const char *flip, const char *source)
+static enum fault
+serve(struct http *h, struct frame *request, const char *flip, const char *source)
 {
 	struct buf body = { 0 };
 	enum fault fault;
@@ -109,7 +119,8 @@ static enum fault serve(struct http *h, struct frame *request, const char *flip,
 
 	h->deadline = MIN(deadline, clock_steady() + LIMIT_REQUEST_MS);
 	if (!body_build(&body, request, flip)) {
-		buf_puts(&h->text[REPLY_DETAIL], "the request is not a plain query, and was not sent");
+		buf_puts(
+		    &h->text[REPLY_DETAIL], "the request is not a plain query, and was not sent");
 		fault = FAULT_REFUSED;
 	} else if (h->token == NULL) {
 		buf_printf(&h->text[REPLY_DETAIL], "what %s holds is not a token", source);
@@ -121,7 +132,8 @@ static enum fault serve(struct http *h, struct frame *request, const char *flip,
 	return fault;
 }
 
-void net_main(const char *flip)
+void
+net_main(const char *flip)
 {
 	struct frame setup = { 0 }, request = { 0 };
 	struct http h = { 0 };

@@ -7,14 +7,16 @@
 
 #define OPTION(curl, name, value) option_check(curl_easy_setopt(curl, CURLOPT_##name, value))
 
-static inline void option_check(CURLcode code)
+static inline void
+option_check(CURLcode code)
 {
 	if (code != CURLE_OK)
 		fatal("libcurl refused an option");
 }
 
 /* A handle that takes nothing from the environment, and follows no redirect. */
-static inline CURL *option_handle(void)
+static inline CURL *
+option_handle(void)
 {
 	CURL *curl = curl_easy_init();
 

@@ -11,7 +11,8 @@ struct address {
 	unsigned char bytes[16];
 };
 
-const char *proxy_parse(struct proxy *proxy, const char *url)
+const char *
+proxy_parse(struct proxy *proxy, const char *url)
 {
 	const char *rest = url + strspn(url, " ");
 	size_t scheme = strspn(rest, TEXT_ALNUM);
@@ -19,7 +20,8 @@ const char *proxy_parse(struct proxy *proxy, const char *url)
 
 	if (text_after(rest + scheme, "://") != NULL) {
 		if (strncasecmp(rest, "http:", 5) != 0)
-			return "HTTPS_PROXY is an https:// or SOCKS proxy, and only http:// proxies are supported";
+			return "HTTPS_PROXY is an https:// or SOCKS proxy, and only http:// "
+			       "proxies are supported";
 		rest += scheme + 3;
 	}
 
@@ -30,12 +32,14 @@ const char *proxy_parse(struct proxy *proxy, const char *url)
 		rest = at + 1;
 	}
 	if (!hostname_parse(host, rest, strcspn(rest, "/ \r\n")) ||
-	    !text_format(proxy->host, sizeof(proxy->host), "%s%s", host, host[hostname_length(host)] ? "" : ":80"))
+	    !text_format(proxy->host, sizeof(proxy->host), "%s%s", host,
+		host[hostname_length(host)] ? "" : ":80"))
 		return "HTTPS_PROXY is not of the form http://USER:PASSWORD@HOST:PORT";
 	return NULL;
 }
 
-static struct address parse_address(const char *s)
+static struct address
+parse_address(const char *s)
 {
 	struct address a = { 0 };
 
@@ -47,7 +51,8 @@ static struct address parse_address(const char *s)
 }
 
 /* Whether the address lies in a range, which is ADDRESS/BITS or one address. */
-static bool in_range(const struct address *a, const char *range)
+static bool
+in_range(const struct address *a, const char *range)
 {
 	char base[HOSTNAME_SIZE];
 	size_t len = strcspn(range, "/");
@@ -67,7 +72,8 @@ static bool in_range(const struct address *a, const char *range)
 }
 
 /* "corp.example" covers that name and those below it; ".corp.example" only those below. */
-static bool covers(const char *entry, const char *name, const char *port)
+static bool
+covers(const char *entry, const char *name, const char *port)
 {
 	const char *rest = entry + (text_after(entry, "*.") ? 2 : entry[0] == '.');
 	char host[HOSTNAME_SIZE], domain[HOSTNAME_SIZE];
@@ -79,10 +85,12 @@ static bool covers(const char *entry, const char *name, const char *port)
 	hostname_bare(domain, host);
 	if (text_is(name, domain))
 		return rest == entry;
-	return text_ends(name, domain) && name[strlen(name) - strlen(domain) - 1] == '.' && parse_address(name).bits == 0;
+	return text_ends(name, domain) && name[strlen(name) - strlen(domain) - 1] == '.' &&
+	    parse_address(name).bits == 0;
 }
 
-bool proxy_bypassed(const char *endpoint, const char *no_proxy)
+bool
+proxy_bypassed(const char *endpoint, const char *no_proxy)
 {
 	const char *port = endpoint + hostname_length(endpoint);
 	char name[HOSTNAME_SIZE], entry[HOSTNAME_SIZE];
@@ -91,10 +99,12 @@ bool proxy_bypassed(const char *endpoint, const char *no_proxy)
 
 	struct address address = parse_address(name);
 
-	if (text_is(name, "localhost") || in_range(&address, "127.0.0.0/8") || in_range(&address, "::1"))
+	if (text_is(name, "localhost") || in_range(&address, "127.0.0.0/8") ||
+	    in_range(&address, "::1"))
 		return true;
 	while (text_next(&no_proxy, ", \t", entry, sizeof(entry))) {
-		if (text_is(entry, "*") || in_range(&address, entry) || covers(entry, name, *port ? port : ":443"))
+		if (text_is(entry, "*") || in_range(&address, entry) ||
+		    covers(entry, name, *port ? port : ":443"))
 			return true;
 	}
 	return false;

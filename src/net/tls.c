@@ -29,7 +29,8 @@ static int64_t time_limit;
 static bool resumable;
 static char description[64];
 
-static int socket_read(void *unused, unsigned char *bytes, size_t len)
+static int
+socket_read(void *unused, unsigned char *bytes, size_t len)
 {
 	(void)unused;
 	/* The time is checked first, since a server that never pauses never makes poll() wait. */
@@ -44,14 +45,16 @@ static int socket_read(void *unused, unsigned char *bytes, size_t len)
 	return -1;
 }
 
-static int socket_write(void *unused, const unsigned char *bytes, size_t len)
+static int
+socket_write(void *unused, const unsigned char *bytes, size_t len)
 {
 	(void)unused;
 	return io_write(sock, bytes, len, time_limit) == 0 ? (int)len : -1;
 }
 
 /* TLS 1.2, ECDHE with AEAD, SHA-2 alone, and no renegotiation. */
-static void configure(void)
+static void
+configure(void)
 {
 	static unsigned char records[BR_SSL_BUFSIZE_MONO];
 	br_ssl_engine_context *engine = &client.eng;
@@ -73,7 +76,8 @@ static void configure(void)
 	br_ssl_engine_set_buffer(engine, records, sizeof(records), 0);
 }
 
-static enum fault explain(struct buf *why, int error)
+static enum fault
+explain(struct buf *why, int error)
 {
 	if (error > BR_ERR_X509_OK && error <= BR_ERR_X509_NOT_TRUSTED) {
 		chain_explain(why, error);
@@ -82,7 +86,10 @@ static enum fault explain(struct buf *why, int error)
 	switch (error) {
 	case BR_ERR_IO:
 	case BR_ERR_OK:
-		buf_puts(why, clock_steady() < time_limit ? "the connection was cut during the TLS handshake" : "no TLS handshake in time");
+		buf_puts(why,
+		    clock_steady() < time_limit ?
+			"the connection was cut during the TLS handshake" :
+			"no TLS handshake in time");
 		return FAULT_NETWORK;
 	case BR_ERR_RECV_FATAL_ALERT + ALERT_PROTOCOL_VERSION:
 		buf_puts(why, "the server refuses TLS 1.2, and TLS 1.3 is not supported");
@@ -91,7 +98,9 @@ static enum fault explain(struct buf *why, int error)
 		buf_puts(why, "the server does not speak TLS 1.2");
 		return FAULT_TLS;
 	case BR_ERR_RECV_FATAL_ALERT + ALERT_HANDSHAKE_FAILURE:
-		buf_puts(why, "the server shares no TLS 1.2 ECDHE cipher with us, or has an RSA-PSS certificate, or wants a client certificate");
+		buf_puts(why,
+		    "the server shares no TLS 1.2 ECDHE cipher with us, or has an RSA-PSS "
+		    "certificate, or wants a client certificate");
 		return FAULT_TLS;
 	default:
 		buf_printf(why, "the TLS handshake failed (BearSSL error %d)", error);
@@ -99,7 +108,8 @@ static enum fault explain(struct buf *why, int error)
 	}
 }
 
-enum fault tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
+enum fault
+tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 {
 	char name[HOSTNAME_SIZE];
 	unsigned char seed[32];
@@ -119,38 +129,46 @@ enum fault tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *
 		tls_close();
 		return explain(why, br_ssl_engine_last_error(&client.eng));
 	}
-	text_format(description, sizeof(description), "TLS 1.2, cipher suite 0x%04x", client.eng.session.cipher_suite);
+	text_format(description, sizeof(description), "TLS 1.2, cipher suite 0x%04x",
+	    client.eng.session.cipher_suite);
 	return FAULT_NONE;
 }
 
-bool tls_ready(void)
+bool
+tls_ready(void)
 {
-	return sock != -1 && br_ssl_engine_current_state(&client.eng) & BR_SSL_SENDAPP && io_wait(sock, POLLIN, 0) == -1;
+	return sock != -1 && br_ssl_engine_current_state(&client.eng) & BR_SSL_SENDAPP &&
+	    io_wait(sock, POLLIN, 0) == -1;
 }
 
-bool tls_write(const void *bytes, size_t len, int64_t deadline)
+bool
+tls_write(const void *bytes, size_t len, int64_t deadline)
 {
 	time_limit = deadline;
 	return br_sslio_write_all(&stream, bytes, len) == 0 && br_sslio_flush(&stream) == 0;
 }
 
-ssize_t tls_read(void *bytes, size_t len, int64_t deadline)
+ssize_t
+tls_read(void *bytes, size_t len, int64_t deadline)
 {
 	time_limit = deadline;
 	return br_sslio_read(&stream, bytes, len);
 }
 
-void tls_close(void)
+void
+tls_close(void)
 {
 	io_close(&sock);
 }
 
-const char *tls_describe(void)
+const char *
+tls_describe(void)
 {
 	return description;
 }
 
-const char *tls_trust(void)
+const char *
+tls_trust(void)
 {
 	return chain_sources();
 }

@@ -11,7 +11,8 @@ extern const unsigned char mozilla_roots[];
 extern const unsigned long mozilla_roots_len;
 
 /* Returns how many certificates there were. */
-static size_t keep_issuers(struct buf *kept, struct span der, const struct cert *chain, size_t count)
+static size_t
+keep_issuers(struct buf *kept, struct span der, const struct cert *chain, size_t count)
 {
 	struct cert root;
 	size_t seen = 0;
@@ -21,13 +22,15 @@ static size_t keep_issuers(struct buf *kept, struct span der, const struct cert 
 
 		for (size_t i = 0; i < count; i++)
 			wanted |= cert_same(root.subject, chain[i].issuer);
-		if (wanted && kept->len < KEPT_MAX && memmem(buf_str(kept), kept->len, root.whole.at, root.whole.len) == NULL)
+		if (wanted && kept->len < KEPT_MAX &&
+		    memmem(buf_str(kept), kept->len, root.whole.at, root.whole.len) == NULL)
 			buf_add(kept, root.whole.at, root.whole.len);
 	}
 	return seen;
 }
 
-void trust_load(struct trust *trust, const struct cert *chain, size_t count)
+void
+trust_load(struct trust *trust, const struct cert *chain, size_t count)
 {
 	struct frame f = { 0 };
 	struct buf der = { 0 };
@@ -40,11 +43,15 @@ void trust_load(struct trust *trust, const struct cert *chain, size_t count)
 
 		text.at = (const unsigned char *)frame_bytes(&f, &text.len);
 		for (; cert_from_pem(&text, &der); buf_truncate(&der, 0))
-			seen += keep_issuers(&trust->roots, (struct span){ (const unsigned char *)der.data, der.len }, chain, count);
+			seen += keep_issuers(&trust->roots,
+			    (struct span){ (const unsigned char *)der.data, der.len }, chain,
+			    count);
 	}
 	if (frame_int(&f) == 0) {
-		seen += keep_issuers(&trust->roots, (struct span){ mozilla_roots, mozilla_roots_len }, chain, count);
-		buf_puts(&trust->sources, "Mozilla's roots, built in, as this machine has no store");
+		seen += keep_issuers(
+		    &trust->roots, (struct span){ mozilla_roots, mozilla_roots_len }, chain, count);
+		buf_puts(
+		    &trust->sources, "Mozilla's roots, built in, as this machine has no store");
 	}
 
 	const char *files = frame_str(&f);

@@ -7,10 +7,13 @@
 #define GRACE (15 * MINUTE)
 
 #define LABELS(after) "labels(first:100" after ")" PAGE("name")
-#define BOARDS(after) "<projectItems(first:50" after ")" PAGE("severity:fieldValueByName(name:$severity){__typename}") ">"
+#define BOARDS(after) \
+	"<projectItems(first:50" after \
+	")" PAGE("severity:fieldValueByName(name:$severity){__typename}") ">"
 #define FIELD(type) "<...on IssueField" type "Value{field{...on IssueField" type "{name}}}>"
 #define FIELDS(after) \
-	"<issueFieldValues(first:100" after ")" PAGE("__typename" FIELD("SingleSelect") FIELD("MultiSelect") FIELD("Text") FIELD("Number")) ">"
+	"<issueFieldValues(first:100" after ")" PAGE("__typename" FIELD("SingleSelect") \
+		FIELD("MultiSelect") FIELD("Text") FIELD("Number")) ">"
 
 static const struct shape shape = {
 	IN_ISSUE("state createdAt<issueType{name}>" LABELS("") BOARDS("") FIELDS("")),
@@ -21,49 +24,56 @@ static const struct shape shape = {
 	},
 };
 
-static bool is_bug(const cJSON *issue)
+static bool
+is_bug(const cJSON *issue)
 {
 	bool found = strcasecmp(json_str(issue, "issueType.name"), "bug") == 0;
 
-	JSON_EACH(label, issue, "labels.nodes")
+	JSON_EACH (label, issue, "labels.nodes")
 		found |= strcasecmp(json_str(label, "name"), "bug") == 0;
 	return found;
 }
 
-static bool has_severity(const cJSON *issue)
+static bool
+has_severity(const cJSON *issue)
 {
 	bool found = false;
 
-	JSON_EACH(card, issue, "projectItems.nodes")
+	JSON_EACH (card, issue, "projectItems.nodes")
 		found |= json_get(card, "severity") != NULL;
-	JSON_EACH(value, issue, "issueFieldValues.nodes")
+	JSON_EACH (value, issue, "issueFieldValues.nodes")
 		found |= strcasecmp(json_str(value, "field.name"), "severity") == 0;
 	return found;
 }
 
 /* A server that has no issue fields was not asked for them. */
-static bool all_fields_seen(const cJSON *issue)
+static bool
+all_fields_seen(const cJSON *issue)
 {
-	bool seen = item_list_whole(issue, "projectItems") && !json_unknown(issue, "issueFieldValues");
+	bool seen =
+	    item_list_whole(issue, "projectItems") && !json_unknown(issue, "issueFieldValues");
 
 	if (json_get(issue, "issueFieldValues") != NULL)
 		seen &= item_list_whole(issue, "issueFieldValues");
-	JSON_EACH(card, issue, "projectItems.nodes")
+	JSON_EACH (card, issue, "projectItems.nodes")
 		seen &= !json_unknown(card, "severity");
-	JSON_EACH(value, issue, "issueFieldValues.nodes")
+	JSON_EACH (value, issue, "issueFieldValues.nodes")
 		seen &= !json_unknown(value, "field.name");
 	return seen;
 }
 
-static void judge(struct verdict *v, const struct rule_case *c)
+static void
+judge(struct verdict *v, const struct rule_case *c)
 {
 	const cJSON *issue = c->facts;
 	int64_t created = json_time(issue, "createdAt");
 
-	if (!json_is(issue, "state", "OPEN") || !is_bug(issue) || has_severity(issue) || c->now - created < GRACE)
+	if (!json_is(issue, "state", "OPEN") || !is_bug(issue) || has_severity(issue) ||
+	    c->now - created < GRACE)
 		return;
 	if (created != 0 && all_fields_seen(issue))
-		verdict_find(v, "no-severity", "is a bug with no Severity", "triage it and set its Severity");
+		verdict_find(v, "no-severity", "is a bug with no Severity",
+		    "triage it and set its Severity");
 	else
 		verdict_wait(v, STANDING_UNKNOWN, "its Severity could not be read");
 }

@@ -6,7 +6,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-static enum check_state state_of(const char *word)
+static enum check_state
+state_of(const char *word)
 {
 	if (text_in(word, "SUCCESS NEUTRAL SKIPPED"))
 		return CHECKS_PASS;
@@ -15,7 +16,8 @@ static enum check_state state_of(const char *word)
 	return CHECKS_PENDING;
 }
 
-static struct check_run in_suite(const cJSON *suite)
+static struct check_run
+in_suite(const cJSON *suite)
 {
 	return (struct check_run){
 		.app = json_str(suite, "app.slug"),
@@ -26,7 +28,8 @@ static struct check_run in_suite(const cJSON *suite)
 	};
 }
 
-static struct check_run read_run(const cJSON *node)
+static struct check_run
+read_run(const cJSON *node)
 {
 	struct check_run run = in_suite(json_get(node, "checkSuite"));
 	bool is_status = json_is(node, "__typename", "StatusContext");
@@ -45,7 +48,8 @@ static struct check_run read_run(const cJSON *node)
 }
 
 /* A suite tells only of a workflow that is queued, awaits approval, or could not start. */
-static struct check_run read_suite(const cJSON *suite)
+static struct check_run
+read_suite(const cJSON *suite)
 {
 	struct check_run run = in_suite(suite);
 
@@ -54,16 +58,19 @@ static struct check_run read_suite(const cJSON *suite)
 	run.started = json_time(suite, "createdAt");
 	if (!text_in(run.event, "push pull_request pull_request_target"))
 		return run;
-	if (!json_is(suite, "status", "COMPLETED") || json_is(suite, "conclusion", "ACTION_REQUIRED"))
+	if (!json_is(suite, "status", "COMPLETED") ||
+	    json_is(suite, "conclusion", "ACTION_REQUIRED"))
 		run.state = CHECKS_PENDING;
 	else if (json_is(suite, "conclusion", "STARTUP_FAILURE"))
 		run.state = CHECKS_FAIL;
 	return run;
 }
 
-static int by_check(const struct check_run *a, const struct check_run *b)
+static int
+by_check(const struct check_run *a, const struct check_run *b)
 {
-	const char *left[] = { a->name, a->workflow, a->event, a->app }, *right[] = { b->name, b->workflow, b->event, b->app };
+	const char *left[] = { a->name, a->workflow, a->event, a->app },
+		   *right[] = { b->name, b->workflow, b->event, b->app };
 	int order = a->is_suite - b->is_suite;
 
 	for (size_t i = 0; i < COUNT(left) && order == 0; i++)
@@ -72,7 +79,8 @@ static int by_check(const struct check_run *a, const struct check_run *b)
 }
 
 /* Of two that began together, the worse counts. */
-static int by_check_then_age(const void *x, const void *y)
+static int
+by_check_then_age(const void *x, const void *y)
 {
 	const struct check_run *a = x, *b = y;
 	int order = by_check(a, b);
@@ -81,7 +89,8 @@ static int by_check_then_age(const void *x, const void *y)
 	return order ? order : (int)a->state - (int)b->state;
 }
 
-static int required_first(const void *x, const void *y)
+static int
+required_first(const void *x, const void *y)
 {
 	const struct check_run *a = x, *b = y;
 
@@ -89,7 +98,8 @@ static int required_first(const void *x, const void *y)
 }
 
 /* Keeps the run that counts for each check, and returns how many there are. */
-static size_t keep_newest(struct check_run *runs, size_t count)
+static size_t
+keep_newest(struct check_run *runs, size_t count)
 {
 	size_t kept = 0;
 
@@ -98,13 +108,15 @@ static size_t keep_newest(struct check_run *runs, size_t count)
 		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0)
 			runs[kept++] = runs[i];
 		/* Two jobs of one workflow run may share a name, and skipping one mends nothing. */
-		else if (!runs[i].skipped || runs[i].workflow_run == 0 || runs[i].workflow_run != runs[kept - 1].workflow_run)
+		else if (!runs[i].skipped || runs[i].workflow_run == 0 ||
+		    runs[i].workflow_run != runs[kept - 1].workflow_run)
 			runs[kept - 1] = runs[i];
 	}
 	return kept;
 }
 
-static void tally(struct checks *c, struct check_run *runs, size_t count)
+static void
+tally(struct checks *c, struct check_run *runs, size_t count)
 {
 	c->failing = runs;
 	for (size_t i = 0; i < count; i++) {
@@ -118,11 +130,14 @@ static void tally(struct checks *c, struct check_run *runs, size_t count)
 	qsort(c->failing, c->failing_count, sizeof(*runs), required_first);
 }
 
-struct checks checks_read(struct arena *arena, const cJSON *commit)
+struct checks
+checks_read(struct arena *arena, const cJSON *commit)
 {
-	const cJSON *rollup = json_get(commit, "statusCheckRollup"), *nodes = json_get(rollup, "contexts.nodes");
+	const cJSON *rollup = json_get(commit, "statusCheckRollup"),
+		    *nodes = json_get(rollup, "contexts.nodes");
 	const cJSON *suites = json_get(commit, "checkSuites.nodes");
-	struct check_run *runs = arena_alloc(arena, (size_t)(cJSON_GetArraySize(nodes) + cJSON_GetArraySize(suites)) * sizeof(*runs));
+	struct check_run *runs = arena_alloc(arena,
+	    (size_t)(cJSON_GetArraySize(nodes) + cJSON_GetArraySize(suites)) * sizeof(*runs));
 	enum check_state rolled = rollup ? state_of(json_str(rollup, "state")) : CHECKS_NONE;
 	struct checks c = { .cut_short = json_true(rollup, "contexts.pageInfo.hasNextPage") };
 	bool whole = item_list_whole(rollup, "contexts"), failure_seen = false;
@@ -130,13 +145,13 @@ struct checks checks_read(struct arena *arena, const cJSON *commit)
 
 	if (commit == NULL || json_unknown(commit, "statusCheckRollup.state"))
 		return (struct checks){ .state = CHECKS_UNKNOWN };
-	JSON_EACH(node, nodes, "") {
+	JSON_EACH (node, nodes, "") {
 		runs[count] = read_run(node);
 		failure_seen |= runs[count].state == CHECKS_FAIL;
 		whole &= !json_unknown(node, "checkSuite.workflowRun");
-		count += cJSON_IsObject(node);
+		count += cJSON_IsObject(node) != 0;
 	}
-	JSON_EACH(suite, suites, "")
+	JSON_EACH (suite, suites, "")
 		runs[count++] = read_suite(suite);
 	tally(&c, runs, keep_newest(runs, count));
 	/* The rollup stands, unless all the runs were seen and a superseded one explains it. */

@@ -6,7 +6,8 @@
 
 #include "base/text.h"
 
-enum status status_parse(const char *name)
+enum status
+status_parse(const char *name)
 {
 	static const char *const spellings[STATUS_OTHER] = {
 		[STATUS_NOT_STARTED] = "todo backlog ready",
@@ -35,7 +36,8 @@ enum status status_parse(const char *name)
 	return status;
 }
 
-enum status status_of(const cJSON *card)
+enum status
+status_of(const cJSON *card)
 {
 	/* A value with no name belongs to a field that is not a single select. */
 	if (json_get(card, "status") != NULL && json_get(card, "status.name") == NULL)
@@ -43,17 +45,21 @@ enum status status_of(const cJSON *card)
 	return status_parse(json_str(card, "status.name"));
 }
 
-static bool is_wanted(const cJSON *card, const struct board *board)
+static bool
+is_wanted(const cJSON *card, const struct board *board)
 {
 	if (board->number == 0)
 		return status_of(card) != STATUS_UNSET;
-	return json_int(card, "project.number") == board->number && strcasecmp(json_str(card, "project.owner.login"), board->owner) == 0;
+	return json_int(card, "project.number") == board->number &&
+	    strcasecmp(json_str(card, "project.owner.login"), board->owner) == 0;
 }
 
-const cJSON *status_card(const cJSON *issue, const struct board *board)
+const cJSON *
+status_card(const cJSON *issue, const struct board *board)
 {
-	JSON_EACH(card, issue, "projectItems.nodes") {
-		if (is_wanted(card, board) && !json_true(card, "isArchived") && !json_unknown(card, "status.name"))
+	JSON_EACH (card, issue, "projectItems.nodes") {
+		if (is_wanted(card, board) && !json_true(card, "isArchived") &&
+		    !json_unknown(card, "status.name"))
 			return card;
 	}
 	return NULL;

@@ -4,13 +4,23 @@
 #include "github/item.h"
 #include "session/config.h"
 
-enum status { STATUS_UNSET, STATUS_NOT_STARTED, STATUS_IN_PROGRESS, STATUS_IN_REVIEW, STATUS_BLOCKED, STATUS_DONE, STATUS_OTHER };
+enum status {
+	STATUS_UNSET,
+	STATUS_NOT_STARTED,
+	STATUS_IN_PROGRESS,
+	STATUS_IN_REVIEW,
+	STATUS_BLOCKED,
+	STATUS_DONE,
+	STATUS_OTHER
+};
 
 /* An issue's cards; of_project are further fields of their boards. */
 #define CARDS(first, of_project) \
-	"<projectItems(first:" first ",includeArchived:false)" PAGE( \
-	    "id isArchived project{number owner{...on Organization{login}...on User{login}}" of_project "}" \
-	    "status:fieldValueByName(name:$status){...on ProjectV2ItemFieldSingleSelectValue{name updatedAt}}") ">"
+	"<projectItems(first:" first \
+	",includeArchived:false)" PAGE("id isArchived project{number owner{...on " \
+				       "Organization{login}...on User{login}}" of_project "}" \
+				       "status:fieldValueByName(name:$status){...on " \
+				       "ProjectV2ItemFieldSingleSelectValue{name updatedAt}}") ">"
 
 /* Whatever its case, spacing or emoji. */
 enum status status_parse(const char *name);

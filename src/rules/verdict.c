@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-struct finding *verdict_find(struct verdict *v, const char *ending, const char *what, const char *step)
+struct finding *
+verdict_find(struct verdict *v, const char *ending, const char *what, const char *step)
 {
 	struct finding *f = arena_alloc(v->arena, sizeof(*f)), **last = &v->findings;
 
@@ -20,7 +21,8 @@ struct finding *verdict_find(struct verdict *v, const char *ending, const char *
 	return f;
 }
 
-struct detail *verdict_detail(struct verdict *v, struct finding *f, const char *text)
+struct detail *
+verdict_detail(struct verdict *v, struct finding *f, const char *text)
 {
 	struct detail *d = arena_alloc(v->arena, sizeof(*d));
 
@@ -31,7 +33,9 @@ struct detail *verdict_detail(struct verdict *v, struct finding *f, const char *
 	return d;
 }
 
-struct detail *verdict_name(struct verdict *v, struct finding *f, const char *before, const char *name, const char *after)
+struct detail *
+verdict_name(
+    struct verdict *v, struct finding *f, const char *before, const char *name, const char *after)
 {
 	struct buf text = { 0 };
 
@@ -41,14 +45,16 @@ struct detail *verdict_name(struct verdict *v, struct finding *f, const char *be
 	return verdict_detail(v, f, text_take(v->arena, &text));
 }
 
-void verdict_wait(struct verdict *v, enum standing standing, const char *why)
+void
+verdict_wait(struct verdict *v, enum standing standing, const char *why)
 {
 	v->standing = MAX(v->standing, standing);
 	if (v->waits == NULL)
 		v->waits = why;
 }
 
-void verdict_add_text(struct buf *out, const struct finding *f, size_t details)
+void
+verdict_add_text(struct buf *out, const struct finding *f, size_t details)
 {
 	size_t shown = 0;
 

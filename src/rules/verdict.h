@@ -12,8 +12,9 @@ struct detail {
 };
 
 struct finding {
-	const char *kind;   /* the first word of the ending */
-	const char *ending; /* of its dedup key */
+	const char *kind;    /* the first word of the ending */
+	const char *ending;  /* of its dedup key */
+	const char *monitor; /* left NULL by the rules */
 	bool once;
 	const char *what, *step; /* our own words alone */
 	struct detail *details, **tail;
@@ -48,9 +49,11 @@ struct monitor {
 };
 
 /* Adds a finding that needs work. The ending is copied. */
-struct finding *verdict_find(struct verdict *v, const char *ending, const char *what, const char *step);
+struct finding *verdict_find(
+    struct verdict *v, const char *ending, const char *what, const char *step);
 /* Adds a name from outside, between two runs of our own words. */
-struct detail *verdict_name(struct verdict *v, struct finding *f, const char *before, const char *name, const char *after);
+struct detail *verdict_name(
+    struct verdict *v, struct finding *f, const char *before, const char *name, const char *after);
 /* Adds a detail that is in our own words. */
 struct detail *verdict_detail(struct verdict *v, struct finding *f, const char *text);
 /* Notes why there is no last word yet. The first reason is kept. */

@@ -16,7 +16,8 @@
 static const char *const resolver_files[] = { "/etc/hosts", "/etc/resolv.conf", NULL };
 
 /* Without this, root's dial could open another process's memory. */
-static int drop_capabilities(void)
+static int
+drop_capabilities(void)
 {
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
@@ -24,30 +25,37 @@ static int drop_capabilities(void)
 	return (int)syscall(SYS_capset, &header, none);
 }
 
-int sandbox_enter(enum sandbox_policy policy, const char *const *readable)
+int
+sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 {
 	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1)
 		return -1;
-	if (policy == SANDBOX_DIAL && (landlock_enter(resolver_files) == -1 || drop_capabilities() == -1))
+	if (policy == SANDBOX_DIAL &&
+	    (landlock_enter(resolver_files) == -1 || drop_capabilities() == -1))
 		return -1;
 	/* git opens /dev/null for writing, so its filter has to let that kind of open through. */
-	if (policy == SANDBOX_GIT && (landlock_enter(readable) == -1 || setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, 0 }) == -1))
+	if (policy == SANDBOX_GIT &&
+	    (landlock_enter(readable) == -1 ||
+		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, 0 }) == -1))
 		return -1;
 	return seccomp_enter(policy);
 }
 
-bool sandbox_narrows_reads(void)
+bool
+sandbox_narrows_reads(void)
 {
 	return landlock_version() > 0;
 }
 
-const char *sandbox_describe(void)
+const char *
+sandbox_describe(void)
 {
 	return sandbox_narrows_reads() ? "seccomp and Landlock" : "seccomp, but no Landlock";
 }
 
 /* A static musl program relocates itself and then leaves the segment writable. */
-static int seal_relro(struct dl_phdr_info *self, size_t size, void *unused)
+static int
+seal_relro(struct dl_phdr_info *self, size_t size, void *unused)
 {
 	uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
 
@@ -64,21 +72,24 @@ static int seal_relro(struct dl_phdr_info *self, size_t size, void *unused)
 	return -1;
 }
 
-void os_harden(void)
+void
+os_harden(void)
 {
 	if (dl_iterate_phdr(seal_relro, NULL) != 1 || prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == -1 ||
 	    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) == -1)
 		fatal("cannot protect this process's memory");
 }
 
-void os_adopt(const char *name)
+void
+os_adopt(const char *name)
 {
 	prctl(PR_SET_NAME, name, 0, 0, 0);
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == -1)
 		_exit(1);
 }
 
-void os_close_from(int fd)
+void
+os_close_from(int fd)
 {
 	if (syscall(SYS_close_range, fd, ~0U, 0) == 0)
 		return;
@@ -87,21 +98,24 @@ void os_close_from(int fd)
 		close(fd);
 }
 
-char *os_private_memory(size_t size)
+char *
+os_private_memory(size_t size)
 {
 	char *p = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	return p == MAP_FAILED || madvise(p, size, MADV_DONTFORK) == -1 ? NULL : p;
 }
 
-void os_program_path(char *out, size_t size)
+void
+os_program_path(char *out, size_t size)
 {
 	ssize_t len = readlink("/proc/self/exe", out, size - 1);
 
 	out[len > 0 ? len : 0] = '\0';
 }
 
-void os_random(void *out, size_t len)
+void
+os_random(void *out, size_t len)
 {
 	if (getrandom(out, len, 0) != (ssize_t)len)
 		fatal("the kernel gives no random numbers");

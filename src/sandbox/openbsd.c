@@ -7,24 +7,28 @@
 #include "base/log.h"
 #include "sandbox/sandbox.h"
 
-static int reveal(const char *path, const char *permissions)
+static int
+reveal(const char *path, const char *permissions)
 {
 	return unveil(path, permissions) == -1 && errno != ENOENT ? -1 : 0;
 }
 
 /* wpath is for /dev/null, the one path unveiled for writing. With "error" a fork fails cleanly. */
-static int confine_git(const char *const *readable)
+static int
+confine_git(const char *const *readable)
 {
 	for (; *readable != NULL; readable++) {
 		if (reveal(*readable, "rx") == -1)
 			return -1;
 	}
-	if (reveal("/dev/null", "rw") == -1 || reveal("/var/run/ld.so.hints", "r") == -1 || unveil(NULL, NULL) == -1)
+	if (reveal("/dev/null", "rw") == -1 || reveal("/var/run/ld.so.hints", "r") == -1 ||
+	    unveil(NULL, NULL) == -1)
 		return -1;
 	return pledge("stdio exec", "stdio rpath wpath prot_exec getpw error");
 }
 
-int sandbox_enter(enum sandbox_policy policy, const char *const *readable)
+int
+sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 {
 	/* None has rpath: "dns" alone opens the resolver's files. */
 	static const char *const promises[] = {
@@ -40,48 +44,57 @@ int sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 	return pledge(promises[policy], NULL);
 }
 
-bool sandbox_narrows_reads(void)
+bool
+sandbox_narrows_reads(void)
 {
 	return true;
 }
 
-const char *sandbox_describe(void)
+const char *
+sandbox_describe(void)
 {
 	return "pledge and unveil";
 }
 
 /* The start-up code seals RELRO, and only a parent may attach a debugger. */
-void os_harden(void)
+void
+os_harden(void)
 {
 	if (setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 }) == -1)
 		fatal("cannot protect this process's memory");
 }
 
 /* There is no parent-death signal: a child ends when its channel does. */
-void os_adopt(const char *name)
+void
+os_adopt(const char *name)
 {
 	setproctitle("%s", name);
 }
 
-void os_close_from(int fd)
+void
+os_close_from(int fd)
 {
 	closefrom(fd);
 }
 
-char *os_private_memory(size_t size)
+char *
+os_private_memory(size_t size)
 {
-	char *p = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_CONCEAL, -1, 0);
+	char *p =
+	    mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_CONCEAL, -1, 0);
 
 	return p == MAP_FAILED || minherit(p, size, MAP_INHERIT_NONE) == -1 ? NULL : p;
 }
 
-void os_program_path(char *out, size_t size)
+void
+os_program_path(char *out, size_t size)
 {
 	(void)size;
 	out[0] = '\0';
 }
 
-void os_random(void *out, size_t len)
+void
+os_random(void *out, size_t len)
 {
 	if (getentropy(out, len) == -1)
 		fatal("the kernel gives no random numbers");

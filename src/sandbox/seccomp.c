@@ -26,7 +26,8 @@
 #endif
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
-#define LOAD_HIGH(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field) + 4)
+#define LOAD_HIGH(field) \
+	BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field) + 4)
 #define UNLESS(value, skip) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, 0, skip)
 #define MASK(mask) BPF_STMT(BPF_ALU | BPF_AND | BPF_K, mask)
 #define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
@@ -38,11 +39,13 @@
 
 /* Allowed where the masked low half of argument n has the value; else later rules decide. */
 #define ALLOW_BITS(call, n, mask, value) \
-	UNLESS(SYS_##call, 5), LOAD(args[n]), MASK(mask), UNLESS(value, 1), RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
+	UNLESS(SYS_##call, 5), LOAD(args[n]), MASK(mask), UNLESS(value, 1), \
+	    RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
 #define ALLOW_IF(call, n, value) ALLOW_BITS(call, n, ~0U, value)
 #define ALLOW_WITHOUT(call, n, flags) ALLOW_BITS(call, n, flags, 0)
 #define ALLOW_NULL(call, n) \
-	UNLESS(SYS_##call, 6), LOAD(args[n]), UNLESS(0, 3), LOAD_HIGH(args[n]), UNLESS(0, 1), RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
+	UNLESS(SYS_##call, 6), LOAD(args[n]), UNLESS(0, 3), LOAD_HIGH(args[n]), UNLESS(0, 1), \
+	    RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
 
 #define CHANGING (O_CREAT | O_TRUNC | (O_TMPFILE & ~O_DIRECTORY))
 #define SOCKET_FLAGS (SOCK_CLOEXEC | SOCK_NONBLOCK)
@@ -142,7 +145,8 @@ static const struct sock_filter git[] = {
 
 /* clang-format on */
 
-int seccomp_enter(enum sandbox_policy policy)
+int
+seccomp_enter(enum sandbox_policy policy)
 {
 	static const struct sock_fprog programs[] = {
 		[SANDBOX_WORKER] = { COUNT(worker), (struct sock_filter *)worker },

@@ -14,7 +14,10 @@ enum { REVIEWER_MAX = 100 };
 const char *const config_sections[SECTIONS] = { "packs", "board", "prLifecycle", "monitors" };
 
 static const struct config defaults = {
-	.lifecycle = { .gate = true, .local_review = true, .copilot_review = true, .reviewer = "/code-review --fix" },
+	.lifecycle = { .gate = true,
+	    .local_review = true,
+	    .copilot_review = true,
+	    .reviewer = "/code-review --fix" },
 	.cadence = { 90 * SECOND, 30 * MINUTE, 30 * MINUTE, "" },
 };
 
@@ -24,20 +27,23 @@ struct reading {
 	const char *path;
 };
 
-static void keep_note(struct config *config, const char *text)
+static void
+keep_note(struct config *config, const char *text)
 {
 	if (config->note_count < CONFIG_NOTES)
 		config->notes[config->note_count++] = text;
 }
 
-static bool note(struct reading *r, const struct yml *at, const char *key, const char *cause)
+static bool
+note(struct reading *r, const struct yml *at, const char *key, const char *cause)
 {
 	keep_note(r->config, text_keep(r->arena, "%s:%zu: %s %s", r->path, at->line, key, cause));
 	return false;
 }
 
 /* 1, 0, or -1 for what is neither. */
-static int truth(const struct yml *value)
+static int
+truth(const struct yml *value)
 {
 	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "n", "y" };
 
@@ -49,7 +55,8 @@ static int truth(const struct yml *value)
 }
 
 /* These two return whether the key is there and valid. */
-static bool read_flag(struct reading *r, const struct yml *section, const char *key, bool *flag)
+static bool
+read_flag(struct reading *r, const struct yml *section, const char *key, bool *flag)
 {
 	const struct yml *value = yml_get(section, key);
 
@@ -61,20 +68,24 @@ static bool read_flag(struct reading *r, const struct yml *section, const char *
 	return true;
 }
 
-static bool read_duration(struct reading *r, const struct yml *section, const char *key, int64_t least, int64_t *ms)
+static bool
+read_duration(
+    struct reading *r, const struct yml *section, const char *key, int64_t least, int64_t *ms)
 {
 	const struct yml *value = yml_get(section, key);
 
 	if (value == NULL)
 		return false;
 	if (clock_parse_duration(value->text) < least)
-		return note(r, value, key, "is not a duration such as 90s or 30m, and takes its default");
+		return note(
+		    r, value, key, "is not a duration such as 90s or 30m, and takes its default");
 	*ms = clock_parse_duration(value->text);
 	return true;
 }
 
 /* These four return whether the file defines the section. */
-static bool read_packs(struct reading *r, const struct yml *section)
+static bool
+read_packs(struct reading *r, const struct yml *section)
 {
 	struct packs *packs = &r->config->packs;
 
@@ -82,32 +93,39 @@ static bool read_packs(struct reading *r, const struct yml *section)
 	read_flag(r, section, "setInProgress", &packs->set_in_progress);
 	read_flag(r, section, "hooks", &packs->hooks);
 	read_flag(r, section, "skipMutationConfirm", &packs->skip_confirm);
-	for (const struct yml *n = section->kind == YML_MAP ? section->child : NULL; n; n = n->next) {
+	for (const struct yml *n = section->kind == YML_MAP ? section->child : NULL; n;
+	     n = n->next) {
 		if (truth(n) != -1)
 			return true;
 	}
 	return false;
 }
 
-static bool read_board(struct reading *r, const struct yml *section)
+static bool
+read_board(struct reading *r, const struct yml *section)
 {
-	const char *owner = yml_text(section, "projectOwnerLogin"), *type = yml_text(section, "projectOwnerType");
+	const char *owner = yml_text(section, "projectOwnerLogin"),
+		   *type = yml_text(section, "projectOwnerType");
 	int64_t number = text_number(yml_text(section, "projectNumber"));
 	struct board *board = &r->config->board;
 
 	if (!ref_is_owner(owner) || number < 1 || number > INT32_MAX) {
-		note(r, section, "board", "needs a login as projectOwnerLogin and a number as projectNumber, so there is no board");
+		note(r, section, "board",
+		    "needs a login as projectOwnerLogin and a number as projectNumber, so there is "
+		    "no board");
 		return true;
 	}
 	text_set(board->owner, sizeof(board->owner), owner);
 	board->number = (int)number;
 	board->of_user = strcasecmp(type, "user") == 0;
 	if (*type != '\0' && !board->of_user && strcasecmp(type, "organization") != 0)
-		note(r, yml_get(section, "projectOwnerType"), "projectOwnerType", "is not organization or user, and takes its default");
+		note(r, yml_get(section, "projectOwnerType"), "projectOwnerType",
+		    "is not organization or user, and takes its default");
 	return true;
 }
 
-static bool read_lifecycle(struct reading *r, const struct yml *section)
+static bool
+read_lifecycle(struct reading *r, const struct yml *section)
 {
 	struct lifecycle *l = &r->config->lifecycle;
 	struct buf reviewer = { 0 };
@@ -126,7 +144,8 @@ static bool read_lifecycle(struct reading *r, const struct yml *section)
 	return true;
 }
 
-static bool read_monitors(struct reading *r, const struct yml *section)
+static bool
+read_monitors(struct reading *r, const struct yml *section)
 {
 	struct cadence *cadence = &r->config->cadence;
 	const struct yml *list = yml_get(section, "disable");
@@ -136,27 +155,34 @@ static bool read_monitors(struct reading *r, const struct yml *section)
 	read_duration(r, section, "interval", 1, &cadence->interval);
 	read_duration(r, section, "cooldown", 0, &cadence->cooldown);
 	read_duration(r, section, "staleAfter", 0, &cadence->stale_after);
-	for (const char *words = yml_text(section, "disable"); text_next(&words, ", ", name, sizeof(name));)
+	for (const char *words = yml_text(section, "disable");
+	     text_next(&words, ", ", name, sizeof(name));)
 		buf_printf(&names, "%s ", name);
-	for (const struct yml *n = list && list->kind == YML_LIST ? list->child : NULL; n; n = n->next)
+	for (const struct yml *n = list && list->kind == YML_LIST ? list->child : NULL; n;
+	     n = n->next)
 		buf_printf(&names, "%.63s ", n->text);
 	cadence->disabled = text_take(r->arena, &names);
 	return true;
 }
 
-static void read_sections(struct reading *r, const struct yml *root, bool users)
+static void
+read_sections(struct reading *r, const struct yml *root, bool users)
 {
-	static bool (*const readers[SECTIONS])(struct reading *, const struct yml *) = { read_packs, read_board, read_lifecycle, read_monitors };
+	static bool (*const readers[SECTIONS])(struct reading *, const struct yml *) = { read_packs,
+		read_board, read_lifecycle, read_monitors };
 
 	if (root->kind == YML_TEXT || root->kind == YML_LIST)
 		note(r, root, "the file", "does not have sections such as packs as its keys");
 	for (size_t i = 0; i < SECTIONS; i++) {
 		const struct yml *section = yml_get(root, config_sections[i]);
 
-		if (section == NULL || r->config->from[i] != NULL || (r->config->broken && i != SECTION_MONITORS))
+		if (section == NULL || r->config->from[i] != NULL ||
+		    (r->config->broken && i != SECTION_MONITORS))
 			continue;
 		if (i == SECTION_MONITORS && (!users || section->kind == YML_TEXT)) {
-			note(r, section, "monitors", section->kind == YML_TEXT ? "belongs under packs; indent it" : "is read from the user's file alone");
+			note(r, section, "monitors",
+			    section->kind == YML_TEXT ? "belongs under packs; indent it" :
+							"is read from the user's file alone");
 			continue;
 		}
 		if (section->kind == YML_TEXT || section->kind == YML_LIST)
@@ -166,7 +192,8 @@ static void read_sections(struct reading *r, const struct yml *root, bool users)
 	}
 }
 
-static void read_file(struct reading *r, struct frame *files)
+static void
+read_file(struct reading *r, struct frame *files)
 {
 	struct arena tree = { 0 };
 	struct yml_error error;
@@ -178,10 +205,14 @@ static void read_file(struct reading *r, struct frame *files)
 	const char *text = frame_bytes(files, &len);
 
 	if (refusal == ELOOP || refusal == EPERM || refusal == EINVAL)
-		keep_note(r->config, text_keep(r->arena, "%s: ignored, as it is %s", r->path,
-		    refusal == ELOOP ? "reached through a link" : refusal == EPERM ? "another user's, or gh's hosts.yml" : "not a regular file"));
+		keep_note(r->config,
+		    text_keep(r->arena, "%s: ignored, as it is %s", r->path,
+			refusal == ELOOP     ? "reached through a link" :
+			    refusal == EPERM ? "another user's, or gh's hosts.yml" :
+					       "not a regular file"));
 	else if (refusal != 0)
-		broken = text_keep(r->arena, "%s: %s", r->path, refusal == EFBIG ? "past the limit of 256 KiB" : strerror(refusal));
+		broken = text_keep(r->arena, "%s: %s", r->path,
+		    refusal == EFBIG ? "past the limit of 256 KiB" : strerror(refusal));
 	else if ((root = yml_parse(&tree, text, len, &error)) == NULL)
 		broken = text_keep(r->arena, "%s:%zu: %s", r->path, error.line, error.cause);
 	else
@@ -191,14 +222,18 @@ static void read_file(struct reading *r, struct frame *files)
 	arena_free(&tree);
 }
 
-void config_resolve(struct config *config, struct arena *arena, struct frame *files)
+void
+config_resolve(struct config *config, struct arena *arena, struct frame *files)
 {
 	*config = defaults;
 	while (frame_more(files))
-		read_file(&(struct reading){ config, arena, text_keep(arena, "%s", frame_str(files)) }, files);
+		read_file(
+		    &(struct reading){ config, arena, text_keep(arena, "%s", frame_str(files)) },
+		    files);
 }
 
-void config_load(struct config *config, struct arena *arena, const char *folder)
+void
+config_load(struct config *config, struct arena *arena, const char *folder)
 {
 	struct frame f = { 0 };
 

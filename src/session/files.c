@@ -8,7 +8,8 @@
 #include "base/text.h"
 #include "ipc/ask.h"
 
-static struct frame about(enum scratch_kind kind, const char *name)
+static struct frame
+about(enum scratch_kind kind, const char *name)
 {
 	struct frame f = { 0 };
 
@@ -17,7 +18,8 @@ static struct frame about(enum scratch_kind kind, const char *name)
 	return f;
 }
 
-static int report(const char *verb, const char *name, int error)
+static int
+report(const char *verb, const char *name, int error)
 {
 	const char *cause = strerror(error);
 
@@ -30,7 +32,8 @@ static int report(const char *verb, const char *name, int error)
 	return error;
 }
 
-int files_read(enum scratch_kind kind, const char *name, struct buf *out)
+int
+files_read(enum scratch_kind kind, const char *name, struct buf *out)
 {
 	struct frame f = about(kind, name);
 	size_t len;
@@ -45,19 +48,22 @@ int files_read(enum scratch_kind kind, const char *name, struct buf *out)
 	return report("read", name, error);
 }
 
-const cJSON *files_read_json(struct arena *arena, enum scratch_kind kind, const char *name)
+const cJSON *
+files_read_json(struct arena *arena, enum scratch_kind kind, const char *name)
 {
 	struct buf text = { 0 };
 	const cJSON *root = NULL;
 	const char *why;
 
-	if (files_read(kind, name, &text) == 0 && (root = json_parse(arena, text.data, text.len, &why)) == NULL)
+	if (files_read(kind, name, &text) == 0 &&
+	    (root = json_parse(arena, text.data, text.len, &why)) == NULL)
 		log_warn("the scratch file %s is skipped: %s", name, why);
 	buf_free(&text);
 	return root;
 }
 
-static int put(enum message type, enum scratch_kind kind, const char *name, struct buf *text)
+static int
+put(enum message type, enum scratch_kind kind, const char *name, struct buf *text)
 {
 	struct frame f = about(kind, name);
 	bool fits = text->len <= LIMIT_SCRATCH;
@@ -71,17 +77,20 @@ static int put(enum message type, enum scratch_kind kind, const char *name, stru
 	return report("write", name, error);
 }
 
-int files_write(enum scratch_kind kind, const char *name, struct buf *text)
+int
+files_write(enum scratch_kind kind, const char *name, struct buf *text)
 {
 	return put(MSG_SCRATCH_WRITE, kind, name, text);
 }
 
-int files_append(enum scratch_kind kind, const char *name, struct buf *line)
+int
+files_append(enum scratch_kind kind, const char *name, struct buf *line)
 {
 	return put(MSG_SCRATCH_APPEND, kind, name, line);
 }
 
-int files_blank(enum scratch_kind kind, const char *name, size_t offset, size_t len)
+int
+files_blank(enum scratch_kind kind, const char *name, size_t offset, size_t len)
 {
 	struct frame f = about(kind, name);
 
@@ -90,20 +99,23 @@ int files_blank(enum scratch_kind kind, const char *name, size_t offset, size_t 
 	return report("write", name, ask_error(MSG_SCRATCH_BLANK, &f));
 }
 
-int files_remove(enum scratch_kind kind, const char *name)
+int
+files_remove(enum scratch_kind kind, const char *name)
 {
 	struct frame f = about(kind, name);
 
 	return report("remove", name, ask_error(MSG_SCRATCH_REMOVE, &f));
 }
 
-void files_list(enum scratch_kind kind, struct frame *list)
+void
+files_list(enum scratch_kind kind, struct frame *list)
 {
 	frame_put_int(list, kind);
 	ask(MSG_SCRATCH_LIST, list);
 }
 
-struct location files_locate(struct arena *arena, const char *folder)
+struct location
+files_locate(struct arena *arena, const char *folder)
 {
 	struct frame f = { 0 };
 	struct location place;
@@ -116,7 +128,8 @@ struct location files_locate(struct arena *arena, const char *folder)
 	return place;
 }
 
-const char *files_hash(struct arena *arena, const char *folder)
+const char *
+files_hash(struct arena *arena, const char *folder)
 {
 	char digest[DIGEST_SIZE];
 

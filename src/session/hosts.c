@@ -8,7 +8,8 @@
 
 enum { REMOTE_LINE_MAX = 1000, RANK_MARKED = 5 };
 
-void hosts_load(struct hosts *hosts, struct arena *arena)
+void
+hosts_load(struct hosts *hosts, struct arena *arena)
 {
 	struct frame f = { 0 };
 
@@ -20,13 +21,18 @@ void hosts_load(struct hosts *hosts, struct arena *arena)
 	frame_free(&f);
 }
 
-static int rank_of(const char *name)
+static int
+rank_of(const char *name)
 {
-	return text_is(name, "upstream") ? 4 : text_is(name, "github") ? 3 : text_is(name, "origin") ? 2 : 1;
+	return text_is(name, "upstream") ? 4 :
+	    text_is(name, "github")      ? 3 :
+	    text_is(name, "origin")      ? 2 :
+					   1;
 }
 
 /* The remote that `gh repo set-default` marked, and "base" or the OWNER/REPO that it noted. */
-static void find_mark(const char *remotes, char *line, const char **name, const char **value)
+static void
+find_mark(const char *remotes, char *line, const char **name, const char **value)
 {
 	*name = *value = "";
 	while (text_next(&remotes, "\n", line, REMOTE_LINE_MAX)) {
@@ -41,7 +47,8 @@ static void find_mark(const char *remotes, char *line, const char **name, const 
 	}
 }
 
-bool hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref)
+bool
+hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref)
 {
 	char line[REMOTE_LINE_MAX], mark[REMOTE_LINE_MAX], host[HOSTNAME_SIZE];
 	const char *marked, *value;
@@ -54,7 +61,8 @@ bool hosts_choose_remote(const char *configured, const char *remotes, struct ref
 		const char *name = strsep(&url, " ");
 		int rank = *marked && text_is(name, marked) ? RANK_MARKED : rank_of(name);
 
-		if (url == NULL || rank <= best || !ref_parse_repo(&remote, url) || !hostname_find(host, remote.host, configured))
+		if (url == NULL || rank <= best || !ref_parse_repo(&remote, url) ||
+		    !hostname_find(host, remote.host, configured))
 			continue;
 		best = rank;
 		text_set(ref->host, sizeof(ref->host), host);
@@ -65,7 +73,8 @@ bool hosts_choose_remote(const char *configured, const char *remotes, struct ref
 	return best > 0;
 }
 
-bool hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref)
+bool
+hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref)
 {
 	struct frame f = { 0 };
 
@@ -78,7 +87,8 @@ bool hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *
 	return found;
 }
 
-static const char *folder_host(const struct hosts *hosts, const char *folder)
+static const char *
+folder_host(const struct hosts *hosts, const char *folder)
 {
 	static char known_folder[DIGEST_SIZE];
 	static int64_t known_generation;
@@ -97,7 +107,8 @@ static const char *folder_host(const struct hosts *hosts, const char *folder)
 	return remote.host[0] ? remote.host : hosts->preferred;
 }
 
-void hosts_fill(const struct hosts *hosts, const char *folder, struct ref *ref)
+void
+hosts_fill(const struct hosts *hosts, const char *folder, struct ref *ref)
 {
 	char host[HOSTNAME_SIZE];
 

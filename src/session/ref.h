@@ -29,6 +29,8 @@ bool ref_set_number(struct ref *ref, int64_t number);
 bool ref_parse_repo(struct ref *ref, const char *s);
 /* [HOST/]OWNER/REPO#N, or the URL of any of an item's pages. */
 bool ref_parse(struct ref *ref, const char *s);
+/* Says on stderr that s is neither, and returns false. */
+bool ref_refuse(const char *s);
 /* An item's own URL at the start of s. Returns what follows the number, or NULL. */
 const char *ref_parse_url(struct ref *ref, const char *s);
 

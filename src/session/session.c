@@ -12,7 +12,8 @@
 #define POINTER_REFRESH MINUTE
 #define FILE_LIFE (7 * DAY)
 
-bool session_init(struct session *s, struct arena *arena, const char *id, const char *folder)
+bool
+session_init(struct session *s, struct arena *arena, const char *id, const char *folder)
 {
 	struct buf plain = { 0 };
 
@@ -25,16 +26,19 @@ bool session_init(struct session *s, struct arena *arena, const char *id, const 
 			buf_puts(&plain, c > 0xffff ? "__" : "_");
 	}
 	*s = (struct session){ arena, text_take(arena, &plain), folder };
-	return *s->id != '\0' && strlen(s->id) < SESSION_ID_SIZE && *folder == '/' && strlen(folder) < PATH_MAX;
+	return *s->id != '\0' && strlen(s->id) < SESSION_ID_SIZE && *folder == '/' &&
+	    strlen(folder) < PATH_MAX;
 }
 
-static const char *folder_pointer(struct arena *arena, const char *folder)
+static const char *
+folder_pointer(struct arena *arena, const char *folder)
 {
 	return text_keep(arena, "%s.json", files_hash(arena, folder));
 }
 
 /* NULL outside a host. */
-static const char *host_pointer(struct arena *arena)
+static const char *
+host_pointer(struct arena *arena)
 {
 	const char *pid = text_env("CLAUDE_PID");
 
@@ -42,17 +46,20 @@ static const char *host_pointer(struct arena *arena)
 }
 
 /* Returns how fresh it is, or 0 where it does not count. A time in the future counts least. */
-static int64_t follow(struct session *s, struct arena *arena, const char *name, int64_t now)
+static int64_t
+follow(struct session *s, struct arena *arena, const char *name, int64_t now)
 {
 	const cJSON *pointer = name ? files_read_json(arena, SCRATCH_POINTER, name) : NULL;
 	int64_t updated = json_int(pointer, "updatedAt");
 
-	if (!session_init(s, arena, json_str(pointer, "sessionId"), json_str(pointer, "cwd")) || now - updated > POINTER_LIFE)
+	if (!session_init(s, arena, json_str(pointer, "sessionId"), json_str(pointer, "cwd")) ||
+	    now - updated > POINTER_LIFE)
 		return 0;
 	return updated > now + POINTER_REFRESH ? 1 : updated;
 }
 
-static bool find_related(struct session *s, struct arena *arena, const char *own, int64_t now)
+static bool
+find_related(struct session *s, struct arena *arena, const char *own, int64_t now)
 {
 	struct frame list = { 0 };
 	int64_t freshest = 0;
@@ -66,7 +73,8 @@ static bool find_related(struct session *s, struct arena *arena, const char *own
 
 		int64_t freshness = follow(&other, arena, name, now);
 
-		if (freshness > freshest && (text_under(own, other.folder) || text_under(other.folder, own))) {
+		if (freshness > freshest &&
+		    (text_under(own, other.folder) || text_under(other.folder, own))) {
 			freshest = freshness;
 			*s = other;
 		}
@@ -75,30 +83,37 @@ static bool find_related(struct session *s, struct arena *arena, const char *own
 	return freshest > 0;
 }
 
-bool session_find(struct session *s, struct arena *arena, int64_t now)
+bool
+session_find(struct session *s, struct arena *arena, int64_t now)
 {
 	if (follow(s, arena, host_pointer(arena), now) > 0)
 		return true;
 
 	const char *own = files_locate(arena, "").folder;
 
-	return follow(s, arena, folder_pointer(arena, own), now) > 0 || find_related(s, arena, own, now);
+	return follow(s, arena, folder_pointer(arena, own), now) > 0 ||
+	    find_related(s, arena, own, now);
 }
 
-bool session_find_previous(struct session *previous, const struct session *s, int64_t now)
+bool
+session_find_previous(struct session *previous, const struct session *s, int64_t now)
 {
 	const char *name = host_pointer(s->arena);
 
-	return follow(previous, s->arena, name ? name : folder_pointer(s->arena, s->folder), now) > 0 && !text_is(previous->id, s->id);
+	return follow(previous, s->arena, name ? name : folder_pointer(s->arena, s->folder), now) >
+	    0 &&
+	    !text_is(previous->id, s->id);
 }
 
-static void point(const struct session *s, const char *name, const char *id, int64_t now)
+static void
+point(const struct session *s, const char *name, const char *id, int64_t now)
 {
 	const cJSON *old = files_read_json(s->arena, SCRATCH_POINTER, name);
 	int64_t age = now - json_int(old, "updatedAt");
 	struct buf text = { 0 };
 
-	if (json_is(old, "sessionId", id) && json_is(old, "cwd", s->folder) && age > -SECOND && age < POINTER_REFRESH)
+	if (json_is(old, "sessionId", id) && json_is(old, "cwd", s->folder) && age > -SECOND &&
+	    age < POINTER_REFRESH)
 		return;
 	buf_puts(&text, "{\"sessionId\":");
 	text_add_json(&text, id);
@@ -108,7 +123,8 @@ static void point(const struct session *s, const char *name, const char *id, int
 	files_write(SCRATCH_POINTER, name, &text);
 }
 
-void session_point(const struct session *s, const char *id, int64_t now)
+void
+session_point(const struct session *s, const char *id, int64_t now)
 {
 	const char *name = host_pointer(s->arena);
 
@@ -118,7 +134,8 @@ void session_point(const struct session *s, const char *id, int64_t now)
 }
 
 /* Adds the id of each session that has had an event within a file's life. */
-static void list_live(struct buf *ids, int64_t now)
+static void
+list_live(struct buf *ids, int64_t now)
 {
 	struct frame list = { 0 };
 
@@ -127,14 +144,16 @@ static void list_live(struct buf *ids, int64_t now)
 		struct arena arena = { 0 };
 		struct session s;
 
-		if (now - frame_int(&list) < FILE_LIFE && text_ends(name, ".json") && follow(&s, &arena, name, now - FILE_LIFE + POINTER_LIFE) > 0)
+		if (now - frame_int(&list) < FILE_LIFE && text_ends(name, ".json") &&
+		    follow(&s, &arena, name, now - FILE_LIFE + POINTER_LIFE) > 0)
 			buf_printf(ids, " %s", s.id);
 		arena_free(&arena);
 	}
 	frame_free(&list);
 }
 
-static bool belongs(const char *name, const char *ids)
+static bool
+belongs(const char *name, const char *ids)
 {
 	char id[SESSION_ID_SIZE];
 
@@ -147,7 +166,8 @@ static bool belongs(const char *name, const char *ids)
 	return false;
 }
 
-void session_sweep(unsigned kinds, const char *own_id, int64_t now)
+void
+session_sweep(unsigned kinds, const char *own_id, int64_t now)
 {
 	struct buf live = { 0 };
 	struct frame list = { 0 };

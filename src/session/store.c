@@ -11,7 +11,8 @@
 enum { KEY_MAX = 1000 };
 
 /* The place of the first key that is not before this one. */
-static size_t seek(const struct store *s, size_t count, const char *key)
+static size_t
+seek(const struct store *s, size_t count, const char *key)
 {
 	size_t low = 0;
 
@@ -27,28 +28,32 @@ static size_t seek(const struct store *s, size_t count, const char *key)
 }
 
 /* Among the first count. */
-static struct store_entry *find(const struct store *s, size_t count, const char *key)
+static struct store_entry *
+find(const struct store *s, size_t count, const char *key)
 {
 	size_t i = seek(s, count, key);
 
 	return i < count && text_is(s->at[i].key, key) ? &s->at[i] : NULL;
 }
 
-static void insert(struct store *s, size_t i, const char *key, int64_t time)
+static void
+insert(struct store *s, size_t i, const char *key, int64_t time)
 {
 	s->at = xgrow(s->at, s->count, sizeof(*s->at));
 	memmove(s->at + i + 1, s->at + i, (s->count++ - i) * sizeof(*s->at));
 	s->at[i] = (struct store_entry){ xstrdup(key), time };
 }
 
-int64_t store_get(const struct store *s, const char *key)
+int64_t
+store_get(const struct store *s, const char *key)
 {
 	const struct store_entry *entry = find(s, s->count, key);
 
 	return entry ? entry->time : 0;
 }
 
-void store_set(struct store *s, const char *key, int64_t time)
+void
+store_set(struct store *s, const char *key, int64_t time)
 {
 	struct store_entry *entry = find(s, s->count, key);
 
@@ -58,16 +63,19 @@ void store_set(struct store *s, const char *key, int64_t time)
 		insert(s, seek(s, s->count, key), key, time);
 }
 
-int64_t store_latest(const struct store *s, const char *prefix)
+int64_t
+store_latest(const struct store *s, const char *prefix)
 {
 	int64_t latest = 0;
 
-	for (size_t i = seek(s, s->count, prefix); i < s->count && text_after(s->at[i].key, prefix); i++)
+	for (size_t i = seek(s, s->count, prefix); i < s->count && text_after(s->at[i].key, prefix);
+	     i++)
 		latest = MAX(latest, s->at[i].time);
 	return latest;
 }
 
-void store_remove(struct store *s, const char *prefix, int64_t before)
+void
+store_remove(struct store *s, const char *prefix, int64_t before)
 {
 	size_t kept = 0;
 
@@ -80,23 +88,27 @@ void store_remove(struct store *s, const char *prefix, int64_t before)
 	s->count = kept;
 }
 
-static int by_key(const void *a, const void *b)
+static int
+by_key(const void *a, const void *b)
 {
 	return strcmp(((const struct store_entry *)a)->key, ((const struct store_entry *)b)->key);
 }
 
-static int newest_first(const void *a, const void *b)
+static int
+newest_first(const void *a, const void *b)
 {
 	const struct store_entry *x = a, *y = b;
 
 	return x->time != y->time ? (x->time < y->time) - (x->time > y->time) : by_key(a, b);
 }
 
-void store_merge(struct store *s, const cJSON *object, int64_t now)
+void
+store_merge(struct store *s, const cJSON *object, int64_t now)
 {
 	size_t sorted = s->count;
 
-	for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member; member = member->next) {
+	for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member;
+	     member = member->next) {
 		struct store_entry *known = find(s, sorted, member->string);
 		int64_t time = json_int(member, "");
 
@@ -115,7 +127,8 @@ void store_merge(struct store *s, const cJSON *object, int64_t now)
 	store_remove(s, "", 1);
 }
 
-void store_load(struct store *s, enum scratch_kind kind, const char *name, int64_t now)
+void
+store_load(struct store *s, enum scratch_kind kind, const char *name, int64_t now)
 {
 	struct arena arena = { 0 };
 
@@ -123,7 +136,8 @@ void store_load(struct store *s, enum scratch_kind kind, const char *name, int64
 	arena_free(&arena);
 }
 
-bool store_save(const struct store *s, enum scratch_kind kind, const char *name, size_t max)
+bool
+store_save(const struct store *s, enum scratch_kind kind, const char *name, size_t max)
 {
 	struct store_entry *order = xcalloc(s->count, sizeof(*order));
 	struct buf text = { 0 };
@@ -142,7 +156,8 @@ bool store_save(const struct store *s, enum scratch_kind kind, const char *name,
 	return files_write(kind, name, &text) == 0;
 }
 
-void store_free(struct store *s)
+void
+store_free(struct store *s)
 {
 	store_remove(s, "", NEVER);
 	free(s->at);

@@ -8,29 +8,34 @@
 #include "base/text.h"
 #include "session/files.h"
 
-static enum scratch_kind list_folder(enum ref_kind kind)
+static enum scratch_kind
+list_folder(enum ref_kind kind)
 {
 	return kind == REF_PR ? SCRATCH_PRS : SCRATCH_ISSUES;
 }
 
-static const char *number_key(enum ref_kind kind)
+static const char *
+number_key(enum ref_kind kind)
 {
 	return kind == REF_PR ? "pullNumber" : "number";
 }
 
-static const char *list_name(const struct session *s)
+static const char *
+list_name(const struct session *s)
 {
 	return text_keep(s->arena, "%s.jsonl", s->id);
 }
 
-static size_t line_length(const char *text, size_t len)
+static size_t
+line_length(const char *text, size_t len)
 {
 	const char *end = memchr(text, '\n', len);
 
 	return end ? (size_t)(end - text) : len;
 }
 
-static bool parse_record(struct ref *ref, char *line, size_t len, enum ref_kind kind)
+static bool
+parse_record(struct ref *ref, char *line, size_t len, enum ref_kind kind)
 {
 	struct arena arena = { 0 };
 	const char *why;
@@ -41,15 +46,18 @@ static bool parse_record(struct ref *ref, char *line, size_t len, enum ref_kind 
 	return valid;
 }
 
-static void add_record(struct buf *out, const struct ref *ref, enum ref_kind kind)
+static void
+add_record(struct buf *out, const struct ref *ref, enum ref_kind kind)
 {
-	buf_printf(out, "{\"owner\":\"%s\",\"repo\":\"%s\",\"%s\":%d", ref->owner, ref->repo, number_key(kind), ref->number);
+	buf_printf(out, "{\"owner\":\"%s\",\"repo\":\"%s\",\"%s\":%d", ref->owner, ref->repo,
+	    number_key(kind), ref->number);
 	if (ref->host[0] != '\0')
 		buf_printf(out, ",\"host\":\"%s\"", ref->host);
 	buf_putc(out, '}');
 }
 
-void watch_parse(char *text, size_t len, enum ref_kind kind, struct refs *out)
+void
+watch_parse(char *text, size_t len, enum ref_kind kind, struct refs *out)
 {
 	struct ref ref;
 
@@ -60,7 +68,8 @@ void watch_parse(char *text, size_t len, enum ref_kind kind, struct refs *out)
 	}
 }
 
-void watch_read(const struct session *s, enum ref_kind kind, struct refs *out)
+void
+watch_read(const struct session *s, enum ref_kind kind, struct refs *out)
 {
 	struct buf text = { 0 };
 	struct refs all = { 0 };
@@ -69,14 +78,16 @@ void watch_read(const struct session *s, enum ref_kind kind, struct refs *out)
 	watch_parse(text.data, text.len, kind, &all);
 	refs_drop_repeats(&all);
 	if (all.count > LIMIT_ITEMS)
-		log_warn("%s has %zu items, past the limit of 500; the newest are watched", list_name(s), all.count);
+		log_warn("%s has %zu items, past the limit of 500; the newest are watched",
+		    list_name(s), all.count);
 	for (size_t i = all.count - MIN(all.count, (size_t)LIMIT_ITEMS); i < all.count; i++)
 		refs_add(out, &all.at[i]);
 	free(all.at);
 	buf_free(&text);
 }
 
-bool watch_add(const struct session *s, const struct ref *ref)
+bool
+watch_add(const struct session *s, const struct ref *ref)
 {
 	struct refs known = { 0 };
 	struct buf line = { 0 };
@@ -93,29 +104,35 @@ bool watch_add(const struct session *s, const struct ref *ref)
 }
 
 /* The top of the folder's work tree, else the folder. */
-static const char *work_folder(const struct session *s, const char *folder)
+static const char *
+work_folder(const struct session *s, const char *folder)
 {
 	struct location place = files_locate(s->arena, folder);
 
 	return *place.top ? place.top : *folder ? folder : place.folder;
 }
 
-static const char *edit_name(const struct session *s, const char *folder, const char *what)
+static const char *
+edit_name(const struct session *s, const char *folder, const char *what)
 {
 	return text_keep(s->arena, "%s-%s-%s.json", s->id, files_hash(s->arena, folder), what);
 }
 
 /* "active.json" or "promoted.json" where the file is this session's, else "". */
-static const char *edit_kind(const struct session *s, const char *name)
+static const char *
+edit_kind(const struct session *s, const char *name)
 {
 	const char *rest = text_after(name, s->id);
 
-	if (rest == NULL || *rest != '-' || strspn(rest + 1, TEXT_DIGITS "abcdef") != FILES_HASH_LEN || rest[1 + FILES_HASH_LEN] != '-')
+	if (rest == NULL || *rest != '-' ||
+	    strspn(rest + 1, TEXT_DIGITS "abcdef") != FILES_HASH_LEN ||
+	    rest[1 + FILES_HASH_LEN] != '-')
 		return "";
 	return rest + FILES_HASH_LEN + 2;
 }
 
-static bool read_active(const struct session *s, const char *name, struct ref *issue)
+static bool
+read_active(const struct session *s, const char *name, struct ref *issue)
 {
 	bool valid = ref_from_json(issue, files_read_json(s->arena, SCRATCH_EDIT, name), "number");
 
@@ -123,27 +140,32 @@ static bool read_active(const struct session *s, const char *name, struct ref *i
 	return valid;
 }
 
-bool watch_set_active(const struct session *s, const struct ref *issue)
+bool
+watch_set_active(const struct session *s, const struct ref *issue)
 {
 	struct buf text = { 0 };
 
 	add_record(&text, issue, REF_ISSUE);
-	return files_write(SCRATCH_EDIT, edit_name(s, work_folder(s, s->folder), "active"), &text) == 0;
+	return files_write(
+		   SCRATCH_EDIT, edit_name(s, work_folder(s, s->folder), "active"), &text) == 0;
 }
 
-const char *watch_active(const struct session *s, struct ref *issue)
+const char *
+watch_active(const struct session *s, struct ref *issue)
 {
 	struct location own = files_locate(s->arena, "");
 	const char *folders[] = { work_folder(s, s->folder), own.folder, own.top };
 
 	for (size_t i = 0; i < COUNT(folders); i++) {
-		if (*folders[i] != '\0' && (i == 0 || !text_is(folders[i], folders[0])) && read_active(s, edit_name(s, folders[i], "active"), issue))
+		if (*folders[i] != '\0' && (i == 0 || !text_is(folders[i], folders[0])) &&
+		    read_active(s, edit_name(s, folders[i], "active"), issue))
 			return folders[i];
 	}
 	return NULL;
 }
 
-static bool remove_listed(const struct session *s, enum ref_kind kind, const struct ref *ref, size_t *count)
+static bool
+remove_listed(const struct session *s, enum ref_kind kind, const struct ref *ref, size_t *count)
 {
 	struct buf text = { 0 };
 	struct ref listed;
@@ -152,7 +174,8 @@ static bool remove_listed(const struct session *s, enum ref_kind kind, const str
 	files_read(list_folder(kind), list_name(s), &text);
 	for (size_t at = 0, line; at < text.len; at += line + 1) {
 		line = line_length(text.data + at, text.len - at);
-		if (parse_record(&listed, text.data + at, line, kind) && ref_matches(&listed, ref)) {
+		if (parse_record(&listed, text.data + at, line, kind) &&
+		    ref_matches(&listed, ref)) {
 			ok &= files_blank(list_folder(kind), list_name(s), at, line) == 0;
 			++*count;
 		}
@@ -161,7 +184,8 @@ static bool remove_listed(const struct session *s, enum ref_kind kind, const str
 	return ok;
 }
 
-bool watch_remove(const struct session *s, const struct ref *ref, size_t *count)
+bool
+watch_remove(const struct session *s, const struct ref *ref, size_t *count)
 {
 	struct frame list = { 0 };
 	struct ref active;
@@ -171,7 +195,8 @@ bool watch_remove(const struct session *s, const struct ref *ref, size_t *count)
 	for (files_list(SCRATCH_EDIT, &list); frame_more(&list); frame_int(&list)) {
 		const char *name = frame_str(&list);
 
-		if (text_is(edit_kind(s, name), "active.json") && read_active(s, name, &active) && ref_matches(&active, ref)) {
+		if (text_is(edit_kind(s, name), "active.json") && read_active(s, name, &active) &&
+		    ref_matches(&active, ref)) {
 			ok &= files_remove(SCRATCH_EDIT, name) == 0;
 			++*count;
 		}
@@ -180,29 +205,32 @@ bool watch_remove(const struct session *s, const struct ref *ref, size_t *count)
 	return ok;
 }
 
-static const char *promoted_name(const struct session *s)
+static const char *
+promoted_name(const struct session *s)
 {
 	return edit_name(s, work_folder(s, s->folder), "promoted");
 }
 
-bool watch_is_promoted(const struct session *s, const struct ref *issue)
+bool
+watch_is_promoted(const struct session *s, const struct ref *issue)
 {
 	const char *label = ref_label(s->arena, issue);
 
-	JSON_EACH(entry, files_read_json(s->arena, SCRATCH_EDIT, promoted_name(s)), "") {
+	JSON_EACH (entry, files_read_json(s->arena, SCRATCH_EDIT, promoted_name(s)), "") {
 		if (strcasecmp(json_str(entry, ""), label) == 0)
 			return true;
 	}
 	return false;
 }
 
-void watch_set_promoted(const struct session *s, const struct ref *issue)
+void
+watch_set_promoted(const struct session *s, const struct ref *issue)
 {
 	const char *name = promoted_name(s);
 	struct buf text = { 0 };
 
 	buf_putc(&text, '[');
-	JSON_EACH(entry, files_read_json(s->arena, SCRATCH_EDIT, name), "") {
+	JSON_EACH (entry, files_read_json(s->arena, SCRATCH_EDIT, name), "") {
 		text_add_json(&text, json_str(entry, ""));
 		buf_putc(&text, ',');
 	}
@@ -211,7 +239,8 @@ void watch_set_promoted(const struct session *s, const struct ref *issue)
 }
 
 /* Record by record, since a hook of the new session may be adding one. */
-static void carry_list(const struct session *from, const struct session *to, enum ref_kind kind)
+static void
+carry_list(const struct session *from, const struct session *to, enum ref_kind kind)
 {
 	struct refs list = { 0 };
 	struct buf line = { 0 };
@@ -225,7 +254,8 @@ static void carry_list(const struct session *from, const struct session *to, enu
 	free(list.at);
 }
 
-void watch_carry(const struct session *from, const struct session *to)
+void
+watch_carry(const struct session *from, const struct session *to)
 {
 	struct frame list = { 0 };
 	struct buf text = { 0 };
@@ -235,8 +265,10 @@ void watch_carry(const struct session *from, const struct session *to)
 	for (files_list(SCRATCH_EDIT, &list); frame_more(&list); frame_int(&list)) {
 		const char *name = frame_str(&list);
 
-		if (text_in(edit_kind(from, name), "active.json promoted.json") && files_read(SCRATCH_EDIT, name, &text) == 0)
-			files_write(SCRATCH_EDIT, text_keep(to->arena, "%s%s", to->id, name + strlen(from->id)), &text);
+		if (text_in(edit_kind(from, name), "active.json promoted.json") &&
+		    files_read(SCRATCH_EDIT, name, &text) == 0)
+			files_write(SCRATCH_EDIT,
+			    text_keep(to->arena, "%s%s", to->id, name + strlen(from->id)), &text);
 		buf_free(&text);
 	}
 	frame_free(&list);

@@ -1,0 +1,68 @@
+VERSION := 1.0.0
+
+include vendor/toolchain.mk
+
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc) -s --no-print-directory
+endif
+
+PROGRAMS := gdlc-monitor gdlc-hook
+LIBRARIES := $(shell awk '!/^\#/ && !seen[$$1]++ { printf "%s%s %s", comma, $$1, $$2; comma = ", " }' vendor/pins)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough \
+	-Wno-missing-field-initializers -Werror
+LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc $(LIB_INCLUDES) -DVERSION='"$(VERSION)"' \
+	-DLIBRARIES='"$(LIBRARIES)"'
+
+objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
+SHARED := $(filter-out src/monitor/% src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
+
+all: $(addprefix build/,$(PROGRAMS))
+
+# The programs of any TARGET.
+programs: $(addprefix $(OUT)/bin/,$(PROGRAMS))
+
+build/gdlc-%: $(OUT)/bin/gdlc-%
+	cp -f $< $@
+
+$(OUT)/bin/%: $(OUT)/%
+	mkdir -p $(@D)
+	$(STRIP) -o $@ $<
+
+$(OUT)/gdlc-monitor: $(call objects,$(wildcard src/monitor/*.c))
+$(OUT)/gdlc-hook: $(call objects,$(wildcard src/hook/*.c))
+$(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
+	echo "linking $@"
+	$(call link,$(sort $(filter %.o,$^)) $(OUT)/libvendor.a)
+
+$(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile
+	mkdir -p $(@D)
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) $(WARNINGS) -MMD -c -o $@ $<
+
+$(OUT)/libvendor.a: $(SOURCES)/unpacked $(wildcard vendor/*.mk vendor/*.awk vendor/*/*.h) \
+    | build/need/$(PACKAGES)
+	echo "building the libraries for $(TARGET)"
+	rm -rf $(OUT)/vendor
+	$(MAKE) -f vendor/libraries.mk TARGET=$(TARGET)
+
+$(SOURCES)/unpacked: vendor/pins | build/need/build
+	rm -rf build/*/musl build/*/sysroot
+	scripts/fetch $(SOURCES)
+	touch $@
+
+build/need/%: scripts/need
+	scripts/need $*
+	mkdir -p $(@D)
+	touch $@
+
+clean:
+	rm -rf build tests/node_modules $(RELEASES)
+
+-include dist/release.mk
+-include tests/tests.mk
+-include $(wildcard $(OUT)/*/*/*.d)
+
+.PHONY: all programs clean
+.SECONDARY:
+.DELETE_ON_ERROR:

@@ -1,0 +1,4 @@
+#pragma once
+
+/* Prints what --version says. */
+void version_print(const char *program);

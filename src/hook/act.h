@@ -1,0 +1,48 @@
+/* What a tool call does, in the same terms whether git, gh or an MCP tool does it. */
+#pragma once
+
+#include "hook/event.h"
+#include "hook/script.h"
+#include "session/ref.h"
+
+enum act_kind {
+	ACT_BRANCH,    /* makes a new branch */
+	ACT_NEW_PULL,  /* creates a pull request */
+	ACT_NEW_ISSUE, /* creates an issue */
+	ACT_START,     /* takes up an issue */
+	ACT_CLOSE,
+	ACT_REOPEN,
+	ACT_SET_FIELD, /* of a card on a board */
+	ACT_PLAN,      /* any write by the planning server */
+	ACT_EDIT,      /* of a file */
+	ACT_FAILURE,   /* a command failed, in a way that looks like a bug */
+};
+
+struct act {
+	enum act_kind kind;
+	struct ref ref;                /* the number is 0 until known; the owner may be "" */
+	const struct context *context; /* of a gh command, else NULL */
+	const char *card, *field;      /* ids, for ACT_SET_FIELD */
+	const char *symptom, *program; /* for ACT_FAILURE */
+	bool existed;                  /* what was to be created was there already */
+	bool asks_copilot, recorded;
+	struct act *next;
+};
+
+struct acts {
+	struct arena *arena;
+	struct act *first, **tail;
+	const struct invocation *script; /* of a Bash call that is understood */
+};
+
+/* Reads the event alone: it opens nothing and asks nothing. */
+void acts_find(struct acts *acts, struct arena *arena, const struct event *e);
+struct act *acts_add(struct acts *acts, enum act_kind kind);
+
+/* The parts of acts_find(). */
+void acts_of_git(struct acts *acts, const struct invocation *call);
+void acts_of_gh(struct acts *acts, const struct invocation *call);
+void acts_of_mcp(struct acts *acts, const struct event *e);
+void acts_of_failure(struct acts *acts, const struct event *e);
+/* Gives each create the item that the output names, and adds acts for any more. */
+void acts_match_created(struct acts *acts, const struct event *e, enum act_kind kind);

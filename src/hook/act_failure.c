@@ -1,0 +1,80 @@
+#include <string.h>
+
+#include "base/text.h"
+#include "hook/act.h"
+
+/* What these print is someone else's failure. */
+#define READERS "cat tail head less grep egrep rg sed awk jq diff find git gh"
+#define ASIDES "echo printf set source . true sleep mkdir rm ls tee test [ [[ exit"
+
+/* In a sign, a leading "\n" is the start of a line, and a leading "#" is a number above 0. */
+static const struct {
+	const char *symptom, *signs[16];
+} symptoms[] = {
+	{ "a failed test",
+	    { "\nFAIL ", "\nFAIL\t", "\nFAIL:", "\n FAIL ", "\nFAILED ", "\n--- FAIL", "\nnot ok ",
+		"[  FAILED  ]", "test result: FAILED", "AssertionError", "# failed", "# failing",
+		"# test failed", "# tests failed", "# failure" } },
+	{ "a compiler error",
+	    { "#: error:", "#: fatal error:", "error TS", "\nerror[E", "): error C",
+		"undefined reference to", "\nSyntaxError:", "\nerror: could not compile",
+		"COMPILATION ERROR" } },
+	{ "a crash",
+	    { "Segmentation fault", "(core dumped)", "\npanic: ", " panicked at ",
+		"ERROR: AddressSanitizer", "Traceback (most recent call last)",
+		"\nException in thread ", "\nfatal error: ", "\nExit code 134",
+		"\nExit code 139" } },
+};
+
+static bool
+follows_number(const char *text, const char *at)
+{
+	bool above_zero = false;
+
+	for (; at > text && strchr(TEXT_DIGITS, at[-1]) != NULL; at--)
+		above_zero |= at[-1] != '0';
+	return above_zero;
+}
+
+static bool
+shows(const char *output, const char *sign)
+{
+	if (*sign != '#')
+		return strstr(output, sign) != NULL ||
+		    (*sign == '\n' && text_after(output, sign + 1));
+	for (const char *at = output; (at = strstr(at, sign + 1)) != NULL; at++) {
+		if (follows_number(output, at))
+			return true;
+	}
+	return false;
+}
+
+static const char *
+symptom_of(const char *output)
+{
+	for (size_t i = 0; i < COUNT(symptoms); i++) {
+		for (const char *const *sign = symptoms[i].signs; *sign != NULL; sign++) {
+			if (shows(output, *sign))
+				return symptoms[i].symptom;
+		}
+	}
+	return NULL;
+}
+
+void
+acts_of_failure(struct acts *acts, const struct event *e)
+{
+	const struct invocation *call = acts->script;
+
+	while (call != NULL && text_in(call->program, READERS " " ASIDES))
+		call = call->next;
+
+	const char *symptom = call ? symptom_of(e->output) : NULL;
+
+	if (symptom != NULL) {
+		struct act *act = acts_add(acts, ACT_FAILURE);
+
+		act->symptom = symptom;
+		act->program = call->program;
+	}
+}

@@ -1,0 +1,136 @@
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "hook/act.h"
+#include "hook/args.h"
+
+#define REPO "-R --repo"
+#define CREATE_VALUED \
+	REPO " -a --assignee -b --body -F --body-file -l --label -m --milestone -p --project -T " \
+	     "--template -t --title --recover"
+
+struct gh_call {
+	struct acts *acts;
+	const struct context *context;
+	struct args args;
+};
+
+static struct act *
+add(const struct gh_call *c, enum act_kind kind)
+{
+	struct act *act = acts_add(c->acts, kind);
+
+	act->context = c->context;
+	return act;
+}
+
+/* Adds nothing where the word, or the repository that it is in, cannot be made out. */
+static void
+add_for_issue(const struct gh_call *c, enum act_kind kind, const char *word)
+{
+	const char *repo = args_get(&c->args, REPO);
+	struct ref ref = { 0 };
+
+	if (repo == NULL)
+		repo = c->context->gh_repo;
+	if (!ref_parse(&ref, word)) {
+		ref = (struct ref){ 0 };
+		if (!ref_set_number(&ref, text_number(word + (*word == '#'))) ||
+		    (*repo != '\0' && !ref_parse_repo(&ref, repo)))
+			return;
+	}
+	if (ref.kind == REF_PR)
+		return;
+	ref.kind = REF_ISSUE;
+	add(c, kind)->ref = ref;
+}
+
+static void
+pull_create(const struct gh_call *c)
+{
+	struct act *act = add(c, ACT_NEW_PULL);
+
+	for (const struct flag *flag = c->args.flags; flag != NULL; flag = flag->next)
+		act->asks_copilot |= text_in(flag->name, "-r --reviewer") &&
+		    strcasestr(flag->value, "copilot") != NULL;
+}
+
+static void
+issue_create(const struct gh_call *c)
+{
+	add(c, ACT_NEW_ISSUE);
+}
+
+static void
+issue_develop(const struct gh_call *c)
+{
+	add(c, ACT_BRANCH);
+	add_for_issue(c, ACT_START, args_operand(&c->args, 2));
+}
+
+static void
+issue_close(const struct gh_call *c)
+{
+	add_for_issue(c, ACT_CLOSE, args_operand(&c->args, 2));
+}
+
+static void
+issue_reopen(const struct gh_call *c)
+{
+	add_for_issue(c, ACT_REOPEN, args_operand(&c->args, 2));
+}
+
+static void
+item_edit(const struct gh_call *c)
+{
+	const char *card = args_get(&c->args, "--id"), *field = args_get(&c->args, "--field-id");
+	const char *name = args_get(&c->args, "--field"), *url = args_get(&c->args, "--url");
+
+	if (name != NULL && url != NULL && strcasecmp(name, "Status") == 0) {
+		add_for_issue(c, ACT_SET_FIELD, url);
+	} else if (card != NULL &&
+	    (field != NULL || (name != NULL && strcasecmp(name, "Status") == 0))) {
+		struct act *act = add(c, ACT_SET_FIELD);
+
+		act->card = card;
+		act->field = field;
+	}
+}
+
+/* With any flag of "unless", the command does not do the thing, or needs no reminder. */
+static const struct {
+	const char *noun, *verbs, *valued, *unless;
+	void (*read)(const struct gh_call *c);
+} commands[] = {
+	{ "pr", "create new", CREATE_VALUED " -B --base -H --head -r --reviewer",
+	    "-w --web --dry-run", pull_create },
+	{ "issue", "create new", CREATE_VALUED " --type --parent", "-w --web", issue_create },
+	{ "issue", "develop", REPO " -b --base -n --name --branch-repo", "-l --list",
+	    issue_develop },
+	{ "issue", "close", REPO " -c --comment -r --reason --duplicate-of", "-c --comment",
+	    issue_close },
+	{ "issue", "reopen", REPO " -c --comment", "-c --comment", issue_reopen },
+	{ "project", "item-edit",
+	    "--id --field-id --field --url --value --owner --project-id --single-select-option-id "
+	    "--text --title --body",
+	    "--clear", item_edit },
+};
+
+void
+acts_of_gh(struct acts *acts, const struct invocation *call)
+{
+	struct args head = args_read(acts->arena, call->args, REPO);
+
+	for (size_t i = 0; i < COUNT(commands); i++) {
+		if (!text_is(args_operand(&head, 0), commands[i].noun) ||
+		    !text_in(args_operand(&head, 1), commands[i].verbs))
+			continue;
+
+		struct gh_call c = { acts, &call->context,
+			args_read(acts->arena, call->args, commands[i].valued) };
+
+		if (!args_get(&c.args, commands[i].unless) && !args_get(&c.args, "-h --help"))
+			commands[i].read(&c);
+	}
+}

@@ -1,0 +1,125 @@
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "hook/act.h"
+
+#define PLANNING_WRITES \
+	"create_issue update_issue add_sub_issue add_item_to_project set_field_value " \
+	"create_milestone assign_milestone create_discussion"
+
+static bool
+names_repo(struct ref *ref, const cJSON *input)
+{
+	return ref_set_repo(ref, json_str(input, "owner"), json_str(input, "repo"));
+}
+
+/* Models send numbers as text too. */
+static int64_t
+number_at(const cJSON *node, const char *key)
+{
+	return MAX(json_int(node, key), text_number(json_str(node, key)));
+}
+
+static void
+created(struct acts *acts, const struct event *e, enum act_kind kind)
+{
+	const cJSON *result = e->response;
+	struct ref named = { 0 };
+	const char *why;
+
+	/* Other trackers have tools of the same name. */
+	if (!names_repo(&named, e->input))
+		return;
+
+	struct act *act = acts_add(acts, kind);
+
+	named.kind = act->ref.kind;
+	if (e->kind != EVENT_AFTER)
+		return;
+	if (*e->output != '\0')
+		result = json_parse(acts->arena,
+		    arena_copy(acts->arena, e->output, strlen(e->output)), strlen(e->output), &why);
+	for (const char *keys = "html_url url"; act->ref.number == 0;) {
+		char key[16];
+		struct ref ref;
+
+		if (!text_next(&keys, " ", key, sizeof(key)))
+			break;
+		if (ref_parse(&ref, json_str(result, key)) && ref.kind == named.kind)
+			act->ref = ref;
+	}
+	if (act->ref.number == 0 && ref_set_number(&named, number_at(result, "number")))
+		act->ref = named;
+	if (act->ref.number == 0)
+		acts_match_created(acts, e, kind);
+}
+
+static void
+updated(struct acts *acts, const cJSON *input, bool planning)
+{
+	const char *state = json_str(input, "state");
+	bool closes = strcasecmp(state, "closed") == 0;
+	struct ref ref = { .kind = REF_ISSUE };
+
+	if (!names_repo(&ref, input) ||
+	    !ref_set_number(
+		&ref, MAX(number_at(input, "number"), number_at(input, "issue_number"))))
+		return;
+	if (closes || strcasecmp(state, "open") == 0)
+		acts_add(acts, closes ? ACT_CLOSE : ACT_REOPEN)->ref = ref;
+	if (planning && !closes)
+		acts_add(acts, ACT_START)->ref = ref;
+}
+
+static const char *
+child_or_own(const cJSON *input, const char *child, const char *own)
+{
+	return json_str(input, *json_str(input, child) ? child : own);
+}
+
+static void
+sub_issue(struct acts *acts, const cJSON *input)
+{
+	struct ref ref = { .kind = REF_ISSUE };
+
+	if (ref_set_repo(&ref, child_or_own(input, "childOwner", "owner"),
+		child_or_own(input, "childRepo", "repo")) &&
+	    ref_set_number(&ref, number_at(input, "childNumber")))
+		acts_add(acts, ACT_START)->ref = ref;
+}
+
+static void
+field_set(struct acts *acts, const cJSON *input)
+{
+	struct act *act = acts_add(acts, ACT_SET_FIELD);
+
+	act->card = json_str(input, "itemId");
+	act->field = json_str(input, "fieldId");
+}
+
+void
+acts_of_mcp(struct acts *acts, const struct event *e)
+{
+	bool planning = text_ends(e->server, "_github-sdlc-planning");
+	const char *tool = e->tool;
+
+	if (e->kind == EVENT_FAILED || json_true(e->response, "isError"))
+		return;
+	if (text_is(tool, "issue_write"))
+		tool = text_keep(acts->arena, "%.10s_issue", json_str(e->input, "method"));
+	if (planning && text_in(tool, PLANNING_WRITES))
+		acts_add(acts, ACT_PLAN);
+	if (text_is(tool, "create_pull_request"))
+		created(acts, e, ACT_NEW_PULL);
+	else if (text_is(tool, "create_issue"))
+		created(acts, e, ACT_NEW_ISSUE);
+	else if (text_is(tool, "update_issue"))
+		updated(acts, e->input, planning);
+	else if (text_is(tool, "add_sub_issue") && planning)
+		sub_issue(acts, e->input);
+	else if (text_is(tool, "set_field_value"))
+		field_set(acts, e->input);
+	else if (text_is(tool, "create_branch"))
+		acts_add(acts, ACT_BRANCH);
+}

@@ -1,0 +1,18 @@
+/* One event from the host, decoded. Missing text is "". */
+#pragma once
+
+#include "base/json.h"
+#include "ipc/protocol.h"
+
+struct event {
+	enum hook_event kind;
+	const char *session_id, *cwd, *source;
+	const char *tool;   /* of an MCP tool, what follows the last "__" */
+	const char *server; /* what comes before that; "" for the host's own tools */
+	const cJSON *input, *response;
+	const char *output; /* all the text that the tool gave, or its error */
+	bool interrupted;
+};
+
+/* The event lives in the arena, and text is overwritten. Returns NULL, or what is wrong. */
+const char *event_decode(struct event *e, struct arena *arena, char *text, size_t len);

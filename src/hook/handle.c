@@ -1,0 +1,77 @@
+#include "hook/handle.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/io.h"
+#include "base/limits.h"
+#include "hook/record.h"
+#include "hook/rules.h"
+#include "ipc/ask.h"
+
+#define TIME_TO_ANSWER 500 /* kept back from GitHub, for the rules that do not need it */
+
+static bool
+read_event(struct event *e, struct arena *arena)
+{
+	struct buf text = { 0 };
+	const char *why;
+
+	if (io_read_all(STDIN_FILENO, &text, LIMIT_EVENT, NEVER) == -1)
+		why = errno == EFBIG ? "past the limit of 16 MiB" : "unreadable";
+	else
+		why = event_decode(e, arena, text.data, text.len);
+	if (why != NULL)
+		log_warn("the event on stdin is %s", why);
+	buf_free(&text);
+	return why == NULL;
+}
+
+static void
+answer(const struct hook *h)
+{
+	struct frame f = { 0 };
+
+	frame_put_int(&f, h->event->kind);
+	frame_put_int(&f, h->asks);
+	frame_put_str(&f, h->answer.data);
+	ask_error(MSG_ANSWER, &f);
+}
+
+static void
+react(struct hook *h, bool track_only)
+{
+	record_session(h);
+	acts_find(&h->acts, h->arena, h->event);
+	if (h->acts.first == NULL)
+		return;
+	config_load(&h->config, h->arena, h->session.folder);
+	if (h->config.broken != NULL)
+		log_warn("%s", h->config.broken);
+	record_acts(h);
+	if (!track_only)
+		rules_apply(h);
+	if (h->answer.len > 0)
+		answer(h);
+}
+
+void
+handle_event(const char *program, bool track_only)
+{
+	struct arena arena = { 0 };
+	struct event e;
+	struct hook h = { &arena, program, &e,
+		.fetch = { &arena, clock_steady() + LIMIT_EVENT_MS - TIME_TO_ANSWER } };
+
+	if (read_event(&e, &arena)) {
+		if (session_init(&h.session, &arena, e.session_id, e.cwd))
+			react(&h, track_only);
+		else
+			log_warn("the event has no usable session_id, or its cwd is not an "
+				 "absolute path");
+	}
+	hook_free(&h);
+	arena_free(&arena);
+}

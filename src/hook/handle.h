@@ -1,0 +1,7 @@
+/* One event, from stdin to its answer. */
+#pragma once
+
+#include <stdbool.h>
+
+/* program is our path, as a shell word. */
+void handle_event(const char *program, bool track_only);

@@ -1,0 +1,126 @@
+#include "hook/hook.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+enum { ANSWER_MAX = 4000, MARKS_MAX = 1000 };
+
+const struct hosts *
+hook_hosts(struct hook *h)
+{
+	if (h->hosts.preferred == NULL)
+		hosts_load(&h->hosts, h->arena);
+	return &h->hosts;
+}
+
+bool
+hook_locate(struct hook *h, struct act *act)
+{
+	const struct context *gh = act->context;
+	struct ref *ref = &act->ref;
+
+	if (gh == NULL || ref->host[0] != '\0')
+		return true;
+	if (ref->owner[0] == '\0' && act->card == NULL)
+		return gh->folder != NULL && hosts_find_repo(hook_hosts(h), gh->folder, ref);
+
+	const char *host = *gh->gh_host ? gh->gh_host : hook_hosts(h)->preferred;
+
+	return hostname_parse_github(ref->host, host, strlen(host));
+}
+
+const struct item *
+hook_item(const struct hook *h, const struct ref *ref, const char *id, const struct shape *shape)
+{
+	for (size_t i = 0; i < h->item_count; i++) {
+		const struct item *item = &h->items[i];
+
+		if (item->shape == shape && ref_matches(&item->ref, ref) &&
+		    text_is(item->id, id ? id : ""))
+			return item;
+	}
+	return NULL;
+}
+
+const cJSON *
+hook_facts(const struct hook *h, const struct act *act, const struct shape *shape)
+{
+	const struct item *item = hook_item(h, &act->ref, act->card, shape);
+
+	return item ? item->facts : NULL;
+}
+
+void
+hook_want(struct hook *h, const struct ref *ref, const char *id, const struct shape *shape)
+{
+	if (h->item_count == LIMIT_ITEMS || hook_item(h, ref, id, shape) != NULL)
+		return;
+	h->items = xgrow(h->items, h->item_count, sizeof(*h->items));
+	h->items[h->item_count] = (struct item){ .ref = *ref, .id = id ? id : "", .shape = shape };
+	hosts_fill(hook_hosts(h), h->session.folder, &h->items[h->item_count++].ref);
+}
+
+void
+hook_fetch(struct hook *h)
+{
+	const char *logged = "";
+
+	fetch_items(&h->fetch, h->items, h->item_count);
+	for (size_t i = 0; i < h->item_count; i++) {
+		const struct item *item = &h->items[i];
+
+		if (item->fault != FAULT_NONE && !text_is(item->detail, logged))
+			log_warn("%s: %s", item->ref.host, logged = item->detail);
+	}
+}
+
+void
+hook_say(struct hook *h, bool asks, const char *format, ...)
+{
+	struct buf sentence = { 0 };
+	va_list ap;
+
+	va_start(ap, format);
+	buf_vprintf(&sentence, format, ap);
+	va_end(ap);
+	h->asks |= asks;
+	if (h->answer.len + sentence.len < ANSWER_MAX &&
+	    strstr(buf_str(&h->answer), sentence.data) == NULL) {
+		buf_separate(&h->answer, "\n");
+		buf_printf(&h->answer, "gdlc: %s", sentence.data);
+	}
+	buf_free(&sentence);
+}
+
+static const char *
+marks_name(const struct hook *h)
+{
+	return text_keep(h->arena, "%s.json", h->session.id);
+}
+
+int64_t
+hook_marked(struct hook *h, const char *key)
+{
+	store_load(&h->marks, SCRATCH_HOOK, marks_name(h), clock_wall());
+	return store_get(&h->marks, key);
+}
+
+void
+hook_mark(struct hook *h, const char *key)
+{
+	hook_marked(h, key);
+	store_set(&h->marks, key, clock_wall());
+	store_save(&h->marks, SCRATCH_HOOK, marks_name(h), MARKS_MAX);
+}
+
+void
+hook_free(struct hook *h)
+{
+	free(h->items);
+	store_free(&h->marks);
+	buf_free(&h->answer);
+}

@@ -1,0 +1,47 @@
+/* What the rules work with during one event: its session, one request, and one answer. */
+#pragma once
+
+#include "github/fetch.h"
+#include "hook/act.h"
+#include "session/config.h"
+#include "session/hosts.h"
+#include "session/session.h"
+#include "session/store.h"
+
+struct hook {
+	struct arena *arena;
+	const char *program; /* our path, as a shell word */
+	const struct event *event;
+	struct acts acts;
+	struct session session;
+	struct config config;
+	struct hosts hosts; /* see hook_hosts() */
+	struct fetch fetch;
+	struct item *items;
+	size_t item_count;
+	struct store marks;
+	struct buf answer;
+	bool asks;
+};
+
+const struct hosts *hook_hosts(struct hook *h);
+/* Gives an act the repository and host that gh would. False where they cannot be known. */
+bool hook_locate(struct hook *h, struct act *act);
+
+/* Adds to the event's one request. id may be NULL. */
+void hook_want(struct hook *h, const struct ref *ref, const char *id, const struct shape *shape);
+void hook_fetch(struct hook *h);
+/* What came back for that want, or NULL where there was none. */
+const struct item *hook_item(
+    const struct hook *h, const struct ref *ref, const char *id, const struct shape *shape);
+/* The same item's facts, or NULL. */
+const cJSON *hook_facts(const struct hook *h, const struct act *act, const struct shape *shape);
+
+/* Adds a sentence to the answer, unless it is there. If any of them asks, the answer does. */
+void hook_say(struct hook *h, bool asks, const char *format, ...) PRINTF(3, 4);
+
+/* The session's marks, for what is done once. 0 where the key has none. */
+int64_t hook_marked(struct hook *h, const char *key);
+void hook_mark(struct hook *h, const char *key);
+
+void hook_free(struct hook *h);

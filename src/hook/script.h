@@ -1,0 +1,20 @@
+/* The programs that a command line runs, and where: past keywords, wrappers, cd and bash -c. */
+#pragma once
+
+#include "base/mem.h"
+
+struct context {
+	const char *folder;            /* NULL where it cannot be known */
+	const char *gh_repo, *gh_host; /* the variables; "" where unset */
+	int loops;                     /* that the program is inside */
+};
+
+struct invocation {
+	const char *program; /* without its folder */
+	const char **args;   /* ends in NULL */
+	struct context context;
+	struct invocation *next;
+};
+
+/* NULL where nothing is run, or the text is not understood. All lives in the arena. */
+const struct invocation *script_read(struct arena *arena, const char *text, const char *folder);

@@ -1,0 +1,100 @@
+#include "hook/track.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "hook/rules.h"
+#include "ipc/ask.h"
+#include "session/watch.h"
+
+static const struct shape either = { IN_REPOSITORY("issueOrPullRequest", "__typename") };
+
+static bool
+find_session(struct session *s, struct arena *arena)
+{
+	if (session_find(s, arena, clock_wall()))
+		return true;
+	log_warn(
+	    "no session was found for this folder; run this inside one that has the plugin's hook");
+	return false;
+}
+
+/* OWNER/REPO#N does not say which it is. */
+static bool
+learn_kind(struct hook *h, struct ref *ref)
+{
+	const struct item *item = hook_item(h, ref, NULL, &either);
+
+	if (item != NULL && item->facts != NULL)
+		ref->kind = json_is(item->facts, "__typename", "Issue") ? REF_ISSUE : REF_PR;
+	if (ref->kind == REF_ANY)
+		log_warn(
+		    "GitHub did not say whether %s is a pull request or an issue; give its URL",
+		    ref_label(h->arena, ref));
+	return ref->kind != REF_ANY;
+}
+
+static bool
+track_one(struct hook *h, struct ref ref)
+{
+	if (!learn_kind(h, &ref) || !watch_add(&h->session, &ref))
+		return false;
+	if (ref.kind == REF_ISSUE) {
+		struct act *act = acts_add(&h->acts, ACT_START);
+
+		act->ref = ref;
+		if (!(act->recorded = watch_set_active(&h->session, &ref)))
+			return false;
+	}
+	ask_print(text_keep(h->arena, "watching %s %s",
+	    ref.kind == REF_PR ? "pull request" : "the active issue", ref_label(h->arena, &ref)));
+	return true;
+}
+
+int
+track_add(const struct refs *refs)
+{
+	struct arena arena = { 0 };
+	struct hook h = { &arena, "", &(struct event){ .kind = EVENT_AFTER },
+		{ &arena, NULL, &h.acts.first }, .fetch = { &arena, NEVER } };
+	bool ok = find_session(&h.session, &arena);
+
+	if (ok) {
+		config_load(&h.config, &arena, "");
+		for (size_t i = 0; i < refs->count; i++) {
+			if (refs->at[i].kind == REF_ANY)
+				hook_want(&h, &refs->at[i], NULL, &either);
+		}
+		hook_fetch(&h);
+		for (size_t i = 0; i < refs->count; i++)
+			ok &= track_one(&h, refs->at[i]);
+		h.item_count = 0;
+		rules_apply(&h);
+		ask_print(buf_str(&h.answer));
+		if (!h.config.packs.monitors)
+			log_warn("packs.monitors is off, so no monitor will look at it");
+	}
+	hook_free(&h);
+	arena_free(&arena);
+	return !ok;
+}
+
+int
+track_remove(const struct refs *refs)
+{
+	struct arena arena = { 0 };
+	struct session s;
+	bool found = find_session(&s, &arena), ok = found;
+
+	for (size_t i = 0; i < refs->count && found; i++) {
+		size_t count = 0;
+
+		if (watch_remove(&s, &refs->at[i], &count))
+			ask_print(text_keep(&arena,
+			    count ? "no longer watching %s" : "%s was not watched",
+			    ref_label(&arena, &refs->at[i])));
+		else
+			ok = false;
+	}
+	arena_free(&arena);
+	return !ok;
+}

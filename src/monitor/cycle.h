@@ -1,0 +1,27 @@
+/* One monitor's turn: what it watches, one query, its findings, one line. */
+#pragma once
+
+#include "monitor/dirty.h"
+#include "monitor/judge.h"
+#include "monitor/schedule.h"
+#include "monitor/told.h"
+#include "session/config.h"
+#include "session/hosts.h"
+
+/* What lasts from cycle to cycle. Start from { 0 }. */
+struct memory {
+	struct told told[MONITORS];
+	struct troubles troubles;
+	struct dirty dirty;
+};
+
+struct cycle {
+	struct memory *memory;
+	const struct session *session;
+	const struct config *config;
+	const struct hosts *hosts;
+	bool tick; /* else only retries are due */
+};
+
+/* Returns false after a fault. */
+bool cycle_run(const struct cycle *c, size_t monitor);

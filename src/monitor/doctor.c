@@ -1,0 +1,217 @@
+#include "monitor/doctor.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "ipc/ask.h"
+#include "monitor/judge.h"
+#include "monitor/probe.h"
+#include "session/hosts.h"
+#include "session/watch.h"
+
+static void
+sandbox(struct chain *c, const struct kernel *kernel)
+{
+	if (!kernel->confined)
+		chain_add(c, "sandbox", LEVEL_WARN, "none, as GDLC_ALLOW_NO_SANDBOX permits", NULL);
+	else
+		chain_add(c, "sandbox", kernel->narrows_reads ? LEVEL_OK : LEVEL_WARN,
+		    kernel->sandbox, NULL);
+}
+
+static void
+disabled_monitors(struct chain *c, const char *list)
+{
+	char name[64];
+
+	while (text_next(&list, " ", name, sizeof(name))) {
+		if (judge_monitor_named(name) < MONITORS)
+			chain_add(c, "config", LEVEL_OK,
+			    text_keep(c->arena, "monitors.disable turns off %s", name), NULL);
+		else
+			chain_add(c, "config", LEVEL_WARN,
+			    text_keep(
+				c->arena, "monitors.disable names %s, which is no monitor", name),
+			    "name pr-settlement, board-hygiene or bug-triage");
+	}
+}
+
+static void
+configuration(struct chain *c, const struct config *config)
+{
+	const char *packs = config->from[SECTION_PACKS];
+	bool user_only = text_is(text_env("GDLC_CONFIG"), "user");
+
+	if (config->broken != NULL)
+		chain_add(c, "config", config->packs.monitors ? LEVEL_WARN : LEVEL_FAIL,
+		    config->broken, "correct that file");
+	if (config->packs.monitors)
+		chain_add(c, "config", LEVEL_OK,
+		    text_keep(c->arena, "packs.monitors is on in %s", packs), NULL);
+	else if (packs != NULL)
+		chain_add(c, "config", LEVEL_FAIL,
+		    text_keep(c->arena, "packs.monitors is off in %s", packs),
+		    "set monitors: true under packs: in that file");
+	else if (config->broken == NULL)
+		chain_add(c, "config", LEVEL_FAIL,
+		    user_only ? "packs.monitors is not on in the user's file, and GDLC_CONFIG=user "
+				"leaves out the others" :
+				"no config file turns packs.monitors on",
+		    user_only ? "add 'packs: { monitors: true }' to ~/.config/gdlc/config.yml" :
+				"mkdir -p .config/gdlc && echo 'packs: { monitors: true }' >> "
+				".config/gdlc/config.yml");
+	for (size_t i = SECTION_PACKS + 1; i < SECTIONS; i++) {
+		if (config->from[i] != NULL)
+			chain_add(c, "config", LEVEL_OK,
+			    text_keep(
+				c->arena, "%s is from %s", config_sections[i], config->from[i]),
+			    NULL);
+	}
+	for (size_t i = 0; i < config->note_count; i++)
+		chain_add(c, "config", LEVEL_WARN, config->notes[i], NULL);
+	disabled_monitors(c, config->cadence.disabled);
+}
+
+static void
+scratch(struct chain *c)
+{
+	struct buf good = { 0 };
+
+	for (int kind = 0; kind < SCRATCH_KINDS; kind++) {
+		struct frame f = { 0 };
+
+		frame_put_int(&f, kind);
+		ask(MSG_SCRATCH_PROBE, &f);
+
+		int error = (int)frame_int(&f);
+		const char *path = frame_str(&f);
+
+		if (error != 0) {
+			chain_add(c, "scratch", LEVEL_FAIL,
+			    text_keep(c->arena, "%s: %s", path, strerror(error)),
+			    "set TMPDIR to a folder that you may write to");
+		} else {
+			buf_separate(&good, ", ");
+			buf_puts(&good, path);
+		}
+		frame_free(&f);
+	}
+	if (good.len > 0)
+		chain_add(c, "scratch", LEVEL_OK, good.data, NULL);
+	buf_free(&good);
+}
+
+/* Returns the session's folder, or "". */
+static const char *
+watched(struct chain *c, struct refs *refs)
+{
+	struct session s;
+	struct ref active;
+
+	if (!session_find(&s, c->arena, clock_wall())) {
+		chain_add(c, "session", LEVEL_OK,
+		    "none yet; the hook records one at its first event", NULL);
+		return "";
+	}
+	watch_read(&s, REF_PR, refs);
+
+	size_t pulls = refs->count;
+
+	watch_read(&s, REF_ISSUE, refs);
+
+	size_t issues = refs->count - pulls;
+	bool has_active = watch_active(&s, &active) != NULL;
+
+	if (has_active)
+		refs_add(refs, &active);
+	chain_add(c, "session", LEVEL_OK,
+	    text_keep(c->arena, "%s watches %zu pull request%s and %zu issue%s; active issue: %s",
+		s.id, pulls, text_plural((int64_t)pulls), issues, text_plural((int64_t)issues),
+		has_active ? ref_label(c->arena, &active) : "none"),
+	    NULL);
+	return s.folder;
+}
+
+static void
+git(struct chain *c)
+{
+	static const struct chain_link results[GIT_RESULTS] = {
+		[GIT_OK] = { "git", LEVEL_OK, "can list uncommitted work", NULL },
+		[GIT_NO_TREE] = { "git", LEVEL_OK,
+		    "this folder is in no work tree, so git is not needed", NULL },
+		[GIT_MISSING] = { "git", LEVEL_WARN,
+		    "not found on PATH, so uncommitted work is not watched", "install git" },
+		[GIT_UNKNOWN] = { "git", LEVEL_WARN,
+		    "gave no clear answer (see stderr), so uncommitted work is not watched", NULL },
+	};
+	struct frame f = { 0 };
+
+	frame_put_str(&f, "");
+	ask(MSG_GIT_STATUS, &f);
+
+	const struct chain_link *link = &results[frame_enum(&f, GIT_RESULTS)];
+
+	chain_add(c, link->name, link->level, link->detail, link->fix);
+	frame_free(&f);
+}
+
+/* Each host of a watched item; with none, the one that a new item would most likely be on. */
+static void
+each_host(struct chain *c, struct refs *refs, const char *folder, const struct board *board)
+{
+	struct buf seen = { 0 };
+	struct hosts hosts;
+
+	hosts_load(&hosts, c->arena);
+	if (*hosts.problem != '\0')
+		chain_add(c, "host", LEVEL_WARN, hosts.problem, "correct it, or run gh auth login");
+	if (refs->count == 0)
+		refs_add(refs, &(struct ref){ 0 });
+	for (struct ref *ref = refs->at; ref < refs->at + refs->count; ref++) {
+		hosts_fill(&hosts, folder, ref);
+		if (text_in(ref->host, buf_str(&seen)))
+			continue;
+		probe_host(c, ref->host, board);
+		buf_printf(&seen, "%s ", ref->host);
+	}
+	buf_free(&seen);
+}
+
+int
+doctor_main(bool json, const struct kernel *kernel)
+{
+	struct arena arena = { 0 };
+	struct chain c = { &arena };
+	struct refs refs = { 0 };
+	struct config config;
+
+	sandbox(&c, kernel);
+	config_load(&config, &arena, "");
+	configuration(&c, &config);
+	scratch(&c);
+
+	const char *folder = watched(&c, &refs);
+
+	git(&c);
+	each_host(&c, &refs, folder, &config.board);
+
+	int error = ask_print(chain_render(&c, json));
+
+	free(refs.at);
+	arena_free(&arena);
+	return error != 0 || c.broken;
+}
+
+void
+doctor_print_alone(bool json, const char *cause, const char *fix)
+{
+	struct arena arena = { 0 };
+	struct chain c = { &arena };
+
+	chain_add(&c, "sandbox", LEVEL_FAIL, cause, fix);
+	fputs(chain_render(&c, json), stdout);
+	arena_free(&arena);
+}

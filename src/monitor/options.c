@@ -1,0 +1,136 @@
+#include "monitor/options.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "monitor/judge.h"
+
+const char options_help[] =
+    "usage: gdlc-monitor run [MONITOR...]  poll GitHub; print each next step once\n"
+    "         MONITOR: pr-settlement, board-hygiene or bug-triage (default: all)\n"
+    "         --once             one cycle now\n"
+    "         --interval D       between cycles (90s)\n"
+    "         --initial-delay D  before the first cycle (120s)\n"
+    "         --cooldown D       before a finding is told again (30m)\n"
+    "         --idle-interval D  between looks while packs.monitors is off (5m)\n"
+    "         --stale-after D    how long uncommitted work may sit untouched (30m)\n"
+    "       gdlc-monitor check [REF...]    show the findings now\n"
+    "         REF: owner/repo#12 or a URL (default: what the session watches)\n"
+    "         --json             for scripts\n"
+    "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
+    "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
+    "       gdlc-monitor doctor [--json]   test each link from config to GitHub\n"
+    "       gdlc-monitor --help | --version\n"
+    "D is a duration: 200ms, 90s, 30m, 1h.\n";
+
+static const char *const commands[] = {
+	[COMMAND_RUN] = "run", [COMMAND_CHECK] = "check", [COMMAND_DOCTOR] = "doctor"
+};
+
+static const struct {
+	const char *name, *commands;
+} durations[OPTION_DURATIONS] = {
+	[OPTION_INTERVAL] = { "--interval", "run check" },
+	[OPTION_INITIAL_DELAY] = { "--initial-delay", "run" },
+	[OPTION_COOLDOWN] = { "--cooldown", "run" },
+	[OPTION_IDLE_INTERVAL] = { "--idle-interval", "run" },
+	[OPTION_STALE_AFTER] = { "--stale-after", "run" },
+	[OPTION_TIMEOUT] = { "--timeout", "check" },
+};
+
+static bool
+refuse(const char *what, const char *word)
+{
+	log_warn("%s '%s'; see --help", what, word);
+	return false;
+}
+
+/* May step *arg on to the flag's value. */
+static bool
+read_flag(struct options *o, char ***arg)
+{
+	const char *flag = **arg, *command = commands[o->command];
+
+	if (text_is(flag, "--once") && o->command == COMMAND_RUN)
+		return o->once = true;
+	if (text_is(flag, "--json") && o->command != COMMAND_RUN)
+		return o->json = true;
+	if (text_is(flag, "--wait") && o->command == COMMAND_CHECK)
+		return o->wait = true;
+	for (size_t i = 0; i < OPTION_DURATIONS; i++) {
+		const char *rest = text_after(flag, durations[i].name);
+
+		if (rest == NULL || (*rest != '\0' && *rest != '=') ||
+		    !text_in(command, durations[i].commands))
+			continue;
+
+		const char *value = *rest == '=' ? rest + 1 : *++*arg;
+
+		if (value == NULL)
+			return refuse("a duration must follow", flag);
+		if ((o->duration[i] = clock_parse_duration(value)) < 0)
+			log_warn("%s takes a duration such as 90s or 30m, not '%s'",
+			    durations[i].name, value);
+		return o->duration[i] >= 0;
+	}
+	log_warn("%s has no flag '%s'; see --help", command, flag);
+	return false;
+}
+
+static bool
+read_operand(struct options *o, const char *word)
+{
+	struct ref ref;
+
+	if (o->command == COMMAND_DOCTOR)
+		return refuse("doctor takes no argument such as", word);
+	if (o->command == COMMAND_RUN) {
+		size_t which = judge_monitor_named(word);
+
+		o->monitors |= 1U << which;
+		return which < MONITORS || refuse("there is no monitor", word);
+	}
+	if (!ref_parse(&ref, word))
+		return ref_refuse(word);
+	refs_add(&o->refs, &ref);
+	return o->refs.count <= LIMIT_ITEMS || refuse("past the limit of 500 items at", word);
+}
+
+bool
+options_parse(struct options *o, int argc, char **argv)
+{
+	*o = (struct options){ .command = COMMAND_HELP };
+	for (size_t i = 0; i < OPTION_DURATIONS; i++)
+		o->duration[i] = -1;
+	for (int i = 1; i < argc; i++) {
+		if (text_is(argv[i], "--version"))
+			o->command = COMMAND_VERSION;
+		if (text_in(argv[i], "--help -h --version"))
+			return true;
+	}
+	if (argc < 2) {
+		log_warn("name a command: run, check or doctor; see --help");
+		return false;
+	}
+	for (o->command = 0; !text_is(argv[1], commands[o->command]); o->command++) {
+		if (o->command == COMMAND_DOCTOR)
+			return refuse("there is no command", argv[1]);
+	}
+	for (char **arg = argv + 2; *arg != NULL; arg++) {
+		if (!(**arg == '-' ? read_flag(o, &arg) : read_operand(o, *arg)))
+			return false;
+	}
+	if (o->command == COMMAND_CHECK && !o->wait &&
+	    MAX(o->duration[OPTION_TIMEOUT], o->duration[OPTION_INTERVAL]) >= 0)
+		return refuse("--wait must go with",
+		    o->duration[OPTION_TIMEOUT] >= 0 ? "--timeout" : "--interval");
+	return true;
+}
+
+int64_t
+options_or(const struct options *o, enum duration which, int64_t otherwise)
+{
+	return o->duration[which] >= 0 ? o->duration[which] : otherwise;
+}

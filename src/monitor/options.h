@@ -1,0 +1,33 @@
+/* The command line. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "session/ref.h"
+
+enum command { COMMAND_RUN, COMMAND_CHECK, COMMAND_DOCTOR, COMMAND_HELP, COMMAND_VERSION };
+
+enum duration {
+	OPTION_INTERVAL,
+	OPTION_INITIAL_DELAY,
+	OPTION_COOLDOWN,
+	OPTION_IDLE_INTERVAL,
+	OPTION_STALE_AFTER,
+	OPTION_TIMEOUT,
+	OPTION_DURATIONS
+};
+
+struct options {
+	enum command command;
+	bool once, json, wait;
+	int64_t duration[OPTION_DURATIONS]; /* -1 where not given */
+	unsigned monitors;                  /* a bit for each one named */
+	struct refs refs;
+};
+
+extern const char options_help[];
+
+/* False after one line on stderr that names what is wrong. */
+bool options_parse(struct options *o, int argc, char **argv);
+int64_t options_or(const struct options *o, enum duration which, int64_t otherwise);

@@ -1,0 +1,144 @@
+#include "monitor/probe.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "github/fault.h"
+#include "github/fetch.h"
+
+enum step { HOST, TOKEN, PROXY, NETWORK, TRUST, TLS, LOGIN, SCOPES, QUOTA, STEPS };
+
+static const char *const names[STEPS] = { "host", "token", "proxy", "network", "trust", "tls",
+	"login", "scopes", "quota" };
+
+static const struct shape viewer = { "viewer{login}" };
+static const struct shape rate_limit = { "rateLimit{remaining}" };
+static const struct shape of_organization = {
+	"organization(login:$o){projectV2(number:$n){number}}"
+};
+static const struct shape of_user = { "user(login:$o){projectV2(number:$n){number}}" };
+
+static enum step
+step_of(enum fault fault)
+{
+	switch (fault) {
+	case FAULT_NONE:
+		return STEPS;
+	case FAULT_HOST:
+		return HOST;
+	case FAULT_NO_TOKEN:
+		return TOKEN;
+	case FAULT_PROXY:
+	case FAULT_PROXY_LOGIN:
+		return PROXY;
+	case FAULT_NETWORK:
+		return NETWORK;
+	case FAULT_CERTIFICATE:
+		return TRUST;
+	case FAULT_TLS:
+		return TLS;
+	default:
+		return LOGIN;
+	}
+}
+
+static void
+scopes(struct chain *c, const struct item *item, const char *header, const struct board *board)
+{
+	const char *list = header;
+	char scope[64];
+	bool reads_boards = false;
+
+	if (*header == '\0') {
+		chain_add(
+		    c, "scopes", LEVEL_OK, "not listed, as for a fine-grained or app token", NULL);
+		return;
+	}
+	while (text_next(&list, ", ", scope, sizeof(scope)))
+		reads_boards |= text_in(scope, "project read:project");
+	if (reads_boards)
+		chain_add(c, "scopes", LEVEL_OK, header, NULL);
+	else
+		chain_add(c, "scopes", board->number ? LEVEL_FAIL : LEVEL_WARN,
+		    text_keep(c->arena, "%s; without read:project, boards cannot be read", header),
+		    fault_fix(c->arena,
+			&(struct item){ .ref = item->ref, .fault = FAULT_SCOPE, .detail = "" }));
+}
+
+static void
+quota(struct chain *c, const struct answer *a, const cJSON *limit)
+{
+	int64_t left = json_get(limit, "remaining") ? json_int(limit, "remaining") :
+						      text_number(a->text[REPLY_REMAINING]);
+
+	if (left == 0 || a->fault == FAULT_RATE)
+		chain_add(c, "quota", LEVEL_FAIL, "the rate limit is reached",
+		    text_keep(c->arena, "wait %lld min", (long long)(a->wait / MINUTE + 1)));
+	else
+		chain_add(c, "quota", LEVEL_OK,
+		    left < 0 ? "no limit is reported" :
+			       text_keep(c->arena, "%lld points left", (long long)left),
+		    NULL);
+}
+
+static void
+find_board(struct chain *c, struct fetch *f, const struct ref *on, const struct board *board)
+{
+	struct item item = { .ref = *on, .shape = board->of_user ? &of_user : &of_organization };
+	const char *name = text_keep(c->arena, "project %d of %s", board->number, board->owner);
+
+	text_set(item.ref.owner, sizeof(item.ref.owner), board->owner);
+	item.ref.number = board->number;
+	fetch_items(f, &item, 1);
+	if (json_get(item.facts, "projectV2") != NULL)
+		chain_add(c, "board", LEVEL_OK, name, NULL);
+	else if (item.fault == FAULT_NONE || item.fault == FAULT_GONE)
+		chain_add(c, "board", LEVEL_WARN, text_keep(c->arena, "%s was not found", name),
+		    "correct projectOwnerLogin, projectNumber or projectOwnerType");
+	else
+		chain_add(c, "board", LEVEL_WARN, text_keep(c->arena, "%s: %s", name, item.detail),
+		    fault_fix(c->arena, &item));
+}
+
+void
+probe_host(struct chain *c, const char *host, const struct board *board)
+{
+	struct item items[] = { { .shape = &viewer }, { .shape = &rate_limit } };
+	struct fetch f = { c->arena, NEVER };
+	struct buf login = { 0 };
+
+	for (size_t i = 0; i < COUNT(items); i++)
+		text_set(items[i].ref.host, HOSTNAME_SIZE, host);
+	fetch_items(&f, items, COUNT(items));
+	if (json_get(items[0].facts, "login") != NULL)
+		text_add_name(&login, json_str(items[0].facts, "login"));
+	else
+		buf_puts(&login, "accepted");
+
+	/* An app's token has no viewer, and a spent quota is a link of its own. */
+	const struct answer *a = &f.last;
+	enum step broken = step_of(a->fault == FAULT_RATE ? FAULT_NONE : a->fault);
+	const char *details[SCOPES] = { host,
+		text_keep(c->arena, "from %s", a->text[REPLY_TOKEN_SOURCE]), a->text[REPLY_ROUTE],
+		"connected", a->text[REPLY_TRUST], a->text[REPLY_CIPHER],
+		text_take(c->arena, &login) };
+
+	for (enum step step = 0; step < STEPS; step++) {
+		if (step == broken)
+			chain_add(c, names[step], LEVEL_FAIL,
+			    step == HOST ? text_keep(c->arena, "%s: %s", host, items->detail) :
+					   items->detail,
+			    fault_fix(c->arena, items));
+		else if (step > broken || (step < SCOPES && *details[step] == '\0'))
+			chain_add(c, names[step], LEVEL_SKIP, "not reached", NULL);
+		else if (step == SCOPES)
+			scopes(c, items, a->text[REPLY_SCOPES], board);
+		else if (step == QUOTA)
+			quota(c, a, items[1].facts);
+		else
+			chain_add(c, names[step], LEVEL_OK, details[step], NULL);
+	}
+	if (a->fault == FAULT_NONE && board->number != 0)
+		find_board(c, &f, &items->ref, board);
+}

@@ -1,0 +1,7 @@
+/* doctor's links from a host's name to its answer. */
+#pragma once
+
+#include "monitor/chain.h"
+#include "session/config.h"
+
+void probe_host(struct chain *c, const char *host, const struct board *board);

@@ -1,0 +1,115 @@
+// The stand-in GitHub: TLS on loopback, a token check, and the graph.
+import { once } from 'node:events';
+import https from 'node:https';
+import { execute, failure } from './graph.js';
+import { leaf } from './pki.js';
+
+export const TOKEN = 'ghp_marker0123456789markerABCDEFGHIJKLMN';
+
+export class GitHub {
+  items = new Map();
+  requests = [];
+  faults = []; // queries that were not valid
+  script = []; // what to do in place of the next answers: [status, body, headers], or a function
+  lacks = [];
+  scopes = 'repo, project';
+  token = TOKEN;
+  connections = 0;
+  keepAlive = true;
+
+  static async start({ address = '127.0.0.1', ...tls } = {}) {
+    const github = new GitHub();
+
+    github.server = https.createServer({ cert: leaf.pem, key: leaf.key, ...tls }, (request, response) => {
+      const chunks = [];
+      request.on('data', (chunk) => chunks.push(chunk));
+      request.on('end', () => github.serve(request, response, JSON.parse(Buffer.concat(chunks))));
+    });
+    github.server.on('connection', () => github.connections++);
+    await once(github.server.listen(0, address), 'listening');
+    github.port = github.server.address().port;
+    github.host = `localhost:${github.port}`;
+    return github;
+  }
+
+  stop() {
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+
+  // Returns the first.
+  put(...items) {
+    for (const item of items) this.items.set(`${item.repository.nameWithOwner}#${item.number}`, item);
+    return items[0];
+  }
+
+  url(item) {
+    const kind = item.__typename === 'Issue' ? 'issues' : 'pull';
+    return `https://${this.host}/${item.repository.nameWithOwner}/${kind}/${item.number}`;
+  }
+
+  get mutations() {
+    return this.requests.filter(({ query }) => !query.startsWith('query'));
+  }
+
+  card(id) {
+    for (const content of this.items.values()) {
+      const found = content.projectItems?.find?.((card) => card.id === id);
+      if (found) return Object.assign(found, { content });
+    }
+    return failure('NOT_FOUND');
+  }
+
+  root() {
+    const find = (repo, type) => ({ number }) => {
+      const item = this.items.get(`${repo}#${number}`.toLowerCase());
+      return item && (item instanceof Error || (type ?? item.__typename) === item.__typename) ? item : failure('NOT_FOUND');
+    };
+    const owner = { projectV2: ({ number }) => (number === 1 ? { number } : failure('NOT_FOUND')) };
+
+    return {
+      viewer: { login: 'agent' }, rateLimit: { remaining: 4999 }, organization: owner, user: owner,
+      node: ({ id }) => this.card(id),
+      repository: (args) => {
+        const repo = `${args.owner}/${args.name}`;
+        return { pullRequest: find(repo, 'PullRequest'), issue: find(repo, 'Issue'), issueOrPullRequest: find(repo) };
+      },
+      updateProjectV2ItemFieldValue: ({ input }) => {
+        const card = this.card(input.itemId);
+        card.status = card.project.field.options.find(({ id }) => id === input.value.singleSelectOptionId).name;
+        return { projectV2Item: card };
+      },
+    };
+  }
+
+  answer(record) {
+    const needed = record.query.startsWith('query') ? /project/ : /(^| )project/;
+
+    if (record.headers.authorization?.split(' ')[1] !== this.token) return [401, { message: 'Bad credentials' }];
+    if (/projectItems|[pP]rojectV2/.test(record.query) && !needed.test(this.scopes)) {
+      return [200, { errors: [{ type: 'INSUFFICIENT_SCOPES', message: 'needs a scope' }] }];
+    }
+    try {
+      const { cost, body } = execute(record, this.root(), this.lacks);
+      record.cost = cost;
+      return [200, body];
+    } catch (error) {
+      this.faults.push(error.message);
+      return [500, ''];
+    }
+  }
+
+  serve(request, response, payload) {
+    const record = { ...payload, headers: request.headers, path: request.url, at: performance.now(), resumed: request.socket.isSessionReused() };
+
+    this.requests.push(record);
+
+    const scripted = this.script.shift() ?? this.always;
+    const reply = typeof scripted === 'function' ? scripted(response, record) : scripted ?? this.answer(record);
+    if (!Array.isArray(reply)) return;
+
+    const [status, body, headers] = reply;
+    response.writeHead(status, { 'x-oauth-scopes': this.scopes, connection: this.keepAlive ? 'keep-alive' : 'close', ...headers });
+    response.end(typeof body === 'string' ? body : JSON.stringify(body));
+  }
+}

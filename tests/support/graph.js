@@ -1,0 +1,76 @@
+// Validates and runs a query against GitHub's published schema. Data is plain objects: an array
+// stands for a connection, a function takes the arguments, and an Error is a field that fails.
+import fs from 'node:fs';
+import * as graphql from 'graphql';
+
+const file = new URL('../node_modules/@octokit/graphql-schema/schema.json', import.meta.url);
+const schema = graphql.buildClientSchema(JSON.parse(fs.readFileSync(file)), { assumeValid: true });
+const documents = new Map();
+
+export const failure = (type, extensions) => Object.assign(new Error(type), { type, extensions });
+
+function page(list, { first, last, after }) {
+  if (!((first ?? last) >= 1 && (first ?? last) <= 100)) throw failure('EXCESSIVE_PAGINATION');
+
+  const start = last ? Math.max(0, list.length - last) : Number(after ?? 0);
+  const end = start + (first ?? last);
+  return {
+    nodes: list.slice(start, end),
+    totalCount: list.length,
+    pageInfo: { hasNextPage: end < list.length, endCursor: String(end) },
+  };
+}
+
+function fieldResolver(source, args, _, { fieldName, returnType }) {
+  const value = typeof source[fieldName] === 'function' ? source[fieldName](args) : source[fieldName];
+  const isConnection = graphql.getNamedType(returnType).name.endsWith('Connection');
+
+  return isConnection && !(value instanceof Error) && value !== null ? page(value ?? [], args) : value;
+}
+
+// GitHub's formula: each connection costs the product of its parents' page sizes.
+function requestsOf(node, parents = 1) {
+  const size = node.arguments?.find((arg) => ['first', 'last'].includes(arg.name.value))?.value.value;
+
+  return (node.selectionSet?.selections ?? [])
+    .reduce((sum, child) => sum + requestsOf(child, parents * (size ?? 1)), size ? parents : 0);
+}
+
+// What an older server that lacks these fields and types would say.
+function undefinedIn(document, lacks) {
+  const errors = [];
+  const refuse = (name, code, key) => {
+    if (!lacks.includes(name)) return undefined;
+    errors.push({ message: `${name} does not exist`, extensions: { code, [key]: name } });
+    return false;
+  };
+
+  graphql.visit(document, {
+    Field: (node) => refuse(node.name.value, 'undefinedField', 'fieldName'),
+    InlineFragment: (node) => refuse(node.typeCondition.name.value, 'undefinedType', 'typeName'),
+  });
+  return errors;
+}
+
+// Throws where the query is not valid, since that is our bug.
+export function execute({ query, variables }, rootValue, lacks) {
+  if (!documents.has(query)) {
+    const parsed = graphql.parse(query);
+    const [invalid] = graphql.validate(schema, parsed);
+
+    if (invalid) throw invalid;
+    documents.set(query, parsed);
+  }
+
+  const document = documents.get(query);
+  const cost = Math.max(1, Math.round(requestsOf(document.definitions[0]) / 100));
+  const refused = lacks.length ? undefinedIn(document, lacks) : [];
+  if (refused.length) return { cost, body: { errors: refused } };
+
+  const { data, errors } = graphql.executeSync({ schema, document, rootValue, fieldResolver, variableValues: variables });
+  const described = errors?.map(({ message, path, originalError }) => {
+    if (!originalError?.type) throw new Error(`${message} at ${path}`);
+    return { message, path, type: originalError.type, extensions: originalError.extensions };
+  });
+  return { cost, body: { data, errors: described } };
+}
