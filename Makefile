@@ -1,4 +1,4 @@
-VERSION := 1.0.0
+VERSION := $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' dist/plugin/.claude-plugin/plugin.json)
 
 include vendor/toolchain.mk
 
@@ -36,7 +36,7 @@ $(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
 	echo "linking $@"
 	$(call link,$(sort $(filter %.o,$^)) $(OUT)/libvendor.a)
 
-$(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile
+$(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile dist/plugin/.claude-plugin/plugin.json
 	mkdir -p $(@D)
 	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) $(WARNINGS) -MMD -c -o $@ $<
 
@@ -57,10 +57,9 @@ build/need/%: scripts/need
 	touch $@
 
 clean:
-	rm -rf build tests/node_modules $(RELEASES)
+	rm -rf build tests/node_modules $(RELEASES) dist/SHA256SUMS
 
--include dist/release.mk
--include tests/tests.mk
+include dist/release.mk tests/tests.mk
 -include $(wildcard $(OUT)/*/*/*.d)
 
 .PHONY: all programs clean

@@ -149,8 +149,8 @@ serve_worker(void)
 static int
 run_once(void)
 {
-	int status =
-	    child_start(&worker, job->peer, worker_main) == 0 ? serve_worker() : BROKER_BROKEN;
+	int status = child_start(&worker, job->peer, worker_main) == 0 ? serve_worker() :
+									 BROKER_BROKEN;
 
 	link_stop_all();
 	child_stop(&worker);

@@ -73,8 +73,9 @@ ask_login(const char *host, struct frame *f)
 	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
 		frame_put_str(f, *host ? env_secret(login_variables[i]) : "");
 
-	int result =
-	    child_send(&login, MSG_SETUP, f, deadline) == 0 ? child_recv(&login, f, deadline) : -1;
+	int result = child_send(&login, MSG_SETUP, f, deadline) == 0 ?
+	    child_recv(&login, f, deadline) :
+	    -1;
 
 	child_stop(&login);
 	return result;
@@ -156,8 +157,8 @@ credentials_send(struct child *net, const char *host, int64_t deadline,
 {
 	struct tool gh = { .folder = "/", .limit = 64 * KIB, .deadline = deadline };
 	struct frame login = { 0 };
-	int result =
-	    ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) : -1;
+	int result = ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) :
+						    -1;
 
 	tool_free(&gh);
 	frame_free(&login);

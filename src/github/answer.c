@@ -68,8 +68,8 @@ classify_reply(const struct reply *reply, const cJSON *root)
 	if (reply->status >= 300 && reply->status < 500 && reply->status != 408)
 		return FAULT_REFUSED;
 
-	enum fault fault =
-	    reply->status == 200 ? answer_classify(json_first(root, "errors")) : FAULT_SERVER;
+	enum fault fault = reply->status == 200 ? answer_classify(json_first(root, "errors")) :
+						  FAULT_SERVER;
 
 	return fault == FAULT_GONE ? FAULT_SERVER : fault;
 }

@@ -38,8 +38,8 @@ skip_refused(const char *s, const char *refused)
 	for (int depth = 1; depth > 0;) {
 		size_t len = strspn(s, TEXT_ALNUM "_");
 
-		hit |=
-		    depth == 1 && text_copy(word, sizeof(word), s, len) && text_in(word, refused);
+		hit |= depth == 1 && text_copy(word, sizeof(word), s, len) &&
+		    text_in(word, refused);
 		depth += (*s == '<') - (*s == '>');
 		s += MAX(len, 1);
 	}
@@ -68,8 +68,8 @@ expand(struct buf *out, const char *s, size_t index, const char *refused)
 			used |= 1U << v;
 			s += len;
 		} else if (*s != '\0') {
-			const char *past =
-			    *s == '<' && *refused ? skip_refused(s + 1, refused) : NULL;
+			const char *past = *s == '<' && *refused ? skip_refused(s + 1, refused) :
+								   NULL;
 
 			buf_putc(out, ' ');
 			s = past ? past : s + 1;

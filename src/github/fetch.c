@@ -148,8 +148,9 @@ follow(struct fetch *f, struct server *s, struct item *items, size_t count, size
 
 	for (size_t i = 0; i < count; i++) {
 		const struct list *list = &items[i].shape->lists[place];
-		const cJSON *info =
-		    list->path ? json_get(json_get(items[i].facts, list->path), "pageInfo") : NULL;
+		const cJSON *info = list->path ?
+		    json_get(json_get(items[i].facts, list->path), "pageInfo") :
+		    NULL;
 		const char *cursor = json_str(info, "endCursor");
 
 		if (!json_true(info, "hasNextPage") || *cursor == '\0' ||
@@ -167,8 +168,8 @@ follow(struct fetch *f, struct server *s, struct item *items, size_t count, size
 	}
 	query_all(f, s, pages, wanted);
 	for (size_t i = 0; i < wanted; i++)
-		grew |=
-		    join(&items[owners[i]], items[owners[i]].shape->lists[place].path, &pages[i]);
+		grew |= join(
+		    &items[owners[i]], items[owners[i]].shape->lists[place].path, &pages[i]);
 	free(pages);
 	free(owners);
 	return grew;

@@ -88,8 +88,8 @@ acts_match_created(struct acts *acts, const struct event *e, enum act_kind kind)
 
 	list_created(&urls, acts, e, kind);
 
-	bool existed =
-	    kind == ACT_NEW_PULL && urls.count == 1 && strstr(e->output, ALREADY ":") != NULL;
+	bool existed = kind == ACT_NEW_PULL && urls.count == 1 &&
+	    strstr(e->output, ALREADY ":") != NULL;
 
 	for (size_t i = 0; i < urls.count; i++, act = act->next) {
 		while (act != NULL && act->kind != kind)

@@ -57,14 +57,14 @@ event_decode(struct event *e, struct arena *arena, char *text, size_t len)
 		.source = json_str(root, "source"),
 		.input = json_get(root, "tool_input"),
 		.response = json_get(root, "tool_response"),
-		.interrupted =
-		    json_true(root, "is_interrupt") || json_true(root, "tool_response.interrupted"),
+		.interrupted = json_true(root, "is_interrupt") ||
+		    json_true(root, "tool_response.interrupted"),
 	};
 	while (e->kind < EVENT_OTHER &&
 	    !json_is(root, "hook_event_name", protocol_event_name(e->kind)))
 		e->kind++;
 	name_tool(e, arena, json_str(root, "tool_name"));
-	e->output =
-	    e->kind == EVENT_FAILED ? json_str(root, "error") : gather_output(arena, e->response);
+	e->output = e->kind == EVENT_FAILED ? json_str(root, "error") :
+					      gather_output(arena, e->response);
 	return NULL;
 }

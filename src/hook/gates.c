@@ -30,8 +30,9 @@ thread_gate(struct hook *h, const struct act *act)
 	(void)act;
 	for (size_t i = 0; i < h->item_count; i++) {
 		const struct item *pull = &h->items[i];
-		size_t threads =
-		    json_is(pull->facts, "state", "OPEN") ? pr_unresolved(pull->facts) : 0;
+		size_t threads = json_is(pull->facts, "state", "OPEN") ?
+		    pr_unresolved(pull->facts) :
+		    0;
 
 		if (threads == 0 || ++found > NAMED_MAX)
 			continue;

@@ -218,9 +218,9 @@ skip_heredocs(struct parser *p, char closer)
 {
 	for (size_t i = 0; i < p->heredoc_count; i++) {
 		while (*p->s != '\0') {
-			const char *rest =
-			    text_after(p->s + (p->heredocs[i].indented ? strspn(p->s, "\t") : 0),
-				p->heredocs[i].end);
+			const char *rest = text_after(
+			    p->s + (p->heredocs[i].indented ? strspn(p->s, "\t") : 0),
+			    p->heredocs[i].end);
 
 			if (rest != NULL && (*rest == '\0' || *rest == '\n' || *rest == closer)) {
 				p->s = rest + (*rest == '\n');

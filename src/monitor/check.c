@@ -97,8 +97,8 @@ look_with(struct check *c, struct fetch *f, struct row *rows, size_t which)
 		struct ref *ref = &c->refs.at[places[i]];
 
 		if (ref->kind == REF_ANY && items[i].facts != NULL)
-			ref->kind =
-			    json_is(items[i].facts, "__typename", "Issue") ? REF_ISSUE : REF_PR;
+			ref->kind = json_is(items[i].facts, "__typename", "Issue") ? REF_ISSUE :
+										     REF_PR;
 		if (is_asked_of(c, which, ref))
 			judge_row(&rows[places[i]], c, which, &items[i], linked[i]);
 	}
@@ -197,8 +197,8 @@ check_main(const struct options *o, struct terminal terminal)
 	list_items(&c, o, &lasting);
 	c.merged_before = arena_alloc(&lasting, c.refs.count * sizeof(bool));
 
-	struct report report =
-	    o->wait ? wait_for_finding(&c, o, &arena, terminal.progress) : look(&c, &arena, NEVER);
+	struct report report = o->wait ? wait_for_finding(&c, o, &arena, terminal.progress) :
+					 look(&c, &arena, NEVER);
 
 	if (report.count == 0) {
 		log_warn("no session here watches anything; name a pull request or issue as "
@@ -206,8 +206,8 @@ check_main(const struct options *o, struct terminal terminal)
 		report.standing = STANDING_UNKNOWN;
 	}
 
-	int error =
-	    ask_print(o->json ? report_json(&report) : report_table(&report, terminal.colour));
+	int error = ask_print(
+	    o->json ? report_json(&report) : report_table(&report, terminal.colour));
 
 	if (error != 0)
 		log_warn("cannot write to stdout: %s", strerror(error));

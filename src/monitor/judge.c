@@ -69,8 +69,8 @@ head_seen(struct arena *arena, const struct item *item, int64_t now)
 	if (!pr_lacks_checks(item->facts))
 		return now;
 
-	const char *prefix =
-	    text_keep(arena, "%s/%s:", item->ref.host, ref_label(arena, &item->ref));
+	const char *prefix = text_keep(
+	    arena, "%s/%s:", item->ref.host, ref_label(arena, &item->ref));
 	const char *key = text_keep(arena, "%s%.64s", prefix, json_str(item->facts, "headRefOid"));
 	int64_t seen = store_get(&heads, key);
 

@@ -41,8 +41,8 @@ doctor_worker(struct broker_start start)
 static int
 run(void)
 {
-	int status =
-	    broker_run(&(struct broker_job){ PEER_RUN, run_worker, .resident = !options.once });
+	int status = broker_run(
+	    &(struct broker_job){ PEER_RUN, run_worker, .resident = !options.once });
 
 	return status != 0;
 }

@@ -127,8 +127,9 @@ probe_host(struct chain *c, const char *host, const struct board *board)
 	for (enum step step = 0; step < STEPS; step++) {
 		if (step == broken)
 			chain_add(c, names[step], LEVEL_FAIL,
-			    step == HOST ? text_keep(c->arena, "%s: %s", host, items->detail) :
-					   items->detail,
+			    step == HOST || step == TRUST ?
+				text_keep(c->arena, "%s: %s", details[step], items->detail) :
+				items->detail,
 			    fault_fix(c->arena, items));
 		else if (step > broken || (step < SCOPES && *details[step] == '\0'))
 			chain_add(c, names[step], LEVEL_SKIP, "not reached", NULL);

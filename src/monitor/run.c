@@ -28,8 +28,8 @@ load_config(struct loop *l, struct config *config, struct arena *arena)
 	char complaint[DIGEST_SIZE] = "";
 
 	config_load(config, arena, "");
-	cadence->interval =
-	    MAX(INTERVAL_MIN, options_or(l->options, OPTION_INTERVAL, cadence->interval));
+	cadence->interval = MAX(
+	    INTERVAL_MIN, options_or(l->options, OPTION_INTERVAL, cadence->interval));
 	cadence->cooldown = options_or(l->options, OPTION_COOLDOWN, cadence->cooldown);
 	cadence->stale_after = options_or(l->options, OPTION_STALE_AFTER, cadence->stale_after);
 	if (config->broken != NULL) {
@@ -118,8 +118,8 @@ run_main(const struct options *o, bool restarted)
 	l.options = o;
 	if (o->once)
 		return !wake(&l);
-	l.tick =
-	    clock_steady() + (restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
+	l.tick = clock_steady() +
+	    (restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
 	for (;;) {
 		ask_sleep(schedule_next(&l.memory.troubles, l.tick) - clock_steady());
 		wake(&l);

@@ -79,10 +79,10 @@ told_save(struct told *t, int64_t now)
 
 	if (t->recent_changed) {
 		store_remove(&t->recent, "", now - DAY);
-		t->recent_changed =
-		    !store_save(&t->recent, SCRATCH_MONITOR, file_name(name, t, ""), RECENT_MAX);
+		t->recent_changed = !store_save(
+		    &t->recent, SCRATCH_MONITOR, file_name(name, t, ""), RECENT_MAX);
 	}
 	if (t->once_changed)
-		t->once_changed =
-		    !store_save(&t->once, SCRATCH_MONITOR, file_name(name, t, "-once"), ONCE_MAX);
+		t->once_changed = !store_save(
+		    &t->once, SCRATCH_MONITOR, file_name(name, t, "-once"), ONCE_MAX);
 }

@@ -28,9 +28,9 @@ explain(struct dial *d, CURL *curl, CURLcode code)
 
 	curl_easy_getinfo(curl, CURLINFO_HTTP_CONNECTCODE, &status);
 	curl_easy_getinfo(curl, CURLINFO_OS_ERRNO, &error);
-	if (status == 407) {
-		buf_printf(&d->detail, "the proxy %s %s (HTTP 407)", d->proxy.host,
-		    d->proxy.login.len ? "refused the login" : "wants a login");
+	if (status == 407 || status == 401) { /* tinyproxy answers a wrong password with 401 */
+		buf_printf(&d->detail, "the proxy %s %s (HTTP %ld)", d->proxy.host,
+		    d->proxy.login.len ? "refused the login" : "wants a login", status);
 		return FAULT_PROXY_LOGIN;
 	}
 	if (status >= 300) {

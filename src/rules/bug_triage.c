@@ -50,8 +50,8 @@ has_severity(const cJSON *issue)
 static bool
 all_fields_seen(const cJSON *issue)
 {
-	bool seen =
-	    item_list_whole(issue, "projectItems") && !json_unknown(issue, "issueFieldValues");
+	bool seen = item_list_whole(issue, "projectItems") &&
+	    !json_unknown(issue, "issueFieldValues");
 
 	if (json_get(issue, "issueFieldValues") != NULL)
 		seen &= item_list_whole(issue, "issueFieldValues");

@@ -298,8 +298,7 @@ pr_wants_linked(const cJSON *pr)
 bool
 pr_lacks_checks(const cJSON *pr)
 {
-	return json_get(pr, COMMIT) != NULL &&
-	    json_first(pr, COMMIT ".statusCheckRollup.contexts.nodes") == NULL;
+	return json_get(pr, COMMIT) != NULL && json_get(pr, COMMIT ".statusCheckRollup") == NULL;
 }
 
 static void

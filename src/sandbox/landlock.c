@@ -12,8 +12,8 @@
 int
 landlock_version(void)
 {
-	long version =
-	    syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+	long version = syscall(
+	    SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
 
 	return version > 0 ? (int)version : 0;
 }
@@ -30,8 +30,8 @@ allow(int ruleset, const char *path, uint64_t access)
 		    -1;
 	if (fstat(fd, &st) == 0) {
 		struct landlock_path_beneath_attr rule = {
-			.allowed_access =
-			    access | (S_ISDIR(st.st_mode) ? LANDLOCK_ACCESS_FS_READ_DIR : 0),
+			.allowed_access = access |
+			    (S_ISDIR(st.st_mode) ? LANDLOCK_ACCESS_FS_READ_DIR : 0),
 			.parent_fd = fd,
 		};
 

@@ -80,8 +80,8 @@ os_close_from(int fd)
 char *
 os_private_memory(size_t size)
 {
-	char *p =
-	    mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_CONCEAL, -1, 0);
+	char *p = mmap(
+	    NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_CONCEAL, -1, 0);
 
 	return p == MAP_FAILED || minherit(p, size, MAP_INHERIT_NONE) == -1 ? NULL : p;
 }

@@ -185,7 +185,7 @@ export function scenario(name, body, { tls, crashes = false, ...options } = {}) 
     assert.deepEqual(w.github.faults, []);
     for (const { out, err } of w.children) {
       assert.ok(!`${out}${err}`.includes(TOKEN), 'the token was printed');
-      if (!crashes) assert.doesNotMatch(err, /signal|sandbox forbids/);
+      if (!crashes) assert.doesNotMatch(err, /was ended|ended with status|is refused/);
     }
   });
 }

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { aid } from '../support/aids.js';
+import { failing, issue, pull } from '../support/items.js';
+import { root } from '../support/pki.js';
+import { family, field } from '../support/processes.js';
+import { BIN, scenario, until } from '../support/world.js';
+import { assertDenials } from './denials.js';
+
+const NOBODY = { uid: 65534, gid: 65534 };
+
+// Copies, since the checkout may be where no other user can reach.
+function settle(w, user) {
+  for (const file of [aid('denials'), aid('without'), `${BIN}/gdlc-monitor`, root.file]) fs.copyFileSync(file, `${w.top}/${file.split('/').pop()}`);
+  w.env.SSL_CERT_FILE = `${w.top}/${root.file.split('/').pop()}`;
+  w.repo();
+  w.watch(pull(1, failing()));
+  w.activate(issue(2));
+  w.write('home/project/uncommitted', '');
+  w.write('home/secret', 'x');
+  execFileSync('chown', ['-R', `${user.uid ?? 0}`, w.top]);
+}
+
+for (const [who, user] of [['root', {}], ['an ordinary user', NOBODY]]) {
+  for (const landlock of [true, false]) {
+    const where = `as ${who}${landlock ? '' : ', with no Landlock'}`;
+    const options = (w) => ({ ...user, via: landlock ? [] : [`${w.top}/without`, 'landlock'] });
+
+    scenario(`each forbidden act is stopped under each policy, ${where}`, async (w, _, t) => {
+      settle(w, user);
+
+      const { out } = await w.spawn(`${w.top}/denials`, [`${w.home}/secret`], options(w)).done;
+      assertDenials(out);
+      if (!landlock) assert.match(out, /landlock no/);
+      else if (/landlock no/.test(out)) t.diagnostic('this kernel has no Landlock');
+    });
+
+    scenario(`the monitor works, under its filters, ${where}`, async (w) => {
+      settle(w, user);
+
+      const monitor = w.spawn(`${w.top}/gdlc-monitor`, 'run --initial-delay 0s --stale-after 0s'.split(' '), options(w));
+      await until(() => /failing[^]*uncommitted/.test(monitor.out));
+
+      const { broker, worker, net } = family(monitor.pid);
+      for (const pid of [worker, net]) assert.equal(field(pid, 'status', 'Seccomp_filters'), field(broker, 'status', 'Seccomp_filters') + 1);
+      if (!landlock) assert.match((await w.spawn(`${w.top}/gdlc-monitor`, ['doctor'], options(w)).done).out, /^warn.*no Landlock/);
+    });
+  }
+}
+
+scenario("the user's other programs cannot look into any of its processes", async (w) => {
+  settle(w, NOBODY);
+
+  const monitor = w.spawn(`${w.top}/gdlc-monitor`, 'run --initial-delay 0s'.split(' '), NOBODY);
+  const canRead = async (pid) => (await w.spawn('/bin/cat', [`/proc/${pid}/maps`], NOBODY).done).status === 0;
+
+  await until(() => monitor.out);
+  assert.ok(await canRead(w.spawn('/bin/sleep', ['60'], NOBODY).pid));
+  for (const pid of Object.values(family(monitor.pid))) assert.ok(!await canRead(pid));
+});
+
+scenario('with no seccomp nothing is fetched, unless the user allows it', async (w, github) => {
+  const via = [aid('without'), 'seccomp'];
+
+  w.watch(pull(1, failing()));
+  assert.equal((await w.once({ via })).status, 1);
+  assert.match((await w.monitor('doctor', { via })).out, /^fail {2}sandbox.*GDLC_ALLOW_NO_SANDBOX/);
+  assert.match((await w.before('ls', { via })).err, /seccomp/);
+
+  const monitor = w.loop(undefined, { via });
+  await until(() => /starting again/.test(monitor.err));
+  assert.deepEqual([github.connections, monitor.exitCode], [0, null]);
+  assert.match((await w.once({ via, env: { GDLC_ALLOW_NO_SANDBOX: '1' } })).out, /failing/);
+});

@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { issue, pull } from '../support/items.js';
+import { freePort } from '../support/servers.js';
+import { BOARD, MONITORS_ON, scenario } from '../support/world.js';
+
+async function doctor(w, env) {
+  const { status, out } = await w.monitor('doctor --json', { env });
+  const { ok, links } = JSON.parse(out);
+
+  assert.equal(status, ok ? 0 : 1);
+  assert.equal((await w.monitor('doctor', { env })).out.split('\n').length, links.length + 1);
+  return links;
+}
+
+scenario('a healthy machine with no session passes, and nothing is written', async (w) => {
+  const links = await doctor(w);
+
+  assert.deepEqual(links.map(({ name }) => name).join(' '), 'sandbox config scratch session git host token proxy network trust tls login scopes quota');
+  assert.deepEqual(links.slice(1).filter(({ status }) => status !== 'ok'), []);
+  assert.match(links.map(({ detail }) => detail).join(), /seccomp.*config\.yml.*from GH_ENTERPRISE_TOKEN.*SSL_CERT_FILE.*TLS 1\.2.*"agent".*4999/);
+  assert.deepEqual(fs.readdirSync(w.tmp), []);
+});
+
+const breaks = [
+  ['config', (w) => w.config(''), /monitors: true/],
+  ['config', (w) => w.config('packs: { monitors: false }'), /monitors: true/],
+  ['scratch', (w) => ({ TMPDIR: w.write('file', ''), HOME: '' }), /TMPDIR/],
+  ['host', () => ({ GDLC_HOSTS: 'github.com' }), /GDLC_HOSTS/],
+  ['token', () => ({ GH_ENTERPRISE_TOKEN: '' }), /gh auth login/],
+  ['network', async () => ({ GH_HOST: `localhost:${await freePort()}` }), /network/],
+  ['trust', () => ({ SSL_CERT_FILE: '' }), /SSL_CERT_FILE/],
+  ['login', () => ({ GH_ENTERPRISE_TOKEN: 'wrong' }), /unset it and run gh auth login/],
+  ['scopes', (w) => { w.github.scopes = 'repo'; w.config(MONITORS_ON + BOARD); }, /gh auth refresh -s read:project/],
+  ['quota', (w) => { w.github.always = [429, {}, { 'retry-after': 100 }]; }, /wait 2 min/],
+];
+
+for (const [name, spoil, fix] of breaks) {
+  scenario(`a broken ${name} link has its fix`, async (w) => {
+    const env = await spoil(w);
+    const failed = (await doctor(w, typeof env === 'object' ? env : {})).filter(({ status }) => status === 'fail');
+
+    assert.deepEqual([...new Set(failed.map((link) => link.name))], [name]);
+    assert.match(failed[0].fix, fix);
+  });
+}
+
+scenario('it shows what is watched, and warns of what is amiss but not fatal', async (w) => {
+  w.config(`${MONITORS_ON}board: { projectOwnerLogin: acme, projectNumber: 2 }`);
+  w.config('monitors: { interval: soon, disable: [typo, bug-triage] }', w.home);
+  w.repo();
+  w.watch(pull(1), pull(2), issue(3));
+  w.activate(issue(3));
+
+  const { status, out } = await w.monitor('doctor', { env: { PATH: '' } });
+  assert.equal(status, 0);
+  for (const line of [/s1 watches 2 pull requests and 1 issue; active issue: acme\/app#3/, /^warn.*config\.yml:1.*interval/m, /^warn.*typo/m, /^warn {2}git/m, /^warn {2}board.*not found/m]) {
+    assert.match(out, line);
+  }
+});

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { card, issue } from '../support/items.js';
+import { BIN, BOARD, scenario } from '../support/world.js';
+
+const start = (w, options) => w.after('gh issue develop 1 -R acme/app', '', options);
+const edit = (w) => w.hook('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: 'a' } });
+const promoted = (w) => w.scratch(w.activeFile().replace('active', 'promoted'));
+
+function board(w, status, cardFields, fields) {
+  w.config(`packs: { setInProgress: true }\n${BOARD}`);
+  return w.github.put(issue(1, { projectItems: [card('Todo', { id: 'ELSEWHERE', number: 2 }), card(status, cardFields)], ...fields })).projectItems[1];
+}
+
+for (const status of [null, 'Backlog']) {
+  scenario(`the flip sets a Status of ${status}, says so, and does it once`, async (w, github) => {
+    const own = board(w, status);
+
+    assert.equal((await start(w)).text, 'gdlc: Set the Status of acme/app#1 to "In progress" on the board.');
+    assert.deepEqual(github.mutations.map(({ variables }) => variables), [{ project: 'BOARD', item: 'CARD', field: 'FIELD', option: 'option1' }]);
+    assert.deepEqual([own.status, promoted(w)], ['In progress', '["acme/app#1"]']);
+    own.status = status;
+    assert.equal((await start(w)).out + (await edit(w)).out, '');
+    assert.equal(github.requests.length, 2);
+  });
+}
+
+for (const args of [['In review'], ['Blocked'], ['Done'], ['Icebox'], ['Todo', { options: ['Todo', 'Doing'] }], ['Todo', {}, { state: 'CLOSED' }]]) {
+  scenario(`the flip leaves ${JSON.stringify(args)} alone, for good`, async (w, github) => {
+    board(w, ...args);
+    assert.equal((await start(w)).out, '');
+    assert.deepEqual([github.mutations, promoted(w)], [[], '["acme/app#1"]']);
+  });
+}
+
+scenario('the flip is off by default, with no board, and under --track-only', async (w, github) => {
+  board(w, 'Todo');
+  await start(w, { args: ['--track-only'] });
+  for (const text of [`packs: { monitors: true }\n${BOARD}`, 'packs: { setInProgress: true }']) {
+    w.config(text);
+    await start(w);
+    await edit(w);
+  }
+  assert.equal(github.connections, 0);
+});
+
+scenario('a passing fault is retried at an edit, after 5 minutes', async (w, github) => {
+  board(w, 'Todo');
+  github.script = [undefined, [502, '']];
+  assert.match((await start(w)).err, /not set to In Progress/);
+  await edit(w);
+  assert.equal(github.requests.length, 2);
+  w.write('tmp/gdlc-hook-scratch/s1.json', JSON.stringify({ 'flip-tried:acme/app#1': Date.now() - 301000 }));
+  assert.match((await edit(w)).text, /Set the Status/);
+});
+
+for (const scopes of ['repo', 'repo, read:project']) {
+  scenario(`with the scopes ${scopes} it says so once, and settles`, async (w, github) => {
+    const own = board(w, 'Todo');
+
+    github.scopes = scopes;
+    assert.match((await start(w)).text, /gh auth refresh -s project/);
+    github.put(issue(2, { projectItems: [card('Todo')] }));
+    assert.equal((await w.after('gh issue develop 2 -R acme/app')).out, '');
+    assert.deepEqual([own.status, promoted(w)], ['Todo', '["acme/app#1","acme/app#2"]']);
+  });
+}
+
+scenario('track flips too', async (w) => {
+  board(w, 'Todo');
+  w.point();
+  assert.match((await w.spawn('gdlc-hook', ['track', 'acme/app#1']).done).out, /Set the Status/);
+});
+
+scenario('gdlc-monitor holds no mutation, and gdlc-hook holds one', () => {
+  const count = (program) => fs.readFileSync(`${BIN}/${program}`, 'latin1').split(/mutation|updateProjectV2ItemFieldValue\(/).length - 1;
+
+  assert.deepEqual([count('gdlc-monitor'), count('gdlc-hook')], [0, 2]);
+});

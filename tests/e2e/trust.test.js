@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { pull } from '../support/items.js';
+import { certificate, root } from '../support/pki.js';
+import { freePort, listening } from '../support/servers.js';
+import { scenario, until } from '../support/world.js';
+
+const under = (issuer, options) => ({ chain: [certificate({ issuer, ...options })], trusted: issuer });
+
+function twoDeep(order, options) {
+  const top = certificate(options);
+  const upper = certificate({ issuer: top, ca: true, ...options });
+  const lower = certificate({ issuer: upper, ca: true, ...options });
+  const parts = { top, upper, lower, stray: root, leaf: certificate({ issuer: lower, ...options }) };
+  return { chain: order.split(' ').map((name) => parts[name]), trusted: top };
+}
+
+// What openssl s_server offers, and the refusal if there is to be one.
+const servers = [
+  ['an ECDSA chain', () => twoDeep('leaf lower upper', { key: 'P-384', digest: 'sha384' })],
+  ['an RSA chain', () => twoDeep('leaf lower upper', { key: 2048 })],
+  ['a misordered chain', () => twoDeep('leaf top upper stray lower')],
+  ['a duplicated chain', () => twoDeep('leaf leaf lower lower upper')],
+  ['a chain with a gap', () => twoDeep('leaf upper'), /not trusted/],
+  ['an untrusted root that it sends', () => ({ ...twoDeep('leaf lower upper top'), trusted: root }), /not trusted \(its issuer, "test/],
+  ['an expired certificate', () => under(root, { days: -1 }), /expired/],
+  ['another name', () => under(root, { names: 'DNS:other.localhost' }), /another name/],
+  ['SHA-1', () => under(root, { digest: 'sha1' }), /SHA-1/],
+  ['an RSA-1024 key', () => under(root, { key: 1024 }), /under 2048/],
+  ['an RSA-1024 root', () => under(certificate({ key: 1024 })), /under 2048/],
+  ['RSA-PSS', () => under(certificate({ key: 2048 }), { signing: ['-sigopt', 'rsa_padding_mode:pss'] }), /RSA-PSS/],
+  ['a critical key usage', () => under(root, { extensions: ['extendedKeyUsage=critical,serverAuth'] }), /critical extension/],
+  ['an issuer that is no CA', () => {
+    const issuer = certificate({ issuer: root });
+    return { chain: [certificate({ issuer }), issuer], trusted: root };
+  }, /may not sign/],
+  ['an IP address', () => ({ ...under(root, { names: 'IP:127.0.0.1' }), host: '127.0.0.1' }), /IP SANs/],
+  ['TLS 1.3 alone', () => ({ ...under(root), flags: ['-tls1_3'] }), /TLS 1\.3 is not supported/],
+  ['no forward secrecy', () => ({ ...under(root, { key: 2048 }), flags: ['-cipher', 'AES128-GCM-SHA256'] }), /ECDHE/],
+];
+
+for (const [name, make, refusal] of servers) {
+  scenario(`openssl s_server with ${name} is ${refusal ? 'refused' : 'accepted'}`, async (w) => {
+    const { chain: [first, ...rest], trusted, flags = [], host = 'localhost' } = make();
+    const port = await freePort();
+    const more = rest.length ? ['-cert_chain', w.write('chain.pem', rest.map(({ pem }) => pem).join(''))] : [];
+    const server = w.spawn('/usr/bin/openssl', ['s_server', '-accept', `127.0.0.1:${port}`, '-cert', first.file, '-key', first.keyFile,
+      '-cipher', 'DEFAULT:@SECLEVEL=0', '-quiet', ...more, ...flags], { input: null });
+    const body = '{"data":{"i0":{"login":"agent"},"i1":null}}';
+
+    await listening(port);
+    server.stdout.once('data', () => {
+      server.out = server.out.replace(/Authorization: .*/i, 'TOKEN');
+      server.stdin.write(`HTTP/1.1 200 OK\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+    });
+
+    const { status, out } = await w.monitor('doctor', { env: { GH_HOST: `${host}:${port}`, SSL_CERT_FILE: trusted.file } });
+    assert.match(out, refusal ?? /ok {4}login {4}"agent"/);
+    assert.deepEqual([status, server.out.includes('TOKEN')], refusal ? [1, false] : [0, true]);
+  });
+}
+
+scenario("an inspecting proxy's CA is taken from each variable", async (w, github) => {
+  const other = certificate();
+  const saved = w.write('cas/corp.crt', `\ufeffBag Attributes\r\n${other.pem}junk\n${root.pem.replaceAll('\n', '\r\n')}`);
+
+  w.watch(pull(1));
+  delete w.env.SSL_CERT_FILE;
+  assert.match((await w.once()).out, /certificate is not trusted.*SSL_CERT_FILE/);
+  assert.equal(github.requests.length, 0);
+  for (const env of [{ SSL_CERT_FILE: saved }, { SSL_CERT_FILE: other.file, SSL_CERT_DIR: `/nonexistent:${w.top}/cas` }, { NODE_EXTRA_CA_CERTS: saved }]) {
+    assert.equal((await w.monitor('check', { env })).status, 0, Object.keys(env).join());
+  }
+  assert.match((await w.monitor('doctor', { env: { SSL_CERT_FILE: '/nonexistent' } })).out, /SSL_CERT_FILE=\/nonexistent \[not read/);
+});
+
+scenario('a session is resumed on a new connection', async (w, github) => {
+  const sessions = new Map();
+
+  github.server.on('newSession', (id, data, done) => done(void sessions.set(id.toString('hex'), data)));
+  github.server.on('resumeSession', (id, done) => done(null, sessions.get(id.toString('hex')) ?? null));
+  github.keepAlive = false;
+  w.watch(pull(1));
+  w.loop();
+  await until(() => github.requests.length > 1);
+  assert.deepEqual(github.requests.slice(0, 2).map(({ resumed }) => resumed), [false, true]);
+});

@@ -1,0 +1,3 @@
+packs:
+	monitors: [*x
+---

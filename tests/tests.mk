@@ -1,0 +1,75 @@
+# The test targets. docs/development.md says what each is for.
+NODE_TEST := node --test --test-reporter=tap
+MODULES := tests/node_modules/.package-lock.json
+UNITS := $(patsubst tests/unit/%.c,build/san/unit/%,$(wildcard tests/unit/*_test.c))
+TESTED := $(filter-out %/main.c,$(wildcard src/monitor/*.c src/hook/*.c)) $(SHARED)
+AIDS := $(addprefix $(OUT)/aids/,denials hostile without)
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo env "PATH=$$PATH")
+FUZZ_SECONDS := 300
+
+$(MODULES): tests/package-lock.json | build/need/node
+	cd tests && npm ci --omit=optional --ignore-scripts --no-audit --no-fund --loglevel=error
+
+demo: all $(MODULES)
+	node tests/demo.js
+
+# The audit reads the memory of processes that forbid it, so it is run here only by root.
+test: all sanitized $(AIDS) $(MODULES) $(call archives,$(NATIVE)) $(SBOM) | build/need/lint build/need/e2e
+	+LANGUAGE_FLAGS="$(subst ",\",$(subst ',,$(LANGUAGE)))" CMOCKA_MESSAGE_OUTPUT=TAP tests/run \
+		'tests/lint $$LANGUAGE_FLAGS' $(UNITS) 'tests/fuzz/run 0' \
+		'$(NODE_TEST) tests/e2e/*.test.js' $(if $(SUDO),,'$(NODE_TEST) tests/audit/*.test.js')
+
+audit: all $(AIDS) $(MODULES)
+	$(SUDO) node --test --test-reporter=spec tests/audit/*.test.js
+
+torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
+	$(SUDO) node --test --test-reporter=spec tests/torture/*.test.js
+
+fuzz: sanitized
+	ls tests/fuzz/corpus | xargs -n 1 -P $(shell nproc) tests/fuzz/run $(FUZZ_SECONDS)
+
+test-host: $(call archives,$(NATIVE)) $(MODULES) | build/need/host
+	$(SUDO) tests/host/run $(filter %.tar.gz,$^)
+
+test-arm64: all $(MODULES) | build/need/qemu build/need/repin
+	$(MAKE) TARGET=aarch64 programs $(addprefix build/aarch64/aids/,denials guest)
+	node tests/arm64/run.js
+
+bench: all $(OUT)/aids/measure $(OUT)/aids/nothing $(MODULES) | build/need/bench
+	$(SUDO) node tests/bench/run.js
+
+coverage: all $(AIDS) $(MODULES) sanitized | build/need/e2e
+	+tests/coverage/run
+
+# Aids are built as the programs are, from the same objects.
+vpath %.c tests/audit tests/torture tests/arm64 tests/bench
+$(OUT)/aids/%.o: %.c $(OUT)/libvendor.a
+	mkdir -p $(@D)
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -c -o $@ $<
+
+$(OUT)/aids/%: $(OUT)/aids/%.o $(call objects,$(SHARED))
+	$(call link,$^ $(OUT)/libvendor.a)
+
+WRAPPED := $(shell awk -F ', ' '/^FALLIBLE/ { print "-Wl,--wrap=" $$2 }' tests/torture/failing.c)
+$(OUT)/aids/failing-monitor: $(call objects,$(wildcard src/monitor/*.c))
+$(OUT)/aids/failing-hook: $(call objects,$(wildcard src/hook/*.c))
+$(addprefix $(OUT)/aids/failing-,monitor hook): $(OUT)/aids/failing.o $(call objects,$(SHARED))
+	$(call link,$^ $(WRAPPED) $(OUT)/libvendor.a)
+
+sanitized: $(SOURCES)/unpacked | build/need/unit
+	$(MAKE) TARGET=san $(UNITS) build/san/fuzz
+
+$(OUT)/libtested.a: $(call objects,$(TESTED))
+	rm -f $@
+	$(TAR) qcsD $@ $^
+
+$(OUT)/unit/%: tests/unit/%.c $(OUT)/libtested.a
+	mkdir -p $(@D)
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -o $@ $< $(OUT)/libtested.a $(OUT)/libvendor.a -lcmocka
+
+$(OUT)/fuzz: tests/fuzz/fuzz.c $(OUT)/libtested.a
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -fsanitize=fuzzer -o $@ $^ $(OUT)/libvendor.a
+
+-include $(wildcard $(OUT)/aids/*.d $(OUT)/unit/*.d)
+
+.PHONY: demo test audit torture fuzz test-host test-arm64 bench coverage sanitized

@@ -1,0 +1,94 @@
+#include "unit.h"
+
+#include "broker/git.h"
+#include "net/body.h"
+#include "net/proxy.h"
+
+TEST(only_one_plain_query_is_sent)
+{
+	static const char *const refused[] = { "", "{a}", "mutation{a}", " query{a}",
+		"query{a}mutation{b}", "query{a} ", "query{a", "query}{", "query{a(b:\"}\")}",
+		"query{a#}\n}", "query{a\\u007d}", "query{a}{b}" };
+
+	assert_true(body_is_query("query($a:Int!){x(n:$a){y}}"));
+	for (size_t i = 0; i < COUNT(refused); i++)
+		assert_false(body_is_query(refused[i]));
+}
+
+static const char *
+flip_body(const char *document, const char *id)
+{
+	struct frame request = { .type = MSG_FLIP };
+	struct buf body = { 0 };
+
+	for (int i = 0; i < 4; i++)
+		frame_put_str(&request, id);
+
+	bool built = body_build(&body, &request, document);
+	const char *text = text_take(&arena, &body);
+
+	frame_free(&request);
+	return built ? text : NULL;
+}
+
+TEST(a_flip_needs_the_programs_own_document_and_plain_ids)
+{
+	assert_string_equal(flip_body("M", "X_1"),
+	    "{\"query\":\"M\",\"variables\":{\"project\":\"X_1\",\"item\":\"X_1\",\"field\":\"X_"
+	    "1\",\"option\":\"X_1\"}}");
+	assert_null(flip_body(NULL, "X_1"));
+	assert_null(flip_body("M", "\"},\"query\":\""));
+}
+
+TEST(each_peer_may_ask_only_its_own)
+{
+	assert_true(protocol_allows(PEER_HOOK, MSG_FLIP, 100));
+	assert_false(
+	    protocol_allows(PEER_RUN | PEER_CHECK | PEER_DOCTOR | PEER_RECORD, MSG_FLIP, 100));
+	assert_false(protocol_allows(PEER_CHECK | PEER_DOCTOR, MSG_SCRATCH_WRITE, 100));
+	assert_false(protocol_allows(PEER_RECORD, MSG_QUERY, 100));
+	assert_false(protocol_allows(PEER_NET | PEER_DIAL | PEER_LOGIN, MSG_LOG, 100));
+	assert_false(protocol_allows(PEER_RUN, MSG_SAY, UINT32_MAX));
+	assert_false(protocol_allows(PEER_RUN, MSG_COUNT, 0));
+}
+
+TEST(no_proxy_is_read_as_gh_reads_it)
+{
+	static const struct {
+		const char *endpoint, *list;
+		bool bypassed;
+	} cases[] = {
+		{ "api.github.com", "", false },
+		{ "api.github.com", "github.com", true },
+		{ "api.github.com", "x, .GitHub.com", true },
+		{ "github.com", ".github.com", false },
+		{ "api.github.com", "*.github.com", true },
+		{ "api.github.com", "hub.com", false },
+		{ "ghe:8443", "ghe:443", false },
+		{ "ghe", "ghe:443", true },
+		{ "10.1.2.3", "10.0.0.0/8", true },
+		{ "11.1.2.3", "10.0.0.0/8", false },
+		{ "[fd00::1]", "fd00::/8", true },
+		{ "localhost:1", "", true },
+		{ "127.0.0.2", "", true },
+		{ "[::1]:1", "", true },
+	};
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		if (proxy_bypassed(cases[i].endpoint, cases[i].list) != cases[i].bypassed)
+			fail_msg("%s with %s", cases[i].endpoint, cases[i].list);
+	}
+}
+
+TEST(a_remotes_login_stays_in_the_broker)
+{
+	struct buf out = { 0 };
+
+	git_strip_remotes(
+	    &out, "a\thttps://me:p@ss@h/o/r?token=x (fetch)\nb\tgit@h:o/r.git (push)\n");
+	assert_string_equal(text_take(&arena, &out), "a //h/o/r\nb h:o/r.git\n");
+}
+
+MAIN(CASE(only_one_plain_query_is_sent), CASE(a_flip_needs_the_programs_own_document_and_plain_ids),
+    CASE(each_peer_may_ask_only_its_own), CASE(no_proxy_is_read_as_gh_reads_it),
+    CASE(a_remotes_login_stays_in_the_broker))
