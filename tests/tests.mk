@@ -31,7 +31,11 @@ fuzz: sanitized
 test-host: $(call archives,$(NATIVE)) $(MODULES) | build/need/host
 	$(SUDO) tests/host/run $(filter %.tar.gz,$^)
 
-test-arm64: all $(MODULES) | build/need/qemu build/need/repin
+build/aarch64/vmlinuz: | build/need/repin
+	mkdir -p $(@D)
+	tests/arm64/kernel $@
+
+test-arm64: all $(MODULES) build/aarch64/vmlinuz | build/need/qemu
 	$(MAKE) TARGET=aarch64 programs $(addprefix build/aarch64/aids/,denials guest)
 	node tests/arm64/run.js
 

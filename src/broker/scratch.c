@@ -54,7 +54,7 @@ temp_folder(void)
 	return "/tmp";
 }
 
-static void
+static int
 make_folders(char *path)
 {
 	for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
@@ -62,10 +62,10 @@ make_folders(char *path)
 		mkdir(path, 0700);
 		*slash = '/';
 	}
-	mkdir(path, 0700);
+	return mkdir(path, 0700) == 0 || errno == EEXIST ? 0 : -1;
 }
 
-/* Fails with EPERM where something else than a folder of the user's has the name. */
+/* Fails with EPERM where the name cannot be that of a folder of the user's. */
 static int
 open_own(char *path, bool create, bool tighten)
 {
@@ -73,13 +73,11 @@ open_own(char *path, bool create, bool tighten)
 	struct stat st;
 	int dir = open(path, flags);
 
-	if (dir == -1 && errno == ENOENT && create) {
-		make_folders(path);
+	if (dir == -1 && errno == ENOENT && create && make_folders(path) == 0)
 		dir = open(path, flags);
-	}
 	if (dir == -1)
 		return io_fail(
-		    errno == ENOTDIR || errno == ELOOP || errno == EACCES ? EPERM : errno);
+		    errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EROFS ? EPERM : errno);
 	if (fstat(dir, &st) == -1 || (errno = st.st_uid == geteuid() ? 0 : EPERM) != 0 ||
 	    (tighten && (st.st_mode & 077) != 0 && fchmod(dir, 0700) == -1))
 		io_close(&dir);
@@ -97,7 +95,7 @@ open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create, bool tight
 	int dir = open_own(path, create, tighten), error = errno;
 
 	text_format(rest, sizeof(rest), "gdlc/%s", folders[kind].name);
-	if (dir != -1 || (error != EPERM && error != ENOENT) ||
+	if (dir != -1 || (error != EPERM && (error != ENOENT || create)) ||
 	    !env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest))
 		return dir != -1 ? dir : io_fail(error);
 	/* Another user has the name, or had it when the records were made. */

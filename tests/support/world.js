@@ -45,7 +45,7 @@ export class World {
     for (const child of this.children) child.kill('SIGKILL');
     await Promise.all(this.children.map((child) => child.done));
     this.github.stop();
-    fs.rmSync(this.top, { recursive: true, force: true });
+    fs.rmSync(this.top, { recursive: true, force: true, maxRetries: 3 });
   }
 
   folder(name) {
