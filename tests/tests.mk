@@ -42,8 +42,7 @@ test-arm64: all $(MODULES) build/aarch64/vmlinuz | build/need/qemu
 bench: all $(OUT)/aids/measure $(OUT)/aids/nothing $(MODULES) | build/need/bench
 	$(SUDO) node tests/bench/run.js
 
-coverage: all $(AIDS) $(MODULES) sanitized | build/need/e2e
-	+tests/coverage/run
+include tests/coverage/coverage.mk
 
 # Aids are built as the programs are, from the same objects.
 vpath %.c tests/audit tests/torture tests/arm64 tests/bench

@@ -77,7 +77,9 @@ open_own(char *path, bool create, bool tighten)
 		dir = open(path, flags);
 	if (dir == -1)
 		return io_fail(
-		    errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EROFS ? EPERM : errno);
+		    errno == ENOTDIR || errno == ELOOP || errno == EACCES || errno == EROFS ?
+			EPERM :
+			errno);
 	if (fstat(dir, &st) == -1 || (errno = st.st_uid == geteuid() ? 0 : EPERM) != 0 ||
 	    (tighten && (st.st_mode & 077) != 0 && fchmod(dir, 0700) == -1))
 		io_close(&dir);

@@ -63,7 +63,8 @@ serve(int fd)
 	br_ssl_server_reset(&server);
 	br_sslio_init(&stream, &server.eng, receive, &fd, transmit, &fd);
 	for (int n; (n = br_sslio_read(&stream, request, sizeof(request))) > 0;) {
-		if (request[n - 1] == '}' && br_sslio_write_all(&stream, reply.data, reply.len) == 0)
+		if (request[n - 1] == '}' &&
+		    br_sslio_write_all(&stream, reply.data, reply.len) == 0)
 			br_sslio_flush(&stream);
 	}
 }
@@ -71,7 +72,8 @@ serve(int fd)
 static void
 run(const char *const *argv)
 {
-	static const char *const env[] = { "HOME=/home", "GH_HOST=localhost:443", "GH_ENTERPRISE_TOKEN=a-made-up-token", "SSL_CERT_FILE=/ca.pem", NULL };
+	static const char *const env[] = { "HOME=/home", "GH_HOST=localhost:443",
+		"GH_ENTERPRISE_TOKEN=a-made-up-token", "SSL_CERT_FILE=/ca.pem", NULL };
 	pid_t pid = fork();
 
 	if (pid == 0) {
@@ -89,8 +91,12 @@ main(void)
 	struct ifreq loopback = { .ifr_name = "lo", .ifr_flags = IFF_UP };
 	int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-	if (clock_settime(CLOCK_REALTIME, &(struct timespec){ text_number(load("/time").data) }) == -1 || mount("dev", "/dev", "devtmpfs", 0, NULL) == -1 ||
-	    ioctl(listener, SIOCSIFFLAGS, &loopback) == -1 || bind(listener, (struct sockaddr *)&address, sizeof(address)) == -1 || listen(listener, 4) == -1)
+	if (clock_settime(CLOCK_REALTIME, &(struct timespec){ text_number(load("/time").data) }) ==
+		-1 ||
+	    mount("dev", "/dev", "devtmpfs", 0, NULL) == -1 ||
+	    ioctl(listener, SIOCSIFFLAGS, &loopback) == -1 ||
+	    bind(listener, (struct sockaddr *)&address, sizeof(address)) == -1 ||
+	    listen(listener, 4) == -1)
 		fatal("cannot set the machine up");
 	if (fork() == 0) {
 		for (;;)

@@ -30,7 +30,8 @@ ms(struct timeval t)
 static int
 ascending(const void *a, const void *b)
 {
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+	return (*(const double *)a > *(const double *)b) -
+	    (*(const double *)a < *(const double *)b);
 }
 
 int
@@ -58,6 +59,7 @@ main(int argc, char **argv)
 	}
 	qsort(times, runs, sizeof(*times), ascending);
 	getrusage(RUSAGE_CHILDREN, &used);
-	printf("{\"time\":%f,\"cpu\":%f,\"peak\":%ld}\n", times[runs / 2], (ms(used.ru_utime) + ms(used.ru_stime)) / (double)runs, used.ru_maxrss);
+	printf("{\"time\":%f,\"cpu\":%f,\"peak\":%ld}\n", times[runs / 2],
+	    (ms(used.ru_utime) + ms(used.ru_stime)) / (double)runs, used.ru_maxrss);
 	return 0;
 }

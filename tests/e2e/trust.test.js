@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { X509Certificate } from 'node:crypto';
 import { pull } from '../support/items.js';
-import { certificate, root } from '../support/pki.js';
+import { certificate, leaf, root } from '../support/pki.js';
 import { freePort, listening } from '../support/servers.js';
 import { scenario, until } from '../support/world.js';
 
@@ -71,6 +72,20 @@ scenario("an inspecting proxy's CA is taken from each variable", async (w, githu
     assert.equal((await w.monitor('check', { env })).status, 0, Object.keys(env).join());
   }
   assert.match((await w.monitor('doctor', { env: { SSL_CERT_FILE: '/nonexistent' } })).out, /SSL_CERT_FILE=\/nonexistent \[not read/);
+});
+
+scenario('a signature that was good vouches for no other certificate', async (w, github) => {
+  const forged = new X509Certificate(leaf.pem).raw;
+
+  github.keepAlive = false;
+  w.watch(pull(1, { isDraft: true }));
+
+  const monitor = w.loop();
+  await until(() => github.requests.length > 1);
+  forged.write('h', forged.indexOf('github.localhost'));
+  github.server.setSecureContext({ cert: new X509Certificate(forged).toString(), key: leaf.key });
+  await until(() => monitor.out);
+  assert.match(monitor.out, /not trusted/);
 });
 
 scenario('a session is resumed on a new connection', async (w, github) => {
