@@ -14,7 +14,7 @@ build/cov/musl/%.o: %.c $(OUT)/libvendor.a | build/need/unit
 
 build/cov/gdlc-monitor: $(call counting,musl,$(wildcard src/monitor/*.c))
 build/cov/gdlc-hook: $(call counting,musl,$(wildcard src/hook/*.c))
-$(addprefix build/cov/,$(PROGRAMS)): $(call counting,musl,$(SHARED))
+$(addprefix build/cov/,$(PROGRAMS)): $(call counting,musl,$(SHARED) tests/coverage/shims.c)
 	$(call link,$^ $(OUT)/libvendor.a -u __llvm_profile_runtime \
 		$$(clang -print-runtime-dir)/libclang_rt.profile-$(NATIVE).a)
 
