@@ -15,8 +15,8 @@ demo: all $(MODULES)
 
 # The audit reads the memory of processes that forbid it, so it is run here only by root.
 test: all sanitized $(AIDS) $(MODULES) $(call archives,$(NATIVE)) $(SBOM) | build/need/lint build/need/e2e
-	+LANGUAGE_FLAGS="$(subst ",\",$(subst ',,$(LANGUAGE)))" CMOCKA_MESSAGE_OUTPUT=TAP tests/run \
-		'tests/lint $$LANGUAGE_FLAGS' $(UNITS) 'tests/fuzz/run 0' \
+	printf '%s\n' $(LANGUAGE) >build/flags
+	CMOCKA_MESSAGE_OUTPUT=TAP tests/run tests/lint $(UNITS) 'tests/fuzz/run 0' \
 		'$(NODE_TEST) tests/e2e/*.test.js' $(if $(SUDO),,'$(NODE_TEST) tests/audit/*.test.js')
 
 audit: all $(AIDS) $(MODULES)

@@ -92,7 +92,7 @@ buf_separate(struct buf *b, const char *separator)
 void
 buf_truncate(struct buf *b, size_t len)
 {
-	if (len < b->len) {
+	if (b->data != NULL && len < b->len) {
 		explicit_bzero(b->data + len, b->len - len);
 		b->len = len;
 	}

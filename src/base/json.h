@@ -30,5 +30,5 @@ bool json_unknown(const cJSON *node, const char *path);
 
 cJSON *json_first(const cJSON *node, const char *path);
 #define JSON_EACH(element, node, path) \
-	for (const cJSON *element = json_first(node, path); (element) != NULL; \
+	for (const cJSON *(element) = json_first(node, path); (element) != NULL; \
 	     (element) = (element)->next)

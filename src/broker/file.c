@@ -66,7 +66,7 @@ file_open(int dir, const char *name, int flags, unsigned demands, struct stat *s
 int
 file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out)
 {
-	struct stat st;
+	struct stat st = { 0 };
 	int fd = file_open(dir, name, O_RDONLY, demands, &st);
 
 	if (fd == -1)

@@ -129,10 +129,9 @@ run(struct reader *r, const char **words, struct context *shell)
 
 	struct context own = *shell;
 
-	for (const char **inner = words; inner != NULL;
-	     inner = *words ? unwrap(words, &own) : NULL) {
-		for (words = inner; *words != NULL && assign(&own, *words); words++)
-			continue;
+	for (const char **inner; *words != NULL; words = inner) {
+		if ((inner = assign(&own, *words) ? words + 1 : unwrap(words, &own)) == NULL)
+			break;
 	}
 	if (*words == NULL || text_in(*words, "for select"))
 		return;

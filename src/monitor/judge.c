@@ -41,7 +41,7 @@ judge_label(
 const cJSON **
 judge_fetch_linked(struct fetch *f, const struct item *items, size_t count)
 {
-	const cJSON **linked = arena_alloc(f->arena, count * sizeof(*linked));
+	const cJSON **linked = arena_alloc(f->arena, count * sizeof(void *));
 	struct item *merged = NULL;
 	size_t wanted = 0;
 

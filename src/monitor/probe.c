@@ -74,7 +74,7 @@ quota(struct chain *c, const struct answer *a, const cJSON *limit)
 
 	if (left == 0 || a->fault == FAULT_RATE)
 		chain_add(c, "quota", LEVEL_FAIL, "the rate limit is reached",
-		    text_keep(c->arena, "wait %lld min", (long long)(a->wait / MINUTE + 1)));
+		    text_keep(c->arena, "wait %lld min", (long long)a->wait / MINUTE + 1));
 	else
 		chain_add(c, "quota", LEVEL_OK,
 		    left < 0 ? "no limit is reported" :

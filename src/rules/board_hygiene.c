@@ -102,13 +102,23 @@ was_completed(const cJSON *issue)
 	    !text_in(json_str(issue, "stateReason"), "NOT_PLANNED DUPLICATE");
 }
 
+static bool
+all_cards_seen(const cJSON *issue)
+{
+	bool seen = item_list_whole(issue, "projectItems");
+
+	JSON_EACH (card, issue, "projectItems.nodes")
+		seen &= !json_unknown(card, "status.name");
+	return seen;
+}
+
 static void
 judge(struct verdict *v, const struct rule_case *c)
 {
 	const cJSON *issue = c->facts, *card = status_card(issue, c->board);
 
 	if (card == NULL) {
-		if (!item_list_whole(issue, "projectItems"))
+		if (!all_cards_seen(issue))
 			verdict_wait(v, STANDING_UNKNOWN, "its boards could not be read");
 	} else if (json_is(issue, "state", "OPEN")) {
 		judge_open(v, issue, card, status_of(card));
