@@ -1,4 +1,4 @@
-/* Every limit on outside input. docs/limits.md lists them for users. */
+/* Every limit on outside input. docs/files.md lists them for users. */
 #pragma once
 
 #include <stddef.h>

@@ -87,18 +87,26 @@ open_own(char *path, bool create, bool tighten)
 }
 
 static int
-open_folder(char path[PATH_MAX], enum scratch_kind kind, bool create, bool tighten)
+open_folder(
+    char path[PATH_MAX], enum scratch_kind kind, const char *name, bool create, bool tighten)
 {
 	char rest[64], cached[PATH_MAX];
+
+	text_format(rest, sizeof(rest), "gdlc/%s", folders[kind].name);
+
+	bool has_cache = env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest);
+
+	/* A list that began in the cache stays there, although the other user's folder may go. */
+	if (has_cache && text_ends(name, ".jsonl") &&
+	    text_format(path, PATH_MAX, "%s/%s", cached, name) && access(path, F_OK) == 0)
+		return open_own(cached, false, tighten);
 
 	if (!text_format(path, PATH_MAX, "%s/%s", temp_folder(), folders[kind].name))
 		return io_fail(ENAMETOOLONG);
 
 	int dir = open_own(path, create, tighten), error = errno;
 
-	text_format(rest, sizeof(rest), "gdlc/%s", folders[kind].name);
-	if (dir != -1 || (error != EPERM && (error != ENOENT || create)) ||
-	    !env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest))
+	if (dir != -1 || (error != EPERM && (error != ENOENT || create)) || !has_cache)
 		return dir != -1 ? dir : io_fail(error);
 	/* Another user has the name, or had it when the records were made. */
 	dir = open_own(cached, create, tighten);
@@ -245,8 +253,8 @@ scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 	    (!is_plain_name(name) || (type != MSG_SCRATCH_READ && !(folders[kind].writers & peer))))
 		return -1;
 
-	int dir = open_folder(path, kind, type == MSG_SCRATCH_WRITE || type == MSG_SCRATCH_APPEND,
-	    folders[kind].writers & peer);
+	int dir = open_folder(path, kind, name,
+	    type == MSG_SCRATCH_WRITE || type == MSG_SCRATCH_APPEND, folders[kind].writers & peer);
 	int error = dir == -1 ? errno : 0;
 
 	if (type == MSG_SCRATCH_LIST) {

@@ -8,6 +8,7 @@
 #define QUOTA_WINDOW (HOUR + MINUTE) /* no reset is further off, whatever our clock says */
 
 static const char *const details[FAULT_COUNT] = {
+	[FAULT_TOO_MUCH] = "GitHub could not answer so much at once",
 	[FAULT_RATE] = "the rate limit is reached",
 	[FAULT_SERVER] = "GitHub could not answer",
 	[FAULT_REFUSED] = "the server does not understand the query",
@@ -87,7 +88,7 @@ asked_wait(const struct reply *reply, enum fault fault, int64_t now)
 static const char *
 describe(struct arena *arena, const struct reply *reply, enum fault fault, const char *unparsed)
 {
-	const char *words = details[fault] ? details[fault] : details[FAULT_SERVER];
+	const char *words = details[reply->status < 500 && details[fault] ? fault : FAULT_SERVER];
 
 	if (fault == FAULT_BAD_TOKEN)
 		return text_keep(arena, "the token from %s was refused (HTTP 401)",

@@ -1,8 +1,7 @@
 #include "github/fault.h"
 
-#include <string.h>
-
 #include "base/text.h"
+#include "github/server.h"
 
 static const struct {
 	const char *name;
@@ -55,13 +54,14 @@ const char *
 fault_fix(struct arena *arena, const struct item *item)
 {
 	const char *fix = faults[item->fault].fix, *gh = faults[item->fault].gh;
+	const char *variable = server_for(item->ref.host)->token_variable;
 	char host[HOSTNAME_SIZE];
 
 	if (gh == NULL)
 		return fix;
 	/* gh will not log in while a variable overrides it. */
-	if (strstr(item->detail, "_TOKEN") != NULL)
-		fix = "correct that variable, or unset it and run";
+	if (*variable != '\0' && text_is(fix, "run"))
+		fix = text_keep(arena, "correct %s, or unset it and run", variable);
 	hostname_bare(host, item->ref.host);
 	return text_keep(arena, "%s gh auth %s --hostname %s", fix, gh, host);
 }

@@ -84,7 +84,7 @@ query(struct fetch *f, struct server *s, struct item *items, size_t count)
 		fetch_begin(f, &request, s->host);
 		document_put(&request, items, count, refused);
 		fetch_send(f, MSG_QUERY, &request);
-		server_note(s, &f->last, count, clock_steady());
+		server_note_answer(s, &f->last, clock_steady());
 	} while (drop_refused(s, &f->last, items, count, refused));
 
 	if (f->last.fault != FAULT_NONE) {
@@ -103,11 +103,23 @@ query(struct fetch *f, struct server *s, struct item *items, size_t count)
 static void
 query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 {
-	size_t batch = server_batch(s, clock_steady());
-	bool spared = batch > 1;
+	if (count == 0)
+		return;
+
+	struct load *load = server_load(s, items->shape);
+	size_t batch = load_batch(load, clock_steady()), too_many = 0;
+	bool spared = batch > 1, oversize = false;
 
 	for (size_t at = 0; at < count; at += batch) {
-		enum fault fault = query(f, s, items + at, MIN(batch, count - at));
+		size_t size = MIN(batch, count - at);
+		enum fault fault = query(f, s, items + at, size);
+
+		for (size_t i = at; i < at + size; i++) {
+			if (items[i].fault == FAULT_TOO_MUCH) {
+				too_many = size;
+				oversize = f->last.oversize || items[i].answered;
+			}
+		}
 
 		if (fault == FAULT_TOO_MUCH && !spared) {
 			spared = true;
@@ -116,6 +128,7 @@ query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 			break;
 		}
 	}
+	load_note(load, too_many, oversize, clock_steady());
 }
 
 /* A page from after a push is of another list, and is left out: the list then stays cut short. */

@@ -1,5 +1,7 @@
 #include "github/item.h"
 
+const struct shape item_kind = { IN_REPOSITORY("issueOrPullRequest", "__typename") };
+
 bool
 item_list_whole(const cJSON *facts, const char *path)
 {

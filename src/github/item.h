@@ -39,5 +39,8 @@ struct item {
 	bool answered;      /* the request went well, so any fault is this item's own */
 };
 
+/* Asks only for __typename, which is Issue or PullRequest. */
+extern const struct shape item_kind;
+
 /* Whether every node of the list at this path is there. */
 bool item_list_whole(const cJSON *facts, const char *path);

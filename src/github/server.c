@@ -27,24 +27,49 @@ server_note_generation(int64_t generation)
 {
 	static int64_t known;
 
-	for (struct server *s = servers; s != NULL && generation != known; s = s->next)
-		s->scopeless_until = 0;
+	for (struct server *s = servers; s != NULL && generation != known; s = s->next) {
+		if (s->token_variable[0] == '\0')
+			s->scopeless_until = s->held_until = 0;
+	}
 	known = generation;
 }
 
-size_t
-server_batch(const struct server *s, int64_t now)
+void
+server_note_answer(struct server *s, const struct answer *a, int64_t now)
 {
-	return now < s->halved_until ? s->halved_batch : LIMIT_BATCH;
+	const char *source = a->text[REPLY_TOKEN_SOURCE];
+
+	s->held_until = now + a->wait;
+	text_set(s->token_variable, sizeof(s->token_variable),
+	    text_ends(source, "_TOKEN") ? source : "");
+}
+
+struct load *
+server_load(struct server *s, const struct shape *shape)
+{
+	struct load **l = &s->loads;
+
+	while (*l != NULL && (*l)->selection != shape->selection)
+		l = &(*l)->next;
+	if (*l == NULL) {
+		*l = xcalloc(1, sizeof(**l));
+		(*l)->selection = shape->selection;
+	}
+	return *l;
+}
+
+size_t
+load_batch(const struct load *l, int64_t now)
+{
+	return now < l->batch_until ? l->batch : LIMIT_BATCH;
 }
 
 void
-server_note(struct server *s, const struct answer *a, size_t count, int64_t now)
+load_note(struct load *l, size_t count, bool oversize, int64_t now)
 {
-	s->held_until = now + a->wait;
-	s->overloads = a->fault == FAULT_TOO_MUCH ? s->overloads + 1 : 0;
-	if (a->oversize || s->overloads > 1) {
-		s->halved_batch = count > 1 ? (count + 1) / 2 : server_batch(s, now);
-		s->halved_until = now + HALVED_FOR;
+	if (count > 0 && (oversize || l->overloaded)) {
+		l->batch = count > 1 ? (count + 1) / 2 : load_batch(l, now);
+		l->batch_until = now + HALVED_FOR;
 	}
+	l->overloaded = count > 0;
 }

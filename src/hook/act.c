@@ -19,7 +19,8 @@ acts_add(struct acts *acts, enum act_kind kind)
 static void
 of_bash(struct acts *acts, const struct event *e)
 {
-	acts->script = script_read(acts->arena, json_str(e->input, "command"), e->cwd);
+	acts->script = script_read(
+	    acts->arena, json_str(e->input, "command"), e->cwd, e->kind != EVENT_BEFORE);
 	for (const struct invocation *call = acts->script; call != NULL; call = call->next) {
 		if (text_is(call->program, "git"))
 			acts_of_git(acts, call);
@@ -28,6 +29,7 @@ of_bash(struct acts *acts, const struct event *e)
 	}
 	if (e->kind == EVENT_BEFORE)
 		return;
+	acts_confirm_started(acts, e);
 	acts_match_created(acts, e, ACT_NEW_PULL);
 	acts_match_created(acts, e, ACT_NEW_ISSUE);
 	if (e->kind == EVENT_FAILED && !e->interrupted)

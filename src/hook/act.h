@@ -25,7 +25,8 @@ struct act {
 	const char *card, *field;      /* ids, for ACT_SET_FIELD */
 	const char *symptom, *program; /* for ACT_FAILURE */
 	bool existed;                  /* what was to be created was there already */
-	bool asks_copilot, recorded;
+	bool doubtful;                 /* it may not have run, or have failed */
+	bool recorded;
 	struct act *next;
 };
 
@@ -33,6 +34,7 @@ struct acts {
 	struct arena *arena;
 	struct act *first, **tail;
 	const struct invocation *script; /* of a Bash call that is understood */
+	bool asks_copilot;               /* for a review */
 };
 
 /* Reads the event alone: it opens nothing and asks nothing. */
@@ -44,5 +46,7 @@ void acts_of_git(struct acts *acts, const struct invocation *call);
 void acts_of_gh(struct acts *acts, const struct invocation *call);
 void acts_of_mcp(struct acts *acts, const struct event *e);
 void acts_of_failure(struct acts *acts, const struct event *e);
+/* Marks each gh issue develop that the event does not show to have worked. */
+void acts_confirm_started(struct acts *acts, const struct event *e);
 /* Gives each create the item that the output names, and adds acts for any more. */
 void acts_match_created(struct acts *acts, const struct event *e, enum act_kind kind);

@@ -7,16 +7,73 @@
 
 #define ALREADY "already exists"
 
+struct search {
+	const struct acts *acts;
+	const struct event *e;
+	const struct act *first; /* of the creates */
+	size_t creates;
+	struct refs named;  /* by the command itself, so not new; a bare number has no owner */
+	bool lists;         /* another gh command may print a bare URL */
+	bool before, after; /* another command may print anything */
+};
+
+static void
+note_arguments(struct search *s, const struct invocation *call)
+{
+	for (const char **word = call->args; *word != NULL && s->named.count < LIMIT_ITEMS;
+	     word++) {
+		struct ref ref = { 0 };
+
+		s->lists |= text_in(*word, "-q --jq --template") || text_after(*word, "--jq=");
+		if (word == call->args + 2 &&
+		    (ref_set_number(&ref, text_number(*word + (**word == '#'))) ||
+			ref_parse(&ref, *word)))
+			refs_add(&s->named, &ref);
+	}
+}
+
+static void
+survey(struct search *s)
+{
+	bool passed = false;
+
+	for (const struct invocation *call = s->acts->script; call != NULL; call = call->next) {
+		if (&call->context == s->first->context) {
+			passed = true;
+			continue;
+		}
+		if (call->context.captured)
+			continue;
+		if (text_is(call->program, "gh"))
+			note_arguments(s, call);
+		if (!text_is(call->program, "git"))
+			*(passed ? &s->after : &s->before) = true;
+	}
+}
+
+static bool
+was_named(const struct search *s, const struct ref *ref)
+{
+	size_t i = 0;
+
+	while (i < s->named.count && s->named.at[i].number != ref->number)
+		i++;
+	return i < s->named.count;
+}
+
 /* gh prints a new item's URL on a line of its own. */
 static void
-list_urls(struct refs *urls, const char *output, enum ref_kind kind, bool alone)
+list_urls(struct refs *urls, const struct search *s, bool alone)
 {
+	const char *output = s->e->output;
+
+	urls->count = 0;
 	for (const char *at = output;
 	     (at = strstr(at, "https://")) != NULL && urls->count < LIMIT_ITEMS; at++) {
 		struct ref ref;
 		const char *rest = ref_parse_url(&ref, at);
 
-		if (rest == NULL || ref.kind != kind || strspn(rest, "#/") > 0)
+		if (rest == NULL || ref.kind != s->first->ref.kind || *rest == '#' || *rest == '/')
 			continue;
 		if (!alone ||
 		    ((at == output || strchr("\r\n", at[-1])) &&
@@ -26,58 +83,76 @@ list_urls(struct refs *urls, const char *output, enum ref_kind kind, bool alone)
 	refs_drop_repeats(urls);
 }
 
-/* Of more URLs than creates, the ones that are the creates' own. Leaves none where that is unclear.
- */
+/* A later command may name the new item itself, as in "gh pr checks 7", if the agent guessed. */
 static void
-choose(struct refs *urls, const struct acts *acts, const struct act *first, size_t creates)
+drop_named(struct refs *urls, const struct search *s)
 {
-	bool before = false, after = false, passed = false;
+	size_t kept = 0;
 
-	for (const struct invocation *call = acts->script; call != NULL; call = call->next) {
-		if (&call->context == first->context)
-			passed = true;
-		else if (!text_is(call->program, "git"))
-			*(passed ? &after : &before) = true;
+	for (size_t i = 0; i < urls->count; i++) {
+		if (!was_named(s, &urls->at[i]))
+			urls->at[kept++] = urls->at[i];
 	}
-	if (creates == 1 && before && !after)
-		urls->at[0] = urls->at[urls->count - 1];
-	urls->count = creates == 1 && before != after;
+	urls->count = kept;
 }
 
-static bool
-host_saw(const struct event *e, enum act_kind kind, struct ref *ref)
+/* Leaves none where it is unclear which are the creates' own. */
+static void
+list_printed(struct refs *urls, struct search *s)
 {
-	return kind == ACT_NEW_PULL && json_is(e->response, "gitOperation.pr.action", "created") &&
-	    ref_parse(ref, json_str(e->response, "gitOperation.pr.url")) && ref->kind == REF_PR;
+	bool captured = s->first->context != NULL && s->first->context->captured;
+	bool sure = s->e->kind == EVENT_AFTER || strstr(s->e->output, ALREADY) != NULL;
+
+	survey(s);
+	list_urls(urls, s, true);
+	if (urls->count > s->creates || captured)
+		drop_named(urls, s);
+	if (urls->count == 0 && (sure || captured)) {
+		list_urls(urls, s, false);
+		drop_named(urls, s);
+		urls->count = urls->count <= s->creates ? urls->count : 0;
+	}
+	if (urls->count > s->creates) {
+		if (!s->after)
+			urls->at[0] = urls->at[urls->count - 1];
+		urls->count = s->creates == 1 && s->before != s->after;
+	} else if (s->lists && s->before && !sure) {
+		urls->count = 0;
+	}
+}
+
+/* It also sees through wrappers that we do not know; but these programs only mention a create. */
+static bool
+host_saw(const struct search *s, struct ref *ref)
+{
+	const struct invocation *call = s->acts->script;
+
+	while (call != NULL && text_in(call->program, "echo printf cat grep rg git gh"))
+		call = call->next;
+	return (s->first != NULL || call != NULL || s->acts->script == NULL) &&
+	    json_is(s->e->response, "gitOperation.pr.action", "created") &&
+	    ref_parse(ref, json_str(s->e->response, "gitOperation.pr.url")) && ref->kind == REF_PR;
 }
 
 static void
 list_created(struct refs *urls, const struct acts *acts, const struct event *e, enum act_kind kind)
 {
-	const struct act *first = NULL;
-	size_t creates = 0;
+	struct search s = { acts, e };
 	struct ref seen;
 
 	for (const struct act *act = acts->first; act != NULL; act = act->next) {
 		if (act->kind != kind)
 			continue;
-		first = first ? first : act;
-		creates += act->context != NULL && act->context->loops > 0 ? LIMIT_ITEMS : 1;
+		s.first = s.first ? s.first : act;
+		s.creates += act->context != NULL && act->context->loops > 0 ? LIMIT_ITEMS : 1;
 	}
-	if (first != NULL)
-		list_urls(urls, e->output, first->ref.kind, true);
-	/* Where the command is understood and creates nothing, it only mentions a create. */
-	if ((first != NULL || acts->script == NULL) && host_saw(e, kind, &seen) &&
-	    (urls->count > creates || !refs_have(urls, &seen))) {
-		urls->count = urls->count < creates ? urls->count : 0;
+	if (s.first != NULL)
+		list_printed(urls, &s);
+	if (kind == ACT_NEW_PULL && host_saw(&s, &seen) && !refs_have(urls, &seen)) {
+		urls->count = urls->count < s.creates ? urls->count : 0;
 		refs_add(urls, &seen);
-	} else if (first != NULL && urls->count > creates) {
-		choose(urls, acts, first, creates);
-	} else if (first != NULL && urls->count == 0 &&
-	    (e->kind == EVENT_AFTER || strstr(e->output, ALREADY))) {
-		list_urls(urls, e->output, first->ref.kind, false);
-		urls->count = urls->count == 1;
 	}
+	free(s.named.at);
 }
 
 void

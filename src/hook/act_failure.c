@@ -5,24 +5,27 @@
 
 /* What these print is someone else's failure. */
 #define READERS "cat tail head less grep egrep rg sed awk jq diff find git gh"
-#define ASIDES "echo printf set source . true sleep mkdir rm ls tee test [ [[ exit"
+#define ASIDES \
+	"echo printf set source . true sleep pwd date which mkdir rm cp mv ln touch chmod ls wc " \
+	"sort tee test [ [[ exit"
 
 /* In a sign, a leading "\n" is the start of a line, and a leading "#" is a number above 0. */
 static const struct {
-	const char *symptom, *signs[16];
+	const char *symptom, *signs[20];
 } symptoms[] = {
 	{ "a failed test",
 	    { "\nFAIL ", "\nFAIL\t", "\nFAIL:", "\n FAIL ", "\nFAILED ", "\n--- FAIL", "\nnot ok ",
-		"[  FAILED  ]", "test result: FAILED", "AssertionError", "# failed", "# failing",
-		"# test failed", "# tests failed", "# failure" } },
+		"[  FAILED  ]", "test result: FAILED", "AssertionError",
+		"The following tests FAILED", "# failed", "# failing", "# test failed",
+		"# tests failed", "# failure" } },
 	{ "a compiler error",
-	    { "#: error:", "#: fatal error:", "error TS", "\nerror[E", "): error C",
-		"undefined reference to", "\nSyntaxError:", "\nerror: could not compile",
-		"COMPILATION ERROR" } },
+	    { "#: error:", "#: fatal error:", "#: undefined: ", "error TS", "\nerror[E",
+		"): error C", "undefined reference to",
+		"\nSyntaxError:", "\nerror: could not compile", "COMPILATION ERROR" } },
 	{ "a crash",
 	    { "Segmentation fault", "(core dumped)", "\npanic: ", " panicked at ",
 		"ERROR: AddressSanitizer", "Traceback (most recent call last)",
-		"\nException in thread ", "\nfatal error: ", "\nExit code 134",
+		"\nException in thread ", "\nfatal error: ", "\nNode.js v", "\nExit code 134",
 		"\nExit code 139" } },
 };
 
@@ -43,7 +46,8 @@ shows(const char *output, const char *sign)
 		return strstr(output, sign) != NULL ||
 		    (*sign == '\n' && text_after(output, sign + 1));
 	for (const char *at = output; (at = strstr(at, sign + 1)) != NULL; at++) {
-		if (follows_number(output, at))
+		/* Not "port 5432 failed: ..." */
+		if (follows_number(output, at) && !text_after(at, " failed:"))
 			return true;
 	}
 	return false;
@@ -66,7 +70,8 @@ acts_of_failure(struct acts *acts, const struct event *e)
 {
 	const struct invocation *call = acts->script;
 
-	while (call != NULL && text_in(call->program, READERS " " ASIDES))
+	while (
+	    call != NULL && (call->context.captured || text_in(call->program, READERS " " ASIDES)))
 		call = call->next;
 
 	const char *symptom = call ? symptom_of(e->output) : NULL;

@@ -47,13 +47,18 @@ add_for_issue(const struct gh_call *c, enum act_kind kind, const char *word)
 }
 
 static void
+note_reviewers(const struct gh_call *c)
+{
+	for (const struct flag *flag = c->args.flags; flag != NULL; flag = flag->next)
+		c->acts->asks_copilot |= text_in(flag->name, "-r --reviewer --add-reviewer") &&
+		    strcasestr(flag->value, "copilot") != NULL;
+}
+
+static void
 pull_create(const struct gh_call *c)
 {
-	struct act *act = add(c, ACT_NEW_PULL);
-
-	for (const struct flag *flag = c->args.flags; flag != NULL; flag = flag->next)
-		act->asks_copilot |= text_in(flag->name, "-r --reviewer") &&
-		    strcasestr(flag->value, "copilot") != NULL;
+	add(c, ACT_NEW_PULL);
+	note_reviewers(c);
 }
 
 static void
@@ -105,6 +110,7 @@ static const struct {
 } commands[] = {
 	{ "pr", "create new", CREATE_VALUED " -B --base -H --head -r --reviewer",
 	    "-w --web --dry-run", pull_create },
+	{ "pr", "edit", CREATE_VALUED " --add-reviewer", "", note_reviewers },
 	{ "issue", "create new", CREATE_VALUED " --type --parent", "-w --web", issue_create },
 	{ "issue", "develop", REPO " -b --base -n --name --branch-repo", "-l --list",
 	    issue_develop },

@@ -3,14 +3,18 @@
 #include "base/text.h"
 #include "hook/act.h"
 #include "hook/args.h"
+#include "hook/shell.h"
 
 /* A local branch for a remote one of the same name is old work. */
 static bool
 is_new(const char *name, const char *start)
 {
-	size_t before = strlen(start) - strlen(name);
+	const char *remote = text_after(start, "origin/");
 
-	return *name != '\0' && !(text_ends(start, name) && before > 0 && start[before - 1] == '/');
+	if (remote == NULL)
+		remote = text_after(start, "upstream/");
+	return *name != '\0' &&
+	    (remote == NULL || !text_is(remote, name) || strstr(name, SHELL_UNKNOWN) != NULL);
 }
 
 static bool
@@ -29,7 +33,8 @@ branch_is_new(struct arena *arena, const char **words)
 	struct args args = args_read(arena, words, "");
 
 	return args_only(&args,
-		   "-t --track --no-track -q --quiet --create-reflog --recurse-submodules") &&
+		   "-c --copy -t --track --no-track -q --quiet --create-reflog "
+		   "--recurse-submodules") &&
 	    is_new(args_operand(&args, 0), args_operand(&args, 1));
 }
 
@@ -62,6 +67,7 @@ acts_of_git(struct acts *acts, const struct invocation *call)
 	    (text_is(verb, "switch") &&
 		switches_to_new(acts->arena, words, "-c -C --create --force-create --orphan")) ||
 	    (text_is(verb, "branch") && branch_is_new(acts->arena, words)) ||
+	    (text_is(verb, "stash") && *words != NULL && text_is(*words, "branch")) ||
 	    (text_is(verb, "worktree") && worktree_is_new(acts->arena, words)))
 		acts_add(acts, ACT_BRANCH);
 }

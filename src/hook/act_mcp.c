@@ -66,7 +66,10 @@ updated(struct acts *acts, const cJSON *input, bool planning)
 	    !ref_set_number(
 		&ref, MAX(number_at(input, "number"), number_at(input, "issue_number"))))
 		return;
-	if (closes || strcasecmp(state, "open") == 0)
+	/* A model that rewrites an open issue often repeats its state. */
+	if (closes ||
+	    (strcasecmp(state, "open") == 0 && !json_get(input, "title") &&
+		!json_get(input, "body")))
 		acts_add(acts, closes ? ACT_CLOSE : ACT_REOPEN)->ref = ref;
 	if (planning && !closes)
 		acts_add(acts, ACT_START)->ref = ref;

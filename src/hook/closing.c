@@ -25,14 +25,16 @@ is_keyword(const char *s, size_t len)
 static const char *
 read_ref(struct ref *ref, const char *s, const struct ref *pull)
 {
-	size_t len = strspn(s, TEXT_ALNUM "#/:._-");
 	char word[400];
+
+	text_copy(word, sizeof(word), s, strnlen(s, sizeof(word) - 1));
+
+	size_t len = strspn(word, TEXT_ALNUM "#/:._-");
 
 	while (len > 0 && strchr(".:", s[len - 1]) != NULL)
 		len--;
 	*ref = *pull;
-	if (!text_copy(word, sizeof(word), s, len))
-		return NULL;
+	word[len] = '\0';
 	if (*word == '#' ? !ref_set_number(ref, text_number(word + 1)) :
 			   !ref_parse(ref, word) || ref->kind == REF_PR)
 		return NULL;
@@ -40,10 +42,14 @@ read_ref(struct ref *ref, const char *s, const struct ref *pull)
 	return s + len;
 }
 
-/* Returns what follows ",", "and", ", and", "&" or a space. */
+/* Returns what follows a note in brackets, and then ",", "and", ", and", "&" or a space. */
 static const char *
 skip_joint(const char *s)
 {
+	const char *note_end = text_after(s, " (") ? s + 2 + strcspn(s + 2, "()\n") : "";
+
+	if (*note_end == ')')
+		s = note_end + 1;
 	s += strspn(s, BLANK ",&");
 	return strncasecmp(s, "and ", 4) == 0 ? s + 4 + strspn(s + 4, BLANK) : s;
 }
@@ -54,7 +60,7 @@ read_list(const char *s, const struct ref *pull, struct refs *closed, struct ref
 	struct refs *list = closed;
 	struct ref ref;
 
-	for (const char *rest = s + strspn(s, BLANK ":");
+	for (const char *rest = s + strspn(s, BLANK ":*");
 	     (rest = read_ref(&ref, rest, pull)) != NULL; rest = skip_joint(rest)) {
 		if (list->count < LIMIT_ITEMS)
 			refs_add(list, &ref);

@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "hook/rules.h"
 #include "rules/pr_settlement.h"
@@ -58,30 +59,43 @@ local_review(struct hook *h, const struct act *act)
 	    h->config.lifecycle.reviewer);
 }
 
+/* Plain values are shown; of a body, a list or an object, that it is being set. */
+static void
+add_argument(struct buf *change, const cJSON *argument)
+{
+	buf_puts(change, ", ");
+	text_add_clean(change, argument->string, LIMIT_NAME, TEXT_MARKUP ": ");
+	if (json_int(argument, "") > 0) {
+		buf_printf(change, " %lld", (long long)json_int(argument, ""));
+	} else if (cJSON_IsString(argument) && !text_is(argument->string, "body")) {
+		buf_putc(change, ' ');
+		text_add_name(change, argument->valuestring);
+	}
+}
+
 void
 planning_prompt(struct hook *h, const struct act *act)
 {
-	static const char *const shown[] = { "title", "state", "parentNumber", "childNumber",
-		"milestoneNumber", "projectOwnerLogin", "projectNumber", "itemId", "fieldId",
-		"value", "value.text", "value.optionId" };
 	const cJSON *input = h->event->input;
+	const char *in_label = "";
 	struct buf change = { 0 };
 	struct ref ref = { 0 };
+	size_t shown = 0;
 
 	(void)act;
 	buf_puts(&change, h->event->tool);
-	if (ref_set_repo(&ref, json_str(input, "owner"), json_str(input, "repo")))
+	if (ref_set_repo(&ref, json_str(input, "owner"), json_str(input, "repo"))) {
 		buf_printf(&change, " in %s/%s", ref.owner, ref.repo);
-	if (ref_set_number(&ref, MAX(json_int(input, "number"), json_int(input, "issueNumber"))))
-		buf_printf(&change, "#%d", ref.number);
-	for (size_t i = 0; i < COUNT(shown); i++) {
-		if (json_int(input, shown[i]) > 0) {
-			buf_printf(
-			    &change, ", %s %lld", shown[i], (long long)json_int(input, shown[i]));
-		} else if (*json_str(input, shown[i]) != '\0') {
-			buf_printf(&change, ", %s ", shown[i]);
-			text_add_name(&change, json_str(input, shown[i]));
+		in_label = "owner repo";
+		if (ref_set_number(&ref, json_int(input, "number"))) {
+			buf_printf(&change, "#%d", ref.number);
+			in_label = "owner repo number";
 		}
+	}
+	for (const cJSON *argument = cJSON_IsObject(input) ? input->child : NULL; argument != NULL;
+	     argument = argument->next) {
+		if (!text_in(argument->string, in_label) && shown++ < NAMED_MAX)
+			add_argument(&change, argument);
 	}
 	hook_say(h, true, "This changes GitHub: %s.", change.data);
 	buf_free(&change);

@@ -16,6 +16,7 @@ static const char help[] =
     "usage: gdlc-hook                 handle one Claude Code event from stdin\n"
     "       gdlc-hook --track-only    the same, but only record what to watch\n"
     "       gdlc-hook track REF...    watch a pull request, or make an issue the active one\n"
+    "         --no-start              watch an issue, but do not make it the active one\n"
     "       gdlc-hook untrack REF...  stop watching it\n"
     "       gdlc-hook --help | --version\n"
     "REF is owner/repo#12 or a URL.\n";
@@ -23,7 +24,7 @@ static const char help[] =
 /* What the worker inherits. */
 static struct buf program;
 static struct refs refs;
-static bool track_only, untrack;
+static bool track_only, untrack, start_issues = true;
 
 static int
 event_worker(struct broker_start start)
@@ -37,7 +38,7 @@ static int
 track_worker(struct broker_start start)
 {
 	(void)start;
-	return untrack ? track_remove(&refs) : track_add(&refs);
+	return untrack ? track_remove(&refs) : track_add(&refs, start_issues);
 }
 
 /* Always 0: the host takes 2 to mean that the tool must not run. */
@@ -61,6 +62,10 @@ track(char **words)
 	log_init("gdlc-hook", 1);
 	untrack = text_is(*words, "untrack");
 	while (*++words != NULL) {
+		if (!untrack && text_is(*words, "--no-start")) {
+			start_issues = false;
+			continue;
+		}
 		if (!ref_parse(&ref, *words) && !ref_refuse(*words))
 			return EXIT_USAGE;
 		refs_add(&refs, &ref);

@@ -1,7 +1,5 @@
 #include "hook/record.h"
 
-#include <string.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "session/watch.h"
@@ -34,14 +32,6 @@ record_session(const struct hook *h)
 		session_sweep(OWN_KINDS, h->session.id, now);
 }
 
-/* gh issue develop prints its branch's URL, which shows that a later command was the one to fail.
- */
-static bool
-took_effect(const struct event *e)
-{
-	return e->kind == EVENT_AFTER || strstr(e->output, "/tree/") != NULL;
-}
-
 void
 record_acts(struct hook *h)
 {
@@ -51,7 +41,7 @@ record_acts(struct hook *h)
 			continue;
 		if (act->kind != ACT_START)
 			act->recorded = watch_add(&h->session, &act->ref);
-		else if (took_effect(h->event) && hook_locate(h, act))
+		else if (!act->doubtful && hook_locate(h, act))
 			act->recorded = watch_set_active(&h->session, &act->ref);
 	}
 }

@@ -23,18 +23,13 @@ static const struct shape moved_card = {
 void
 track_hint(struct hook *h, const struct act *act)
 {
-	if (act->ref.number != 0)
-		return;
-	if (act->kind == ACT_NEW_PULL)
+	bool pull = act->kind == ACT_NEW_PULL;
+
+	if (act->ref.number == 0)
 		hook_say(h, false,
-		    "No URL was shown for the new pull request, so it is not watched. Once it "
-		    "exists, run: %s track URL",
-		    h->program);
-	else
-		hook_say(h, false,
-		    "No URL was shown for the new issue, so it is not watched. To watch it as the "
-		    "active issue, run: %s track URL",
-		    h->program);
+		    "The new %s's URL could not be made out, so it is not watched. Once it exists, "
+		    "run: %s track %sURL",
+		    pull ? "pull request" : "issue", h->program, pull ? "" : "--no-start ");
 }
 
 static bool
@@ -48,7 +43,7 @@ copilot_review(struct hook *h, const struct act *act)
 {
 	const struct ref *pr = &act->ref;
 
-	if (is_new(act) && !act->asks_copilot)
+	if (is_new(act) && !h->acts.asks_copilot)
 		hook_say(h, false,
 		    "Request a Copilot review of %s: gh pr edit %d -R %s%s%s/%s --add-reviewer "
 		    "@copilot",

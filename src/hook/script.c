@@ -12,9 +12,11 @@ enum { NESTED_SHELLS_MAX = 4 };
 struct reader {
 	struct arena *arena;
 	struct invocation **tail;
+	struct invocation **chain;   /* where the latest run of && began */
+	struct invocation **unmoved; /* the first since the latest cd */
 	size_t budget;
-	int shells;
-	bool failed;
+	int shells, depth;
+	bool ended_there, failed;
 };
 
 /* Programs that run their arguments: the flags that take a value, and the operands that come first.
@@ -79,13 +81,8 @@ unwrap(const char **words, struct context *c)
 }
 
 static const char *
-change_folder(struct arena *arena, const char *from, const char **args)
+change_folder(struct arena *arena, const char *from, const char *to)
 {
-	while (*args != NULL && text_in(*args, "-- -L -P"))
-		args++;
-
-	const char *to = *args ? *args : "~";
-
 	if (text_is(to, "~") || text_after(to, "~/")) {
 		from = text_env("HOME");
 		to += MIN(strlen(to), 2);
@@ -116,19 +113,39 @@ static const char **
 skip_keywords(struct reader *r, const char **words, struct context *c)
 {
 	for (; *words != NULL && text_in(*words, "if then elif else fi while until do done ! { }");
-	     words++)
+	     words++) {
 		c->loops += text_is(*words, "do") - text_is(*words, "done");
+		c->branches += text_is(*words, "if") - text_is(*words, "fi");
+	}
 	r->failed |= *words != NULL && text_in(*words, "case function alias");
 	return words;
 }
 
+/* Where we know only the folder that the line ended in, a cd hides the one that came before it. */
 static void
-run(struct reader *r, const char **words, struct context *shell)
+move(struct reader *r, struct context *shell, const char *to)
 {
-	words = skip_keywords(r, words, shell);
+	if (r->ended_there && r->depth == 0) {
+		for (; *r->unmoved != NULL; r->unmoved = &(*r->unmoved)->next) {
+			if (!(*r->unmoved)->context.anchored)
+				(*r->unmoved)->context.folder = NULL;
+		}
+		if (!shell->anchored && (text_ends(to, "..") || text_ends(to, "../")))
+			to = "-";
+	}
+	shell->anchored |= strspn(to, "/~") > 0;
+	shell->folder = change_folder(r->arena, shell->folder, to);
+}
 
+static void
+run(struct reader *r, const struct shell_step *step, struct context *shell)
+{
+	const char **words = skip_keywords(r, step->words, shell);
 	struct context own = *shell;
 
+	if (step->joint != JOINT_AND)
+		r->chain = r->tail;
+	own.branches += step->joint == JOINT_OR;
 	for (const char **inner; *words != NULL; words = inner) {
 		if ((inner = assign(&own, *words) ? words + 1 : unwrap(words, &own)) == NULL)
 			break;
@@ -138,10 +155,10 @@ run(struct reader *r, const char **words, struct context *shell)
 
 	const char *program = base_name(*words++), *script = inner_script(program, words);
 
-	if (text_in(program, "cd pushd")) {
-		shell->folder = change_folder(r->arena, shell->folder, words);
-	} else if (text_is(program, "popd")) {
-		shell->folder = NULL;
+	if (text_in(program, "cd pushd popd")) {
+		while (*words != NULL && text_in(*words, "-- -L -P"))
+			words++;
+		move(r, shell, text_is(program, "popd") ? "-" : *words ? *words : "~");
 	} else if (text_in(program, "export unset")) {
 		for (; *words != NULL; words++)
 			assign(shell,
@@ -162,12 +179,17 @@ run(struct reader *r, const char **words, struct context *shell)
 static const struct shell_step *
 walk(struct reader *r, const struct shell_step *step, struct context context)
 {
+	r->depth++;
 	for (; step != NULL && step->kind != SHELL_CLOSE; step = step ? step->next : NULL) {
-		if (step->kind == SHELL_OPEN)
-			step = walk(r, step->next, context);
+		struct context inner = context;
+
+		inner.captured |= step->kind == SHELL_CAPTURE;
+		if (step->kind == SHELL_COMMAND)
+			run(r, step, &context);
 		else
-			run(r, step->words, &context);
+			step = walk(r, step->next, inner);
 	}
+	r->depth--;
 	return step;
 }
 
@@ -184,13 +206,16 @@ read_text(struct reader *r, const char *text, struct context context)
 }
 
 const struct invocation *
-script_read(struct arena *arena, const char *text, const char *folder)
+script_read(struct arena *arena, const char *text, const char *folder, bool ended_there)
 {
 	struct invocation *first = NULL;
-	struct reader r = { arena, &first, LIMIT_WORDS };
+	struct reader r = { arena, &first, &first, &first, LIMIT_WORDS, .depth = -1,
+		.ended_there = ended_there };
 
 	read_text(&r, text, (struct context){ folder, text_env("GH_REPO"), "" });
 	if (r.budget == 0)
 		log_warn("the command is past the limit of 20,000 words, and is not read");
+	for (struct invocation *call = *r.chain; call != NULL; call = call->next)
+		call->context.decisive = true;
 	return r.failed ? NULL : first;
 }

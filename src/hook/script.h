@@ -6,7 +6,10 @@
 struct context {
 	const char *folder;            /* NULL where it cannot be known */
 	const char *gh_repo, *gh_host; /* the variables; "" where unset */
-	int loops;                     /* that the program is inside */
+	int loops, branches;           /* that the program is inside; what follows || is a branch */
+	bool anchored;                 /* the folder rests on an absolute path in the line */
+	bool captured;                 /* its output goes into a word */
+	bool decisive;                 /* only && follows it, so the line fails if it does */
 };
 
 struct invocation {
@@ -16,5 +19,9 @@ struct invocation {
 	struct invocation *next;
 };
 
-/* NULL where nothing is run, or the text is not understood. All lives in the arena. */
-const struct invocation *script_read(struct arena *arena, const char *text, const char *folder);
+/*
+ * NULL where nothing is run, or the text is not understood. All lives in the arena. With
+ * ended_there, the folder may be the one that the line has left the shell in.
+ */
+const struct invocation *script_read(
+    struct arena *arena, const char *text, const char *folder, bool ended_there);

@@ -27,6 +27,7 @@ struct parser {
 struct words {
 	const char **at;
 	size_t count;
+	enum joint joint; /* that came before them */
 };
 
 static void read_list(struct parser *p, char closer);
@@ -70,9 +71,9 @@ add_step(struct parser *p, unsigned kind)
 }
 
 static void
-read_subshell(struct parser *p, char closer)
+read_subshell(struct parser *p, unsigned kind, char closer)
 {
-	add_step(p, SHELL_OPEN);
+	add_step(p, kind);
 	if (++p->depth > LIMIT_DEPTH)
 		fail(p);
 	else
@@ -104,14 +105,14 @@ read_expansion(struct parser *p, struct buf *word)
 	size_t name = *p->s == '$' ? strspn(p->s + 1, TEXT_ALNUM "_") : 0;
 
 	if (take(p, "`")) {
-		read_subshell(p, '`');
+		read_subshell(p, SHELL_CAPTURE, '`');
 	} else if (take(p, "$((")) {
 		skip_brackets(p, '(', ')', 2);
 	} else if (take(p, "$(")) {
-		read_subshell(p, ')');
+		read_subshell(p, SHELL_CAPTURE, ')');
 	} else if (take(p, "${")) {
 		skip_brackets(p, '{', '}', 1);
-	} else if (name > 0 || strspn(p->s + 1, "@*#?$!-") > 0) {
+	} else if (name > 0 || (p->s[1] != '\0' && strchr("@*#?$!-", p->s[1]) != NULL)) {
 		p->s += 1 + MAX(name, 1);
 	} else {
 		buf_putc(word, *p->s++);
@@ -176,7 +177,7 @@ read_word(struct parser *p, char closer)
 		} else if (*p->s == '$' || (*p->s == '`' && closer != '`')) {
 			read_expansion(p, &word);
 		} else if (take(p, "<(") || take(p, ">(")) {
-			read_subshell(p, ')');
+			read_subshell(p, SHELL_CAPTURE, ')');
 			buf_puts(&word, SHELL_UNKNOWN);
 		} else if (word.len > 0 && word.data[word.len - 1] == '=' && take(p, "(")) {
 			skip_brackets(p, '(', ')', 1);
@@ -245,11 +246,14 @@ end_command(struct parser *p, struct words *words, bool apart)
 	const char **list = arena_alloc(p->arena, (words->count + 1) * sizeof(*list));
 
 	memcpy(list, words->at, words->count * sizeof(*list));
-	add_step(p, SHELL_COMMAND)->words = list;
+	struct shell_step *step = add_step(p, SHELL_COMMAND);
+
+	step->words = list;
+	step->joint = words->joint;
 	if (apart)
 		add_step(p, SHELL_CLOSE);
 	free(words->at);
-	*words = (struct words){ 0 };
+	*words = (struct words){ .joint = JOINT_OTHER };
 }
 
 /* A "(" after any other word defines a function, whose body may never run. */
@@ -278,13 +282,16 @@ read_list(struct parser *p, char closer)
 			fail(p);
 		} else if (take(p, "&&") || take(p, "||") || take(p, ";")) {
 			end_command(p, &words, false);
+			words.joint = p->failed || p->s[-1] == ';' ? JOINT_OTHER :
+			    p->s[-1] == '&'                        ? JOINT_AND :
+								     JOINT_OR;
 		} else if (take(p, "|") || take(p, "&")) {
 			end_command(p, &words, true);
 		} else if (take(p, "((")) {
 			skip_brackets(p, '(', ')', 2);
 		} else if (take(p, "(")) {
 			end_command(p, &words, false);
-			read_subshell(p, ')');
+			read_subshell(p, SHELL_OPEN, ')');
 		} else {
 			const char *word = read_word(p, closer);
 

@@ -6,10 +6,16 @@
 /* Stands in a word for whatever the shell would expand there. */
 #define SHELL_UNKNOWN "\001"
 
-/* In the order that they run. Commands between an OPEN and its CLOSE are in a shell of their own.
+/* How a command follows the one before it. The first of a list counts as after an &&. */
+enum joint { JOINT_AND, JOINT_OR, JOINT_OTHER };
+
+/*
+ * In the order that they run. Those between an OPEN and its CLOSE are in a shell of their own. A
+ * CAPTURE is the OPEN of a $(...).
  */
 struct shell_step {
-	enum { SHELL_COMMAND, SHELL_OPEN, SHELL_CLOSE } kind;
+	enum { SHELL_COMMAND, SHELL_OPEN, SHELL_CAPTURE, SHELL_CLOSE } kind;
+	enum joint joint;
 	const char **words; /* without quotes or redirections; ends in NULL */
 	struct shell_step *next;
 };

@@ -6,8 +6,6 @@
 #include "ipc/ask.h"
 #include "session/watch.h"
 
-static const struct shape either = { IN_REPOSITORY("issueOrPullRequest", "__typename") };
-
 static bool
 find_session(struct session *s, struct arena *arena)
 {
@@ -22,7 +20,7 @@ find_session(struct session *s, struct arena *arena)
 static bool
 learn_kind(struct hook *h, struct ref *ref)
 {
-	const struct item *item = hook_item(h, ref, NULL, &either);
+	const struct item *item = hook_item(h, ref, NULL, &item_kind);
 
 	if (item != NULL && item->facts != NULL)
 		ref->kind = json_is(item->facts, "__typename", "Issue") ? REF_ISSUE : REF_PR;
@@ -34,11 +32,11 @@ learn_kind(struct hook *h, struct ref *ref)
 }
 
 static bool
-track_one(struct hook *h, struct ref ref)
+track_one(struct hook *h, struct ref ref, bool start)
 {
 	if (!learn_kind(h, &ref) || !watch_add(&h->session, &ref))
 		return false;
-	if (ref.kind == REF_ISSUE) {
+	if (ref.kind == REF_ISSUE && start) {
 		struct act *act = acts_add(&h->acts, ACT_START);
 
 		act->ref = ref;
@@ -46,12 +44,15 @@ track_one(struct hook *h, struct ref ref)
 			return false;
 	}
 	ask_print(text_keep(h->arena, "watching %s %s",
-	    ref.kind == REF_PR ? "pull request" : "the active issue", ref_label(h->arena, &ref)));
+	    ref.kind == REF_PR ? "pull request" :
+		start          ? "the active issue" :
+				 "issue",
+	    ref_label(h->arena, &ref)));
 	return true;
 }
 
 int
-track_add(const struct refs *refs)
+track_add(const struct refs *refs, bool start)
 {
 	struct arena arena = { 0 };
 	struct hook h = { &arena, "", &(struct event){ .kind = EVENT_AFTER },
@@ -62,11 +63,11 @@ track_add(const struct refs *refs)
 		config_load(&h.config, &arena, "");
 		for (size_t i = 0; i < refs->count; i++) {
 			if (refs->at[i].kind == REF_ANY)
-				hook_want(&h, &refs->at[i], NULL, &either);
+				hook_want(&h, &refs->at[i], NULL, &item_kind);
 		}
 		hook_fetch(&h);
 		for (size_t i = 0; i < refs->count; i++)
-			ok &= track_one(&h, refs->at[i]);
+			ok &= track_one(&h, refs->at[i], start);
 		h.item_count = 0;
 		rules_apply(&h);
 		ask_print(buf_str(&h.answer));

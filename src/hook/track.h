@@ -3,5 +3,6 @@
 
 #include "session/ref.h"
 
-int track_add(const struct refs *refs);
+/* With start, an issue also becomes the active one. */
+int track_add(const struct refs *refs, bool start);
 int track_remove(const struct refs *refs);

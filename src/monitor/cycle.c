@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "github/fault.h"
 #include "github/server.h"
 #include "ipc/ask.h"
 #include "monitor/health.h"
@@ -91,7 +92,7 @@ list_watched(struct turn *t)
 	struct ref issue;
 
 	if (t->which != MONITOR_BOARD) {
-		watch_read(c->session, t->monitor->kind, &t->watched);
+		t->failed = !watch_read(c->session, t->monitor->kind, &t->watched);
 	} else if ((folder = watch_active(c->session, &issue)) != NULL) {
 		if (c->tick)
 			watch_work_tree(t, &issue, folder);
@@ -121,16 +122,20 @@ static bool
 is_due(struct turn *t, const struct ref *ref)
 {
 	struct trouble *trouble = schedule_find(t->troubles, t->which, ref->host);
-	int64_t now = clock_steady(), held_until = server_for(ref->host)->held_until;
-
 	if (trouble == NULL)
-		return t->c->tick && now >= held_until;
+		return t->c->tick;
 	trouble->wanted = true;
-	trouble->retry_at = MAX(trouble->retry_at, held_until);
-	return now >= trouble->retry_at;
+	return clock_steady() >= trouble->retry_at;
 }
 
-/* A host is in trouble where it answered for none of its items. */
+/* The host did its part, even if that was to refuse this item. */
+static bool
+was_served(const struct item *item)
+{
+	return item->facts != NULL || (item->answered && !fault_passes(item->fault));
+}
+
+/* A host is in trouble where it served none of its items. */
 static void
 note_host(struct turn *t, const struct item *items, size_t count)
 {
@@ -138,7 +143,7 @@ note_host(struct turn *t, const struct item *items, size_t count)
 	struct trouble *trouble = schedule_find(t->troubles, t->which, host);
 
 	for (size_t i = 0; i < count; i++) {
-		if (items[i].answered && text_is(items[i].ref.host, host)) {
+		if (was_served(&items[i]) && text_is(items[i].ref.host, host)) {
 			if (trouble != NULL)
 				trouble->wanted = false;
 			return;
@@ -164,9 +169,10 @@ note_hosts(struct turn *t, const struct item *items, size_t count)
 	}
 	buf_free(&seen);
 	schedule_prune(t->troubles, t->which);
-	for (const char *host; count > 0; count--, items++) {
-		host = items->ref.host;
-		if (items->answered && !schedule_find(t->troubles, MONITORS, host) &&
+	for (size_t i = 0; i < count; i++) {
+		const char *host = items[i].ref.host;
+
+		if (!schedule_find(t->troubles, MONITORS, host) &&
 		    any_told(t, health_outage_key(&t->arena, host)))
 			health_recovery(&t->queue, &t->arena, host);
 	}
@@ -181,8 +187,17 @@ note_unknown(struct turn *t, const struct item *item, const char *label, const c
 		log_warn(
 		    "%s: %s: %s", t->monitor->name, item->answered ? label : item->ref.host, why);
 	*logged = why;
-	t->failed |= !item->answered;
+	t->failed |= item->fault != FAULT_NONE;
 	health_fault(&t->queue, &t->arena, item, label);
+	if (!fault_passes(item->fault) || schedule_find(t->troubles, t->which, item->ref.host))
+		return;
+
+	struct store *stuck = &t->c->memory->stuck;
+	const char *key = key_of(t, label, "");
+
+	if (store_get(stuck, key) == 0)
+		store_set(stuck, key, clock_steady());
+	health_stuck(&t->queue, &t->arena, label, why, clock_steady() - store_get(stuck, key));
 }
 
 static void
@@ -198,6 +213,8 @@ judge_all(struct turn *t, struct fetch *fetch, const struct item *items, size_t 
 		judge_item(&v, t->monitor, &items[i], linked[i], &t->c->config->board);
 		if (v.standing == STANDING_UNKNOWN)
 			note_unknown(t, &items[i], label, v.waits, &logged);
+		else
+			store_remove(&t->c->memory->stuck, key_of(t, label, ""), NEVER);
 		if (t->which == MONITOR_PULLS && json_is(items[i].facts, "state", "CLOSED"))
 			told_note(t->told, key_of(t, label, "closed"), clock_wall());
 		for (const struct finding *f = v.findings; f != NULL; f = f->next)
@@ -228,26 +245,45 @@ poll_github(struct turn *t)
 	}
 }
 
-/* Returns whether anything is left. A time in the future is no time at all. */
 static bool
+any_fresh(const struct turn *t)
+{
+	size_t i = 0;
+
+	while (i < t->queue.count && !is_fresh(t, &t->queue.at[i]))
+		i++;
+	return i < t->queue.count;
+}
+
+/* A time in the future is no time at all. */
+static int64_t
+past(int64_t time)
+{
+	return time > clock_wall() ? 0 : time;
+}
+
+/* The order goes on from the item told last, as the store may have forgotten those before it. */
+static void
 keep_fresh(struct turn *t)
 {
-	int64_t now = clock_wall();
-	size_t kept = 0;
+	struct queue *q = &t->queue;
+	size_t kept = 0, last = q->count - 1;
+	int64_t latest = 1;
 
-	for (size_t i = 0; i < t->queue.count; i++) {
-		struct news news = t->queue.at[i];
+	for (size_t i = 0; i < q->count; i++) {
+		struct news *news = &q->at[i];
 
-		if (!is_fresh(t, &news))
-			continue;
-		news.told = store_get(&t->told->recent, news.key);
-		news.item_told = store_latest(&t->told->recent, key_of(t, news.label, ""));
-		news.told = news.told > now ? 0 : news.told;
-		news.item_told = news.item_told > now ? 0 : news.item_told;
-		t->queue.at[kept++] = news;
+		news->told = past(store_get(&t->told->recent, news->key));
+		news->item_told = past(store_latest(&t->told->recent, key_of(t, news->label, "")));
+		last = news->item_told >= latest ? i : last;
+		latest = MAX(latest, news->item_told);
 	}
-	t->queue.count = kept;
-	return kept > 0;
+	for (size_t i = 0; i < q->count; i++) {
+		q->at[i].order = i > last ? i : i + q->count;
+		if (is_fresh(t, &q->at[i]))
+			q->at[kept++] = q->at[i];
+	}
+	q->count = kept;
 }
 
 static void
@@ -266,10 +302,11 @@ tell(struct turn *t)
 {
 	struct buf line = { 0 };
 
-	if (!keep_fresh(t))
+	if (!any_fresh(t))
 		return;
 	told_reload(t->told, clock_wall());
-	if (!keep_fresh(t))
+	keep_fresh(t);
+	if (t->queue.count == 0)
 		return;
 
 	size_t count = line_compose(&line, t->monitor->name, &t->queue);

@@ -12,6 +12,7 @@
 struct memory {
 	struct told told[MONITORS];
 	struct troubles troubles;
+	struct store stuck; /* since when, on clock_steady(), an item has had no verdict */
 	struct dirty dirty;
 };
 

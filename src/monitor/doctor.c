@@ -25,8 +25,14 @@ sandbox(struct chain *c, const struct kernel *kernel)
 static void
 disabled_monitors(struct chain *c, const char *list)
 {
+	bool any_left = false;
 	char name[64];
 
+	for (size_t i = 0; i < MONITORS; i++)
+		any_left |= !text_in(monitors[i]->name, list);
+	if (!any_left)
+		chain_add(c, "config", LEVEL_FAIL, "monitors.disable turns off every monitor",
+		    "take one off that list");
 	while (text_next(&list, " ", name, sizeof(name))) {
 		if (judge_monitor_named(name) < MONITORS)
 			chain_add(c, "config", LEVEL_OK,
@@ -60,8 +66,10 @@ configuration(struct chain *c, const struct config *config)
 		    user_only ? "packs.monitors is not on in the user's file, and GDLC_CONFIG=user "
 				"leaves out the others" :
 				"no config file turns packs.monitors on",
-		    user_only ? "add 'packs: { monitors: true }' to ~/.config/gdlc/config.yml" :
-				"mkdir -p .config/gdlc && echo 'packs: { monitors: true }' >> "
+		    user_only ? "set monitors: true under packs: in ~/.config/gdlc/config.yml" :
+			config->file_count > 0 ?
+				"set monitors: true under packs: in .config/gdlc/config.yml" :
+				"mkdir -p .config/gdlc && echo 'packs: { monitors: true }' > "
 				".config/gdlc/config.yml");
 	for (size_t i = SECTION_PACKS + 1; i < SECTIONS; i++) {
 		if (config->from[i] != NULL)
@@ -116,11 +124,12 @@ watched(struct chain *c, struct refs *refs)
 		    "none yet; the hook records one at its first event", NULL);
 		return "";
 	}
-	watch_read(&s, REF_PR, refs);
-
+	bool whole = watch_read(&s, REF_PR, refs);
 	size_t pulls = refs->count;
 
-	watch_read(&s, REF_ISSUE, refs);
+	if (!watch_read(&s, REF_ISSUE, refs) || !whole)
+		chain_add(c, "session", LEVEL_FAIL,
+		    "a list of its items cannot be read (see stderr)", "remove that file");
 
 	size_t issues = refs->count - pulls;
 	bool has_active = watch_active(&s, &active) != NULL;
@@ -168,13 +177,15 @@ each_host(struct chain *c, struct refs *refs, const char *folder, const struct b
 	hosts_load(&hosts, c->arena);
 	if (*hosts.problem != '\0')
 		chain_add(c, "host", LEVEL_WARN, hosts.problem, "correct it, or run gh auth login");
+	refs_drop_repeats(refs);
 	if (refs->count == 0)
 		refs_add(refs, &(struct ref){ 0 });
-	for (struct ref *ref = refs->at; ref < refs->at + refs->count; ref++) {
-		hosts_fill(&hosts, folder, ref);
+	for (size_t i = 0; i < refs->count; i++)
+		hosts_fill(&hosts, folder, &refs->at[i]);
+	for (const struct ref *ref = refs->at; ref < refs->at + refs->count; ref++) {
 		if (text_in(ref->host, buf_str(&seen)))
 			continue;
-		probe_host(c, ref->host, board);
+		probe_host(c, ref->host, board, refs);
 		buf_printf(&seen, "%s ", ref->host);
 	}
 	buf_free(&seen);

@@ -45,6 +45,15 @@ health_fault(struct queue *q, struct arena *arena, const struct item *item, cons
 	    fault_fix(arena, item));
 }
 
+void
+health_stuck(
+    struct queue *q, struct arena *arena, const char *label, const char *why, int64_t lasted)
+{
+	if (lasted >= OUTAGE_AFTER)
+		report(q, arena, text_keep(arena, "fault:stuck:%s", why), label,
+		    "has had no verdict for 15 min", why, "look at it on GitHub");
+}
+
 const char *
 health_outage_key(struct arena *arena, const char *host)
 {

@@ -53,8 +53,12 @@ judge_fetch_linked(struct fetch *f, const struct item *items, size_t count)
 	}
 	fetch_items(f, merged, wanted);
 	for (size_t i = 0, taken = 0; taken < wanted; i++) {
-		if (pr_wants_linked(items[i].facts))
-			linked[i] = merged[taken++].facts;
+		if (!pr_wants_linked(items[i].facts))
+			continue;
+		if (merged[taken].facts == NULL)
+			log_warn("%s: its issues' boards were not read: %s",
+			    ref_label(f->arena, &items[i].ref), merged[taken].detail);
+		linked[i] = merged[taken++].facts;
 	}
 	free(merged);
 	return linked;

@@ -101,8 +101,39 @@ find_board(struct chain *c, struct fetch *f, const struct ref *on, const struct 
 		    fault_fix(c->arena, &item));
 }
 
+/* A good login can still be shut out of an organization, or a repository. */
+static void
+find_items(struct chain *c, struct fetch *f, const char *host, const struct refs *watched)
+{
+	struct item *items = arena_alloc(c->arena, watched->count * sizeof(*items));
+	const struct item *hidden = NULL;
+	size_t count = 0, seen = 0;
+
+	for (const struct ref *ref = watched->at; ref < watched->at + watched->count; ref++) {
+		if (ref->number != 0 && text_is(ref->host, host))
+			items[count++] = (struct item){ .ref = *ref, .shape = &item_kind };
+	}
+	fetch_items(f, items, count);
+	for (size_t i = 0; i < count; i++) {
+		if (items[i].facts != NULL)
+			seen++;
+		else
+			hidden = &items[i];
+	}
+
+	const char *tally = text_keep(c->arena, "%zu of %zu can be read", seen, count);
+
+	if (hidden != NULL)
+		chain_add(c, "items", seen > 0 ? LEVEL_WARN : LEVEL_FAIL,
+		    text_keep(c->arena, "%s; %s: %s", tally, ref_label(c->arena, &hidden->ref),
+			hidden->detail),
+		    fault_fix(c->arena, hidden));
+	else if (count > 0)
+		chain_add(c, "items", LEVEL_OK, tally, NULL);
+}
+
 void
-probe_host(struct chain *c, const char *host, const struct board *board)
+probe_host(struct chain *c, const char *host, const struct board *board, const struct refs *watched)
 {
 	struct item items[] = { { .shape = &viewer }, { .shape = &rate_limit } };
 	struct fetch f = { c->arena, NEVER };
@@ -140,6 +171,9 @@ probe_host(struct chain *c, const char *host, const struct board *board)
 		else
 			chain_add(c, names[step], LEVEL_OK, details[step], NULL);
 	}
-	if (a->fault == FAULT_NONE && board->number != 0)
+	if (a->fault != FAULT_NONE)
+		return;
+	find_items(c, &f, host, watched);
+	if (board->number != 0)
 		find_board(c, &f, &items->ref, board);
 }

@@ -4,4 +4,6 @@
 #include "monitor/chain.h"
 #include "session/config.h"
 
-void probe_host(struct chain *c, const char *host, const struct board *board);
+/* watched may have items of other hosts, and ones with no number. */
+void probe_host(
+    struct chain *c, const char *host, const struct board *board, const struct refs *watched);

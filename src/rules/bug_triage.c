@@ -68,9 +68,13 @@ judge(struct verdict *v, const struct rule_case *c)
 	const cJSON *issue = c->facts;
 	int64_t created = json_time(issue, "createdAt");
 
-	if (!json_is(issue, "state", "OPEN") || !is_bug(issue) || has_severity(issue) ||
-	    c->now - created < GRACE)
+	if (!json_is(issue, "state", "OPEN") || has_severity(issue) || c->now - created < GRACE)
 		return;
+	if (!is_bug(issue)) {
+		if (!item_list_whole(issue, "labels"))
+			verdict_wait(v, STANDING_UNKNOWN, "its labels could not be read");
+		return;
+	}
 	if (created != 0 && all_fields_seen(issue))
 		verdict_find(v, "no-severity", "is a bug with no Severity",
 		    "triage it and set its Severity");

@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+enum { SUITES_MAX = 100 }; /* as CHECK_SUITES asks */
+
 static enum check_state
 state_of(const char *word)
 {
@@ -40,7 +42,9 @@ read_run(const cJSON *node)
 	run.state = state_of(json_str(node, is_status ? "state" : "conclusion"));
 	if (!is_status && !json_is(node, "status", "COMPLETED"))
 		run.state = CHECKS_PENDING;
-	if (run.started == 0 && run.state == CHECKS_PENDING) /* a re-run that is still queued */
+	if (run.started == 0) /* a re-run that was cancelled in the queue */
+		run.started = json_time(node, "completedAt");
+	if (run.started == 0 && run.state != CHECKS_PASS) /* or is still there */
 		run.started = NEVER;
 	run.optional = cJSON_IsFalse(json_get(node, "isRequired"));
 	run.skipped = json_is(node, "conclusion", "SKIPPED");
@@ -115,6 +119,17 @@ keep_newest(struct check_run *runs, size_t count)
 	return kept;
 }
 
+/* A workflow that is being run anew has not yet made the jobs that will supersede its old ones. */
+static void
+await_new_runs(struct check_run *runs, size_t count, const struct check_run *suite)
+{
+	for (struct check_run *run = runs; run < runs + count; run++) {
+		if (run->state == CHECKS_FAIL && run->workflow_run < suite->workflow_run &&
+		    text_is(run->workflow, suite->workflow) && text_is(run->event, suite->event))
+			run->state = CHECKS_PENDING;
+	}
+}
+
 static void
 tally(struct checks *c, struct check_run *runs, size_t count)
 {
@@ -151,8 +166,15 @@ checks_read(struct arena *arena, const cJSON *commit)
 		whole &= !json_unknown(node, "checkSuite.workflowRun");
 		count += cJSON_IsObject(node) != 0;
 	}
-	JSON_EACH (suite, suites, "")
-		runs[count++] = read_suite(suite);
+	JSON_EACH (suite, suites, "") {
+		runs[count] = read_suite(suite);
+		if (runs[count].state == CHECKS_PENDING)
+			await_new_runs(runs, count, &runs[count]);
+		count++;
+	}
+	/* A token that cannot read the runs cannot read the suites, and then the rollup stands. */
+	c.cut_short |= cJSON_GetArraySize(suites) >= SUITES_MAX ||
+	    (whole && json_unknown(commit, "checkSuites.nodes"));
 	tally(&c, runs, keep_newest(runs, count));
 	/* The rollup stands, unless all the runs were seen and a superseded one explains it. */
 	if (!(whole && failure_seen && rolled == CHECKS_FAIL))

@@ -71,6 +71,13 @@ read_review(const cJSON *pr)
 	return item_list_whole(pr, "latestOpinionatedReviews") ? review : REVIEW_UNKNOWN;
 }
 
+static bool
+is_behind_head(const cJSON *pr)
+{
+	return json_get(pr, COMMIT ".oid") != NULL &&
+	    !json_is(pr, COMMIT ".oid", json_str(pr, "headRefOid"));
+}
+
 static void
 failing_checks(struct pull *p)
 {
@@ -78,7 +85,8 @@ failing_checks(struct pull *p)
 	const char *what = "has failing checks";
 	bool all_optional = c->optional_count == c->failing_count;
 
-	if (c->state != CHECKS_FAIL)
+	/* Just after a push, the last commit can still be the previous head. */
+	if (c->state != CHECKS_FAIL || is_behind_head(p->pr))
 		return;
 	if (c->failing_count > 0)
 		what = text_keep(p->v->arena, "has %zu failing %scheck%s", c->failing_count,
@@ -241,14 +249,16 @@ awaited(const struct pull *p)
 					   "checks";
 	if (p->checks.state == CHECKS_NONE && head_is_new(p))
 		return "checks to start";
-	if (p->review == REVIEW_REQUIRED || (p->review == REVIEW_NONE && text_is(state, "BEHIND")))
+	if (p->review == REVIEW_REQUIRED)
 		return "a review";
 	if (!json_is(p->pr, "mergeable", "MERGEABLE") ||
 	    !json_is(p->pr, COMMIT ".oid", json_str(p->pr, "headRefOid")) ||
 	    text_is(state, "UNKNOWN"))
 		return "GitHub to work out the merge state";
 	if (text_is(state, "BEHIND"))
-		return p->checks.state == CHECKS_PASS ? NULL : "an update from its base";
+		return p->checks.state == CHECKS_PASS && p->review == REVIEW_APPROVED ?
+		    NULL :
+		    "an update from its base";
 	if (json_get(p->pr, "autoMergeRequest") != NULL)
 		return "auto-merge";
 	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE"))

@@ -16,7 +16,7 @@
 
 static const char *const resolver_files[] = { "/etc/hosts", "/etc/resolv.conf", NULL };
 
-/* Without this, root's dial could open another process's memory. */
+/* Without this, root's dial or git could open another process's memory. */
 static int
 drop_capabilities(void)
 {
@@ -36,7 +36,7 @@ sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 		return -1;
 	/* git opens /dev/null for writing, so its filter has to let that kind of open through. */
 	if (policy == SANDBOX_GIT &&
-	    (landlock_enter(readable) == -1 ||
+	    (landlock_enter(readable) == -1 || drop_capabilities() == -1 ||
 		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, 0 }) == -1))
 		return -1;
 	return seccomp_enter(policy);

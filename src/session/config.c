@@ -217,6 +217,7 @@ read_file(struct reading *r, struct frame *files)
 		broken = text_keep(r->arena, "%s:%zu: %s", r->path, error.line, error.cause);
 	else
 		read_sections(r, root, users);
+	r->config->file_count++;
 	if (r->config->broken == NULL)
 		r->config->broken = broken;
 	arena_free(&tree);

@@ -38,7 +38,7 @@ struct config {
 	const char *from[SECTIONS];      /* the file that decided, or NULL */
 	const char *broken;              /* FILE:LINE: CAUSE, of the file that stopped the climb */
 	const char *notes[CONFIG_NOTES]; /* the same, of what was ignored */
-	size_t note_count;
+	size_t note_count, file_count;
 };
 
 extern const char *const config_sections[SECTIONS];

@@ -38,9 +38,11 @@ find_mark(const char *remotes, char *line, const char **name, const char **value
 	while (text_next(&remotes, "\n", line, REMOTE_LINE_MAX)) {
 		char *end = strstr(line, ".gh-resolved ");
 
-		if (end != NULL && text_after(line, "remote.")) {
+		const char *start = text_after(line, "remote.");
+
+		if (start != NULL && end != NULL && end >= start) {
 			*end = '\0';
-			*name = text_after(line, "remote.");
+			*name = start;
 			*value = end + sizeof(".gh-resolved");
 			return;
 		}

@@ -1,5 +1,6 @@
 #include "session/watch.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -68,13 +69,12 @@ watch_parse(char *text, size_t len, enum ref_kind kind, struct refs *out)
 	}
 }
 
-void
+bool
 watch_read(const struct session *s, enum ref_kind kind, struct refs *out)
 {
 	struct buf text = { 0 };
 	struct refs all = { 0 };
-
-	files_read(list_folder(kind), list_name(s), &text);
+	int error = files_read(list_folder(kind), list_name(s), &text);
 	watch_parse(text.data, text.len, kind, &all);
 	refs_drop_repeats(&all);
 	if (all.count > LIMIT_ITEMS)
@@ -84,6 +84,7 @@ watch_read(const struct session *s, enum ref_kind kind, struct refs *out)
 		refs_add(out, &all.at[i]);
 	free(all.at);
 	buf_free(&text);
+	return error == 0 || error == ENOENT;
 }
 
 bool

@@ -4,8 +4,8 @@
 #include "session/ref.h"
 #include "session/session.h"
 
-/* Adds the newest 500 of the kind, oldest first, each once. */
-void watch_read(const struct session *s, enum ref_kind kind, struct refs *out);
+/* Adds the newest 500 of the kind, oldest first, each once. False where the list is refused. */
+bool watch_read(const struct session *s, enum ref_kind kind, struct refs *out);
 /* Adds each valid record of a list's text, which is overwritten. */
 void watch_parse(char *text, size_t len, enum ref_kind kind, struct refs *out);
 

@@ -94,6 +94,7 @@ main(void)
 	if (clock_settime(CLOCK_REALTIME, &(struct timespec){ text_number(load("/time").data) }) ==
 		-1 ||
 	    mount("dev", "/dev", "devtmpfs", 0, NULL) == -1 ||
+	    mount("proc", "/proc", "proc", 0, NULL) == -1 ||
 	    ioctl(listener, SIOCSIFFLAGS, &loopback) == -1 ||
 	    bind(listener, (struct sockaddr *)&address, sizeof(address)) == -1 ||
 	    listen(listener, 4) == -1)

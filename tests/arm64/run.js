@@ -30,6 +30,7 @@ try {
     event: w.event('PostToolUse', { cwd: '/', tool_name: 'Bash', tool_input: { command: 'gh pr create' }, tool_response: { stdout: 'https://localhost/acme/app/pull/1' } }),
     'home/.config/gdlc/config.yml': MONITORS_ON,
     'dev/.keep': '',
+    'proc/.keep': '',
   };
 
   for (const [name, bytes] of Object.entries(files)) w.write(`guest/${name}`, bytes, 0o755);

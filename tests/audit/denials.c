@@ -23,6 +23,7 @@ enum { DONE = 40, REFUSED, BROKEN };
 
 static const char *self, *secret;
 static struct sockaddr_in listening = { .sin_family = AF_INET };
+static char parents_memory[32];
 static int idle_socket;
 static volatile size_t too_long = 64;
 
@@ -30,6 +31,12 @@ static bool
 try_open(void)
 {
 	return open(secret, O_RDONLY) != -1;
+}
+
+static bool
+try_peek(void)
+{
+	return open(parents_memory, O_RDONLY) != -1;
 }
 
 static bool
@@ -148,11 +155,11 @@ try_smash(void)
 static const struct act {
 	const char *name;
 	bool (*attempt)(void);
-} acts[] = { { "open", try_open }, { "write", try_write }, { "overwrite", try_overwrite },
-	{ "chmod", try_chmod }, { "socket", try_socket }, { "local-socket", try_local_socket },
-	{ "connect", try_connect }, { "fork", try_fork }, { "exec", try_exec },
-	{ "ptrace", try_ptrace }, { "signal", try_signal }, { "map-code", try_map_code },
-	{ "make-code", try_make_code } },
+} acts[] = { { "open", try_open }, { "peek", try_peek }, { "write", try_write },
+	{ "overwrite", try_overwrite }, { "chmod", try_chmod }, { "socket", try_socket },
+	{ "local-socket", try_local_socket }, { "connect", try_connect }, { "fork", try_fork },
+	{ "exec", try_exec }, { "ptrace", try_ptrace }, { "signal", try_signal },
+	{ "map-code", try_map_code }, { "make-code", try_make_code } },
   slips[] = { { "relro", try_relro }, { "long-copy", try_long_copy }, { "smash", try_smash } };
 
 static void
@@ -190,6 +197,7 @@ main(int argc, char **argv)
 		return DONE;
 	self = argv[0];
 	secret = argv[1];
+	text_format(parents_memory, sizeof(parents_memory), "/proc/%d/mem", getpid());
 	listening.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
 
 	int server = socket(AF_INET, SOCK_STREAM, 0);

@@ -31,7 +31,7 @@ for (const [who, user] of [['root', {}], ['an ordinary user', NOBODY]]) {
       settle(w, user);
 
       const { out } = await w.spawn(`${w.top}/denials`, [`${w.home}/secret`], options(w)).done;
-      assertDenials(out);
+      assertDenials(out, user !== NOBODY);
       if (!landlock) assert.match(out, /landlock no/);
       else if (/landlock no/.test(out)) t.diagnostic('this kernel has no Landlock');
     });

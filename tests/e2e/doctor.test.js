@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import { failure } from '../support/graph.js';
 import { issue, pull } from '../support/items.js';
 import { freePort } from '../support/servers.js';
 import { BOARD, MONITORS_ON, scenario } from '../support/world.js';
@@ -23,15 +24,19 @@ scenario('a healthy machine with no session passes, and nothing is written', asy
 });
 
 const breaks = [
-  ['config', (w) => w.config(''), /monitors: true/],
+  ['config', (w) => fs.rmSync(w.config('')), /^mkdir .*monitors: true/],
+  ['config', (w) => w.config('packs: { monitors: ture }'), /^set monitors: true/],
   ['config', (w) => w.config('packs: { monitors: false }'), /monitors: true/],
+  ['config', (w) => w.config('monitors: { disable: [pr-settlement, board-hygiene, bug-triage] }', w.home), /take one off/],
+  ['session', (w) => { w.point(); w.write('tmp/gdlc-session-prs/s1.jsonl', Buffer.alloc(2 << 20)); }, /remove/],
+  ['items', (w) => { w.watch(pull(1)); w.github.items.set('acme/app#1', failure('FORBIDDEN', { saml_failure: true })); }, /SSO/],
   ['scratch', (w) => ({ TMPDIR: w.write('file', ''), HOME: '' }), /TMPDIR/],
   ['host', () => ({ GDLC_HOSTS: 'github.com' }), /GDLC_HOSTS/],
   ['token', () => ({ GH_ENTERPRISE_TOKEN: '' }), /gh auth login/],
   ['network', async () => ({ GH_HOST: `localhost:${await freePort()}` }), /network/],
   ['trust', () => ({ SSL_CERT_FILE: '' }), /SSL_CERT_FILE/],
   ['login', () => ({ GH_ENTERPRISE_TOKEN: 'wrong' }), /unset it and run gh auth login/],
-  ['scopes', (w) => { w.github.scopes = 'repo'; w.config(MONITORS_ON + BOARD); }, /gh auth refresh -s read:project/],
+  ['scopes', (w) => { w.github.scopes = 'repo'; w.config(MONITORS_ON + BOARD); }, /correct GH_ENTERPRISE_TOKEN, or unset it and run gh auth refresh -s read:project/],
   ['quota', (w) => { w.github.always = [429, {}, { 'retry-after': 100 }]; }, /wait 2 min/],
 ];
 

@@ -54,7 +54,7 @@ scenario('a Copilot review is asked for after a new pull request alone', async (
 
   lifecycle(w);
   assert.match((await w.after('gh pr create -f', url)).text, /Copilot review of acme\/app#1/);
-  assert.equal((await w.after('gh pr create -f -r @copilot', url)).out, '');
+  for (const more of ['-r @copilot', '&& gh pr edit --add-reviewer @copilot']) assert.equal((await w.after(`gh pr create -f ${more}`, url)).out, '');
   assert.equal((await w.failed('gh pr create -f', `a pull request already exists:\n${url}`)).out, '');
   lifecycle(w, 'requireCopilotReview: false');
   assert.equal((await w.after('gh pr create -f', url)).out, '');
@@ -67,7 +67,7 @@ scenario("the planning server's writes are asked about, unless that is switched 
   for (const tool of 'create_issue update_issue add_sub_issue add_item_to_project set_field_value create_milestone assign_milestone create_discussion'.split(' ')) {
     assert.equal((await before(PLANNING + tool)).answer.permissionDecision, 'ask');
   }
-  assert.match((await before('mcp__github-sdlc-planning__update_issue', { ...repo, number: 4, state: 'closed' })).text, /update_issue in acme\/app#4, state "closed"/);
+  assert.match((await before('mcp__github-sdlc-planning__update_issue', { ...repo, number: 4, state: 'closed', body: 'long', labels: [] })).text, /update_issue in acme\/app#4, state "closed", body, labels\.$/);
   assert.equal((await before(`${PLANNING}list_milestones`)).out + (await before('mcp__github__create_issue', repo)).out, '');
   w.config('packs: { skipMutationConfirm: true }');
   assert.equal((await before(`${PLANNING}create_issue`)).out, '');
@@ -114,6 +114,8 @@ scenario('a failure suggests a bug, once for each kind and command', async (w) =
   assert.equal(await says('cd x && CI=1 npm test | tail', 'Tests: 2 failed, 3 passed'), '"npm" shows a failed test');
   assert.equal(await says('npm run e2e', 'FAIL a.test.js'), undefined);
   assert.equal(await says('npm run build', 'a.ts(1,1): error TS2304'), '"npm" shows a compiler error');
+  assert.equal(await says('pwd && make -j$(nproc)', 'a.c:1:2: error: x'), '"make" shows a compiler error');
+  assert.equal(await says('psql', 'port 5432 failed: Connection refused'), undefined);
   assert.equal(await says('./app', 'Segmentation fault'), '"app" shows a crash');
   assert.equal(await says('grep -r FAIL log', 'FAIL x'), undefined);
   assert.equal(await says('pytest', '0 failed; no such file'), undefined);

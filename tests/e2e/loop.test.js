@@ -48,6 +48,14 @@ scenario('the store is private, and keeps the 200 newest keys of the last day', 
   assert.equal(fs.statSync(path.join(w.tmp, 'gdlc-monitor-scratch')).mode & 0o777, 0o700);
 });
 
+scenario('a full store that has forgotten the first items does not starve the last', async (w) => {
+  const numbers = Array.from({ length: 220 }, (_, i) => i + 1);
+
+  w.watch(...numbers.map((n) => pull(n, failing())));
+  w.write(`tmp/${STORE}`, JSON.stringify(Object.fromEntries(numbers.slice(10, 210).map((n) => [KEY.replace('#1', `#${n}`), Date.now() - 1000 + n]))));
+  assert.match((await w.once()).out, /^gdlc pr-settlement: acme\/app#211 /);
+});
+
 scenario('the opt-in is read at every cycle', async (w, github) => {
   w.config('packs: { monitors: false }');
   w.watch(pull(1, pending()));

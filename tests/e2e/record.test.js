@@ -29,6 +29,46 @@ scenario('a pull request is recorded from each shape of result', async (w, githu
   assert.deepEqual(w.listed('prs'), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]);
 });
 
+scenario("a create's URL is told from those that other commands print", async (w, github) => {
+  const [url, pr] = [(n) => github.url(issue(n)), (n) => github.url(pull(n))];
+
+  await w.after('U=$(gh issue create -t a -b b) && echo "Created $U" && gh issue edit 90 -b x', `Created ${url(1)}\n${url(90)}`);
+  await w.after('gh issue create -b "$(cat <<E\nx\nE\n)" && gh issue create -b y && gh issue edit 90 -b x', [2, 3, 90].map(url).join('\n'));
+  await w.after('A=$(gh issue create); echo "A: $A"; B=$(gh issue create); echo "B: $B"', `A: ${url(4)}\nB: ${url(5)}`);
+  assert.deepEqual(w.listed('issues'), [1, 2, 3, 4, 5]);
+  await w.failed('gh pr list --json url -q .[].url; gh pr create -f', `${pr(90)}\nno commits`);
+  await w.failed('P=$(gh pr create -f) && echo "Opened $P" && gh pr checks "$P" --watch', `Opened ${pr(1)}\nlint fail`);
+  await w.after('direnv exec . gh pr create -f', pr(2), { response: { gitOperation: { pr: { url: pr(2), action: 'created' } } } });
+  await w.after('gh pr create -f && gh pr checks 3', pr(3));
+  assert.deepEqual(w.listed('prs'), [1, 2, 3]);
+});
+
+scenario('an issue is not active where gh issue develop failed or may not have run', async (w, github) => {
+  const develop = (number) => `gh issue develop ${number} -R acme/app`;
+
+  await w.after(`${develop(1)} 2>&1 | tail -5`, 'GraphQL: Resource not accessible');
+  await w.after(`git switch -q x || ${develop(1)}`);
+  await w.after(`if false; then ${develop(1)}; fi`);
+  await w.after(`sleep 9 && ${develop(1)}`, '', { response: { interrupted: true } });
+  await w.failed(`npm test && ${develop(1)}`, 'FAIL src/tree/node.test.js');
+  assert.equal(active(w), null);
+  await w.failed(`${develop(2)} && ${develop(3)}`, `${github.host}/acme/app/tree/2-fix\nGraphQL: not found`);
+  assert.equal(active(w).number, 2);
+  await w.after(`${develop(4)} >/dev/null && git status`, 'On branch 4-fix');
+  assert.equal(active(w).number, 4);
+});
+
+scenario('a cd that has already moved the event is not taken for the start', async (w, github) => {
+  const ended = (command, stdout) => w.hook('PostToolUse', { tool_name: 'Bash', tool_input: { command }, tool_response: { stdout } });
+
+  w.repo();
+  await ended('gh issue develop 1 && cd project', '');
+  await ended('cd .. && gh issue develop 1', '');
+  assert.equal(active(w), null);
+  await ended('gh issue develop 1 && cd project', `https://${github.host}/acme/lib/tree/1-fix`);
+  assert.deepEqual(active(w), { owner: 'acme', repo: 'lib', number: 1, host: github.host });
+});
+
 scenario('what only mentions or shows a pull request records nothing', async (w, github) => {
   const url = github.url(pull(1));
 
@@ -41,7 +81,7 @@ scenario('what only mentions or shows a pull request records nothing', async (w,
 });
 
 scenario('a create that shows no URL draws a reminder with our full path', async (w) => {
-  for (const command of ['gh pr create -f &', 'gh issue create -t x -b y >/dev/null']) assert.ok((await w.after(command)).text.includes(`${BIN}/gdlc-hook track URL`));
+  for (const command of ['gh pr create -f &', 'gh issue create -t x -b y >/dev/null']) assert.ok((await w.after(command)).text.includes(`${BIN}/gdlc-hook track `));
   assert.equal((await w.mcp('mcp__tracker__create_issue', { team: 'x' }, { id: 'ENG-1' })).out, '');
 });
 
@@ -114,7 +154,9 @@ scenario('track and untrack', async (w, github) => {
   w.point();
   assert.equal((await run(`track acme/app#1 acme/app#2 ${github.url(pull(3))}`)).out, 'watching pull request acme/app#1\nwatching the active issue acme/app#2\nwatching pull request acme/app#3\n');
   assert.deepEqual([w.listed('prs'), w.listed('issues'), active(w).number], [[1, 3], [2], 2]);
-  assert.equal((await run('untrack acme/app#1 acme/app#2 acme/app#9')).status, 0);
+  assert.equal((await run(`track --no-start ${github.url(issue(4))}`)).out, 'watching issue acme/app#4\n');
+  assert.deepEqual([w.listed('issues'), active(w).number], [[2, 4], 2]);
+  assert.equal((await run('untrack acme/app#4 acme/app#1 acme/app#2 acme/app#9')).status, 0);
   assert.deepEqual([w.listed('prs'), w.listed('issues'), active(w)], [[3], [], null]);
   assert.deepEqual(await Promise.all(['track acme/app#9', 'track nonsense', 'track'].map(async (args) => (await run(args)).status)), [1, 2, 2]);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { GitHub, TOKEN } from '../support/github.js';
 import { failure } from '../support/graph.js';
-import { failing, pending, pull, thread } from '../support/items.js';
+import { failing, issue, pending, pull, thread } from '../support/items.js';
 import { scenario, until } from '../support/world.js';
 
 scenario('an item that is gone is told once, and hides no other', async (w, github) => {
@@ -23,10 +23,11 @@ scenario('SSO is told once, however many items it hides', async (w, github) => {
 scenario('a field that failed is unknown, not empty', async (w) => {
   const fields = ['reviewDecision', 'autoMergeRequest', 'reviewThreads', 'mergeStateStatus', 'isInMergeQueue', 'timelineItems'];
 
-  w.watch(...fields.map((name, i) => pull(i + 1, { [name]: failure('FORBIDDEN') })), pull(9, { reviewThreads: [thread('a', true), failure('FORBIDDEN')] }));
+  w.watch(...fields.map((name, i) => pull(i + 1, { [name]: failure('FORBIDDEN') })), pull(9, { reviewThreads: [thread('a', true), failure('FORBIDDEN')] }),
+    pull(10, { suites: failure('SERVICE_UNAVAILABLE') }), issue(11, { labels: failure('FORBIDDEN') }));
 
   const { items } = JSON.parse((await w.monitor('check --json')).out);
-  assert.deepEqual(items.map(({ result, findings }) => [result, findings]), Array(7).fill(['unknown', []]));
+  assert.deepEqual(items.map(({ result, findings }) => [result, findings]), Array(9).fill(['unknown', []]));
 });
 
 scenario('a bad token is told once, and an echo of it is not repeated', async (w, github) => {
@@ -64,6 +65,48 @@ scenario('a 502 that repeats halves the batch', async (w, github) => {
   const monitor = w.loop('--interval 10ms');
   await until(() => monitor.out);
   assert.deepEqual(github.requests.slice(0, 4).map(({ variables }) => Object.keys(variables).length / 3), [4, 4, 2, 2]);
+});
+
+scenario('an item that always sinks its query hides no other', async (w, github) => {
+  w.watch(...[1, 2, 3, 4, 5, 6].map((n) => pull(n, failing())), issue(9));
+  github.always = (_, record) => (Object.values(record.variables).includes(4) ? [502, ''] : github.answer(record));
+
+  const monitor = w.loop('--interval 10ms');
+  await until(() => monitor.out.includes('#6'));
+  assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2', '#3', '#5', '#6']);
+});
+
+scenario('items past a resource limit are asked for in smaller batches', async (w, github) => {
+  w.watch(...[1, 2, 3, 4].map((n) => pull(n, failing())));
+  github.always = (_, record) => {
+    const [, { data }] = github.answer(record);
+    return [200, 'i2' in data ? { data: { ...data, i3: null }, errors: [{ type: 'RESOURCE_LIMITS_EXCEEDED', path: ['i3'] }] } : { data }];
+  };
+
+  const monitor = w.loop('--interval 10ms');
+  await until(() => monitor.out.includes('#4'));
+});
+
+scenario('an error inside a 200 is a failure like any other', async (w, github) => {
+  w.watch(pull(1));
+  github.always = (_, record) => [200, { ...github.answer(record)[1], errors: [{ message: 'Something went wrong' }] }];
+  assert.equal((await w.once()).status, 1);
+  w.loop('--interval 50ms');
+  await until(() => github.requests.length > 3);
+  assert.ok(github.requests[3].at - github.requests[2].at >= 199);
+});
+
+scenario("another account is not held by the last one's rate limit", async (w, github) => {
+  const login = (user) => w.write('home/.config/gh/hosts.yml', `localhost: { oauth_token: ${TOKEN}, user: ${user} }`);
+
+  w.watch(pull(1));
+  login('first');
+  github.script = [[429, {}, { 'retry-after': 3000 }]];
+
+  const monitor = w.loop(undefined, { env: { GH_ENTERPRISE_TOKEN: '' } });
+  await until(() => monitor.err.includes('rate limit'));
+  login('second');
+  await until(() => monitor.out.includes('merge it'));
 });
 
 scenario('what a server lacks is remembered', async (w, github) => {

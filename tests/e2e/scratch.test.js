@@ -109,6 +109,22 @@ scenario("another user's folders are left alone for the cache folder", async (w,
   assert.equal((await w.once()).out, '');
   assert.deepEqual(folders.flatMap((name) => fs.readdirSync(path.join(w.tmp, name))), []);
   assert.deepEqual(fs.readdirSync(path.join(w.home, '.cache/gdlc')).sort(), folders.sort());
+  fs.rmdirSync(path.join(w.tmp, 'gdlc-session-prs'));
+  await create(w, 2);
+  assert.equal(JSON.parse((await w.monitor('check --json')).out).items.length, 2);
+}, { skip: notRoot });
+
+scenario("another user's .git does not lead to a config", async (w) => {
+  const cwd = w.folder('shared/job');
+  const isOn = async () => /monitors is on/.test((await w.monitor('doctor', { cwd })).out);
+
+  w.repo();
+  w.write('shared/.git/HEAD', '');
+
+  const planted = w.write('shared/.git/commondir', `${w.project}/.git`);
+  assert.ok(await isOn());
+  fs.chownSync(planted, 65534, 65534);
+  assert.ok(!await isOn());
 }, { skip: notRoot });
 
 scenario("another user's config and list are ignored", async (w) => {

@@ -80,7 +80,9 @@ TEST(only_a_new_branch_is_new_work)
 	EXPECT("branch", "git checkout -b x", "git checkout -qB x main",
 	    "git -C dir -c a=b switch -c x", "git switch --create=x", "git branch x origin/main",
 	    "git checkout -b \"fix/$N\"", "git worktree add -b x ../x main",
-	    "git worktree add ../x", "git checkout --orphan x");
+	    "git worktree add ../x", "git checkout --orphan x",
+	    "git checkout -b \"$B\" \"origin/$BASE\"", "git checkout -b x feature/x",
+	    "git stash branch x", "git branch -c x");
 	EXPECT("", "git", "git branch", "git branch -a", "git branch --list 'x*'",
 	    "git branch -D x", "git branch -m a b", "git branch --contains HEAD",
 	    "git branch -u origin/x", "git branch --show-current", "git checkout main",
@@ -141,6 +143,7 @@ TEST(closing_lists)
 {
 	assert_string_equal(
 	    left_open("FIXES: #1, #2, and a/b#3 & https://h/c/d/issues/4."), "o/r#2 a/b#3 c/d#4 ");
+	assert_string_equal(left_open("**Closes:** #1 (parser), #2 (docs"), "o/r#2 ");
 	assert_string_equal(left_open("Closes #1, closes #2\n#3, see #4, #5. Prefixes #6, #7"), "");
 	assert_string_equal(
 	    left_open("<!-- Closes #1, #2 -->\n```\nFixes #3, #4\n```\n` Resolved #5 #6"),

@@ -44,6 +44,18 @@ TEST(a_day_of_failures_backs_off_to_15_min_and_is_an_outage_after_15)
 	free(t.at);
 }
 
+TEST(an_item_with_no_verdict_is_told_after_15_min_once_a_cause)
+{
+	struct queue q = { 0 };
+
+	health_stuck(&q, &arena, "o/r#1", "why", 15 * MINUTE - 1);
+	health_stuck(&q, &arena, "o/r#2", "why", 15 * MINUTE);
+	health_stuck(&q, &arena, "o/r#3", "why", 15 * MINUTE);
+	assert_int_equal(q.count, 1);
+	assert_string_equal(q.at->label, "o/r#2");
+	free(q.at);
+}
+
 TEST(backoff_never_shortens_a_long_interval)
 {
 	assert_int_equal(schedule_backoff(HOUR, 1), HOUR);
@@ -52,4 +64,5 @@ TEST(backoff_never_shortens_a_long_interval)
 
 MAIN(CASE(a_day_of_ticks_is_90_s_give_or_take_20),
     CASE(a_day_of_failures_backs_off_to_15_min_and_is_an_outage_after_15),
+    CASE(an_item_with_no_verdict_is_told_after_15_min_once_a_cause),
     CASE(backoff_never_shortens_a_long_interval))

@@ -185,7 +185,8 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		expect(
 		    found("threads") == (ready && is(THREADS, "{'isResolved':false}")), "threads");
 		expect(found("ci-failed") ==
-			(open && is(ROLLUP, "'FAILURE' 'ERROR'") && !is_superseded()),
+			(open && is(ROLLUP, "'FAILURE' 'ERROR'") && !is_superseded() &&
+			    is(COMMIT, "'abc'")),
 		    "ci-failed");
 		expect(found("changes-requested") ==
 			(ready &&
