@@ -17,6 +17,7 @@ struct reader {
 	yaml_parser_t parser;
 	yaml_event_t event;
 	const char *text;
+	size_t len;
 	struct arena *arena;
 	struct yml_error *error;
 	struct anchor *anchors;
@@ -32,6 +33,16 @@ refuse(struct reader *r, size_t line, const char *cause)
 	return false;
 }
 
+static size_t
+line_at(const struct reader *r, size_t offset)
+{
+	size_t line = 1;
+
+	for (size_t i = 0; i < offset; i++)
+		line += r->text[i] == '\n';
+	return line;
+}
+
 static bool
 advance(struct reader *r)
 {
@@ -41,12 +52,16 @@ advance(struct reader *r)
 	if (r->parser.error == YAML_MEMORY_ERROR || r->parser.problem == NULL)
 		fatal("out of memory");
 
-	size_t line = r->parser.problem_mark.line + 1;
-
 	/* A fault in the encoding comes with an offset alone. */
-	for (size_t i = 0; r->parser.error == YAML_READER_ERROR && i < r->parser.problem_offset;
-	     i++)
-		line += r->text[i] == '\n';
+	size_t line = r->parser.error == YAML_READER_ERROR ? line_at(r, r->parser.problem_offset) :
+							     r->parser.problem_mark.line + 1;
+	/* Pasted from a web page, it cannot be seen, and the parser stumbles only at the next line.
+	 */
+	const char *space = memmem(r->text, r->len, "\xc2\xa0", 2);
+	size_t space_line = space ? line_at(r, (size_t)(space - r->text)) : 0;
+
+	if (space != NULL && (space_line == line || space_line + 1 == line))
+		return refuse(r, space_line, "a no-break space, where YAML needs a plain one");
 	if (text_is(r->parser.problem, "found character that cannot start any token"))
 		return refuse(r, line, "a tab, or another character that YAML does not allow here");
 	return refuse(r, line, r->parser.problem);
@@ -229,7 +244,7 @@ read_stream(struct reader *r)
 const struct yml *
 yml_parse(struct arena *arena, const char *text, size_t len, struct yml_error *error)
 {
-	struct reader r = { .text = text, .arena = arena, .error = error };
+	struct reader r = { .text = text, .len = len, .arena = arena, .error = error };
 
 	if (!yaml_parser_initialize(&r.parser))
 		fatal("out of memory");

@@ -83,7 +83,6 @@ list_urls(struct refs *urls, const struct search *s, bool alone)
 	refs_drop_repeats(urls);
 }
 
-/* A later command may name the new item itself, as in "gh pr checks 7", if the agent guessed. */
 static void
 drop_named(struct refs *urls, const struct search *s)
 {

@@ -58,7 +58,7 @@ scenario('a file that is broken or past a limit enables nothing, and says why', 
   const laughs = [...'bcdefgh'].map((name, i) => `${name}: &${name} [${Array(10).fill(`*${'abcdefg'[i]}`)}]`).join('\n');
 
   w.config(MONITORS_ON, w.home);
-  for (const [text, cause] of [['packs:\n\tmonitors: true', /config\.yml:2: .*tab/], [`${MONITORS_ON}#${'x'.repeat(256 << 10)}`, /256 KiB/],
+  for (const [text, cause] of [['packs:\n\tmonitors: true', /config\.yml:2: .*tab/], ['packs:\n  monitors:\u00a0true\n  hooks: true', /config\.yml:2: a no-break space/], [`${MONITORS_ON}#${'x'.repeat(256 << 10)}`, /256 KiB/],
     [`${MONITORS_ON}a: ${'['.repeat(100)}`, /64/], [`${MONITORS_ON}a: &a [1]\n${laughs}`, /250,000/]]) {
     w.config(text);
     assert.ok(!await isOn(w));
