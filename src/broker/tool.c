@@ -15,6 +15,7 @@
 #include "base/mem.h"
 #include "base/text.h"
 #include "broker/child.h"
+#include "broker/file.h"
 #include "broker/tree.h"
 
 enum { OUT, ERR, EXIT_NOT_RUN = 127 };
@@ -36,13 +37,14 @@ usable(const char *path, const char *top)
 	struct tree own;
 	struct stat st;
 
-	if (*path != '/' || stat(path, &st) == -1 || !S_ISREG(st.st_mode) ||
-	    access(path, X_OK) == -1)
+	if (stat(path, &st) == -1 || access(path, X_OK) == -1)
+		return file_missed(path);
+	if (*path != '/' || !S_ISREG(st.st_mode))
 		return false;
 	text_set(real, sizeof(real), path);
 	tree_climb(real);
 	if (realpath(real, folder) == NULL || realpath(path, real) == NULL)
-		return false;
+		return file_missed(path);
 	tree_find(&own, "");
 	return !inside(real, top) && !inside(folder, top) && !inside(real, own.top) &&
 	    !inside(folder, own.top);

@@ -1,5 +1,6 @@
 #include "broker/tree.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,9 +46,10 @@ is_top(struct tree *tree)
 	char head[PATH_MAX];
 	struct stat st;
 
-	if (text_format(head, sizeof(head), "%s/.git/HEAD", tree->top) && lstat(head, &st) == 0)
+	text_format(head, sizeof(head), "%s/.git/HEAD", tree->top);
+	if (lstat(head, &st) == 0)
 		return text_format(tree->git_dir, PATH_MAX, "%s/.git", tree->top);
-	return follow(tree->git_dir, tree->top, ".git", "gitdir: ");
+	return file_missed(head) || follow(tree->git_dir, tree->top, ".git", "gitdir: ");
 }
 
 void
@@ -57,6 +59,8 @@ tree_find(struct tree *tree, const char *folder)
 	/* A folder that was just removed, as a worktree is, still has ancestors. */
 	if (realpath(*folder == '/' ? folder : ".", tree->top) == NULL)
 		text_set(tree->top, PATH_MAX, *folder == '/' ? folder : "");
+	if (tree->top[0] == '\0')
+		log_warn("the working folder cannot be found: %s", strerror(errno));
 	text_set(tree->folder, PATH_MAX, tree->top);
 	while (!is_top(tree)) {
 		if (!tree_climb(tree->top)) {

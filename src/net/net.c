@@ -53,7 +53,7 @@ reconnect(struct http *h)
 }
 
 static enum fault
-send_request(struct http *h, const struct buf *body)
+send_request(struct http *h, const struct buf *body, bool repeatable)
 {
 	static int64_t last_used;
 	int64_t idle = clock_wall() - last_used;
@@ -63,7 +63,7 @@ send_request(struct http *h, const struct buf *body)
 	if (idle >= 0 && idle < IDLE_MAX && tls_ready()) {
 		fault = http_post(h, body);
 		/* The server may have closed the connection just as the request left. */
-		if (fault != FAULT_NETWORK || h->heard)
+		if (fault != FAULT_NETWORK || h->heard || !repeatable)
 			return fault;
 		http_free(h);
 	}
@@ -126,7 +126,7 @@ serve(struct http *h, struct frame *request, const char *flip, const char *sourc
 		buf_printf(&h->text[REPLY_DETAIL], "what %s holds is not a token", source);
 		fault = FAULT_NO_TOKEN;
 	} else {
-		fault = send_request(h, &body);
+		fault = send_request(h, &body, request->type == MSG_QUERY);
 	}
 	buf_free(&body);
 	return fault;

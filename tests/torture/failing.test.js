@@ -22,7 +22,7 @@ async function failEach(w, t, program, args, options, judge) {
     if (call === '') break;
     counts[call] = (counts[call] ?? 0) + 1;
   }
-  assert.ok(counts.realloc > 100 && counts.write > 10);
+  assert.ok(counts.malloc > 100 && counts.write > 10);
   t.diagnostic(`${Object.values(counts).reduce((a, b) => a + b)} calls failed: ${JSON.stringify(counts)}`);
 }
 

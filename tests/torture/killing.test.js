@@ -32,6 +32,8 @@ scenario('500 SIGKILLs of a monitor: scratch is whole, no finding is lost, no or
   w.repo();
   w.activate(issue(2));
   github.keepAlive = false;
+  // So that login lives long enough to be hit.
+  w.write('home/.config/gh/hosts.yml', `localhost: { padding: [${'a,'.repeat(100000)}] }`);
   for (let round = 0; round < 500; round++) {
     Object.assign(pr, { headRefOid: String(round).padEnd(40, 'f'), checks: [check(`round ${round}`, 'FAILURE')] });
 
@@ -39,7 +41,7 @@ scenario('500 SIGKILLs of a monitor: scratch is whole, no finding is lost, no or
     const wanted = ['broker', 'worker', 'net', 'dial', 'login', 'git'][round % 6];
     let processes = {};
 
-    await sleep(draw(30));
+    await sleep(draw(wanted === 'login' ? 5 : 80));
     for (let look = 0; look < 100 && !processes[wanted]; look++) {
       processes = family(monitor.pid);
       await sleep(0);
@@ -56,6 +58,7 @@ scenario('500 SIGKILLs of a monitor: scratch is whole, no finding is lost, no or
     assert.match(monitor.out + (await w.once()).out, new RegExp(`"round ${round}"`));
   }
   t.diagnostic(JSON.stringify(counts));
+  assert.equal(Object.keys(counts).length, 6);
 }, { crashes: true, timeout: 1800000 });
 
 scenario('500 SIGKILLs of a hook: scratch is whole, no earlier record is lost, no orphan is left', async (w, github, t) => {
