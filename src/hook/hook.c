@@ -9,8 +9,8 @@
 
 enum { ANSWER_MAX = 4000, MARKS_MAX = 1000 };
 
-const struct hosts *
-hook_hosts(struct hook *h)
+static const struct hosts *
+hosts_of(struct hook *h)
 {
 	if (h->hosts.preferred == NULL)
 		hosts_load(&h->hosts, h->arena);
@@ -26,9 +26,9 @@ hook_locate(struct hook *h, struct act *act)
 	if (gh == NULL || ref->host[0] != '\0')
 		return true;
 	if (ref->owner[0] == '\0' && act->card == NULL)
-		return gh->folder != NULL && hosts_find_repo(hook_hosts(h), gh->folder, ref);
+		return gh->folder != NULL && hosts_find_repo(hosts_of(h), gh->folder, ref);
 
-	const char *host = *gh->gh_host ? gh->gh_host : hook_hosts(h)->preferred;
+	const char *host = *gh->gh_host ? gh->gh_host : hosts_of(h)->preferred;
 
 	return hostname_parse_github(ref->host, host, strlen(host));
 }
@@ -61,7 +61,7 @@ hook_want(struct hook *h, const struct ref *ref, const char *id, const struct sh
 		return;
 	h->items = xgrow(h->items, h->item_count, sizeof(*h->items));
 	h->items[h->item_count] = (struct item){ .ref = *ref, .id = id ? id : "", .shape = shape };
-	hosts_fill(hook_hosts(h), h->session.folder, &h->items[h->item_count++].ref);
+	hosts_fill(hosts_of(h), h->session.folder, &h->items[h->item_count++].ref);
 }
 
 void

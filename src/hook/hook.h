@@ -15,7 +15,7 @@ struct hook {
 	struct acts acts;
 	struct session session;
 	struct config config;
-	struct hosts hosts; /* see hook_hosts() */
+	struct hosts hosts; /* loaded on first need */
 	struct fetch fetch;
 	struct item *items;
 	size_t item_count;
@@ -24,7 +24,6 @@ struct hook {
 	bool asks;
 };
 
-const struct hosts *hook_hosts(struct hook *h);
 /* Gives an act the repository and host that gh would. False where they cannot be known. */
 bool hook_locate(struct hook *h, struct act *act);
 

@@ -118,16 +118,16 @@ frame_send(int fd, enum message type, struct frame *f, int64_t deadline)
 	return io_write(fd, f->bytes.data, f->bytes.len, deadline);
 }
 
-int
-frame_recv_header(int fd, unsigned sender, struct frame_header *h, int64_t deadline)
+static int
+recv_header(int fd, unsigned sender, struct frame_header *h, int64_t deadline)
 {
 	if (io_read(fd, h, HEADER, deadline) == -1)
 		return -1;
 	return protocol_allows(sender, h->type, h->len) ? 0 : io_fail(EPROTO);
 }
 
-int
-frame_recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadline)
+static int
+recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadline)
 {
 	frame_free(f);
 	f->type = h->type;
@@ -146,9 +146,9 @@ frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline)
 {
 	struct frame_header h;
 
-	if (frame_recv_header(fd, sender, &h, deadline) == -1)
+	if (recv_header(fd, sender, &h, deadline) == -1)
 		return -1;
-	return frame_recv_body(fd, &h, f, deadline);
+	return recv_body(fd, &h, f, deadline);
 }
 
 static struct msghdr

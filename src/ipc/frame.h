@@ -38,9 +38,6 @@ int frame_send(int fd, enum message type, struct frame *f, int64_t deadline);
 
 /* Fails with EPROTO unless the protocol's table lets this sender send that type at that size. */
 int frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline);
-/* The two halves of frame_recv(), for one who may want to pass the body on unread. */
-int frame_recv_header(int fd, unsigned sender, struct frame_header *h, int64_t deadline);
-int frame_recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadline);
 
 /* A descriptor travels on a byte of its own, after a frame that announces it. */
 int frame_send_fd(int channel, int fd);

@@ -1,60 +1,22 @@
 #include "monitor/cycle.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "github/fault.h"
 #include "github/server.h"
-#include "ipc/ask.h"
 #include "monitor/health.h"
+#include "monitor/turn.h"
 #include "rules/board_hygiene.h"
 #include "session/watch.h"
 
 #define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
 
-struct turn {
-	const struct cycle *c;
-	size_t which;
-	const struct monitor *monitor;
-	struct told *told;
-	struct troubles *troubles;
-	struct arena arena;
-	struct refs watched;
-	struct queue queue;
-	bool failed;
-};
-
 static const char *
 label_of(struct turn *t, const struct ref *ref)
 {
 	return judge_label(&t->arena, &t->watched, ref, t->c->hosts->preferred);
-}
-
-static const char *
-key_of(struct turn *t, const char *label, const char *ending)
-{
-	return text_keep(&t->arena, "%s:%s:%s", t->monitor->name, label, ending);
-}
-
-static bool
-any_told(const struct turn *t, const char *key)
-{
-	bool told = false;
-
-	for (size_t i = 0; i < MONITORS; i++)
-		told |= store_get(&t->c->memory->told[i].once, key) != 0;
-	return told;
-}
-
-static bool
-is_fresh(const struct turn *t, const struct news *news)
-{
-	if (text_after(news->key, "fault:"))
-		return !any_told(t, news->key);
-	return told_is_fresh(
-	    t->told, news->key, news->finding->once, t->c->config->cadence.cooldown, clock_wall());
 }
 
 static bool
@@ -69,7 +31,7 @@ uncommitted(struct turn *t, struct news *news)
 	board_find_uncommitted(&v, d->files, d->since, now);
 	news->finding = v.findings;
 	news->key = text_keep(&t->arena, "%s:%s", t->monitor->name, v.findings->ending);
-	return is_fresh(t, news);
+	return turn_is_fresh(t, news);
 }
 
 static void
@@ -112,9 +74,10 @@ is_dealt_with(struct turn *t, const struct ref *ref)
 		return false;
 
 	const char *label = label_of(t, ref);
-	int64_t now = clock_wall(), closed = store_get(&t->told->once, key_of(t, label, "closed"));
+	int64_t now = clock_wall(),
+		closed = store_get(&t->told->once, turn_key(t, label, "closed"));
 
-	return !told_is_fresh(t->told, key_of(t, label, "merged"), true, 0, now) ||
+	return !told_is_fresh(t->told, turn_key(t, label, "merged"), true, 0, now) ||
 	    (closed <= now && now - closed < REOPEN_LOOK);
 }
 
@@ -173,7 +136,7 @@ note_hosts(struct turn *t, const struct item *items, size_t count)
 		const char *host = items[i].ref.host;
 
 		if (!schedule_find(t->troubles, MONITORS, host) &&
-		    any_told(t, health_outage_key(&t->arena, host)))
+		    turn_any_told(t, health_outage_key(&t->arena, host)))
 			health_recovery(&t->queue, &t->arena, host);
 	}
 }
@@ -193,7 +156,7 @@ note_unknown(struct turn *t, const struct item *item, const char *label, const c
 		return;
 
 	struct store *stuck = &t->c->memory->stuck;
-	const char *key = key_of(t, label, "");
+	const char *key = turn_key(t, label, "");
 
 	if (store_get(stuck, key) == 0)
 		store_set(stuck, key, clock_steady());
@@ -214,12 +177,12 @@ judge_all(struct turn *t, struct fetch *fetch, const struct item *items, size_t 
 		if (v.standing == STANDING_UNKNOWN)
 			note_unknown(t, &items[i], label, v.waits, &logged);
 		else
-			store_remove(&t->c->memory->stuck, key_of(t, label, ""), NEVER);
+			store_remove(&t->c->memory->stuck, turn_key(t, label, ""), NEVER);
 		if (t->which == MONITOR_PULLS && json_is(items[i].facts, "state", "CLOSED"))
-			told_note(t->told, key_of(t, label, "closed"), clock_wall());
+			told_note(t->told, turn_key(t, label, "closed"), clock_wall());
 		for (const struct finding *f = v.findings; f != NULL; f = f->next)
 			line_enqueue(
-			    &t->queue, (struct news){ label, key_of(t, label, f->ending), f });
+			    &t->queue, (struct news){ label, turn_key(t, label, f->ending), f });
 	}
 }
 
@@ -245,81 +208,6 @@ poll_github(struct turn *t)
 	}
 }
 
-static bool
-any_fresh(const struct turn *t)
-{
-	size_t i = 0;
-
-	while (i < t->queue.count && !is_fresh(t, &t->queue.at[i]))
-		i++;
-	return i < t->queue.count;
-}
-
-/* A time in the future is no time at all. */
-static int64_t
-past(int64_t time)
-{
-	return time > clock_wall() ? 0 : time;
-}
-
-/* The order goes on from the item told last, as the store may have forgotten those before it. */
-static void
-keep_fresh(struct turn *t)
-{
-	struct queue *q = &t->queue;
-	size_t kept = 0, last = q->count - 1;
-	int64_t latest = 1;
-
-	for (size_t i = 0; i < q->count; i++) {
-		struct news *news = &q->at[i];
-
-		news->told = past(store_get(&t->told->recent, news->key));
-		news->item_told = past(store_latest(&t->told->recent, key_of(t, news->label, "")));
-		last = news->item_told >= latest ? i : last;
-		latest = MAX(latest, news->item_told);
-	}
-	for (size_t i = 0; i < q->count; i++) {
-		q->at[i].order = i > last ? i : i + q->count;
-		if (is_fresh(t, &q->at[i]))
-			q->at[kept++] = q->at[i];
-	}
-	q->count = kept;
-}
-
-static void
-mark_told(struct turn *t, const struct news *news)
-{
-	if (!text_ends(news->key, HEALTH_OVER) || !text_after(news->key, "fault:")) {
-		told_mark(t->told, news->key, news->finding->once, clock_wall());
-		return;
-	}
-	for (size_t i = 0; i < MONITORS; i++)
-		told_forget(&t->c->memory->told[i], health_outage_key(&t->arena, news->label));
-}
-
-static void
-tell(struct turn *t)
-{
-	struct buf line = { 0 };
-
-	if (!any_fresh(t))
-		return;
-	told_reload(t->told, clock_wall());
-	keep_fresh(t);
-	if (t->queue.count == 0)
-		return;
-
-	size_t count = line_compose(&line, t->monitor->name, &t->queue);
-	int error = ask_say(line.data);
-
-	if (error != 0)
-		log_warn("cannot write to stdout: %s", strerror(error));
-	t->failed |= error != 0;
-	for (size_t i = 0; i < count && error == 0; i++)
-		mark_told(t, &t->queue.at[i]);
-	buf_free(&line);
-}
-
 bool
 cycle_run(const struct cycle *c, size_t monitor)
 {
@@ -328,7 +216,7 @@ cycle_run(const struct cycle *c, size_t monitor)
 
 	list_watched(&t);
 	poll_github(&t);
-	tell(&t);
+	turn_tell(&t);
 	for (size_t i = 0; i < MONITORS; i++)
 		told_save(&c->memory->told[i], clock_wall());
 	free(t.queue.at);

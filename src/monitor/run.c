@@ -40,13 +40,12 @@ load_config(struct loop *l, struct config *config, struct arena *arena)
 	text_set(l->complaint, sizeof(l->complaint), complaint);
 }
 
-/* Naming a monitor is a flag, and flags beat the config. */
+/* Inside the Node suite each monitor is run by name, and the user may still disable it. */
 static bool
 is_chosen(const struct loop *l, const struct config *config, size_t which)
 {
-	if (l->options->monitors != 0)
-		return l->options->monitors & 1U << which;
-	return !text_in(monitors[which]->name, config->cadence.disabled);
+	return (l->options->monitors == 0 || l->options->monitors & 1U << which) &&
+	    !text_in(monitors[which]->name, config->cadence.disabled);
 }
 
 /* A new login deserves a try at once. */

@@ -80,7 +80,7 @@ scenario('monitors can be named, or disabled by the user but not by a project', 
   w.config(`${MONITORS_ON + BOARD}monitors: { disable: [board-hygiene] }`);
   w.config('monitors: { disable: [pr-settlement], cooldown: 0s }', w.home);
   assert.deepEqual(speakers(await w.once()), ['board-hygiene', 'bug-triage']);
-  assert.deepEqual(speakers(await w.monitor('run bug-triage --once')), ['bug-triage']);
+  assert.deepEqual(speakers(await w.monitor('run bug-triage pr-settlement --once')), ['bug-triage']);
   assert.equal(speakers(await w.monitor('run --once --cooldown 1h')), null);
 });
 
