@@ -3,7 +3,7 @@ import { X509Certificate } from 'node:crypto';
 import { pull } from '../support/items.js';
 import { certificate, leaf, root } from '../support/pki.js';
 import { freePort, listening } from '../support/servers.js';
-import { scenario, until } from '../support/world.js';
+import { scenario, sleep, until } from '../support/world.js';
 
 const under = (issuer, options) => ({ chain: [certificate({ issuer, ...options })], trusted: issuer });
 
@@ -23,7 +23,7 @@ const servers = [
   ['a duplicated chain', () => twoDeep('leaf leaf lower lower upper')],
   ['a chain with a gap', () => twoDeep('leaf upper'), /not trusted/],
   ['an untrusted root that it sends', () => ({ ...twoDeep('leaf lower upper top'), trusted: root }), /not trusted \(its issuer, "test/],
-  ['an expired certificate', () => under(root, { days: -1 }), /expired/],
+  ['an expired certificate', () => sleep(1500, under(root, { days: 0 })), /expired/],
   ['another name', () => under(root, { names: 'DNS:other.localhost' }), /another name/],
   ['SHA-1', () => under(root, { digest: 'sha1' }), /SHA-1/],
   ['an RSA-1024 key', () => under(root, { key: 1024 }), /under 2048/],
@@ -41,7 +41,7 @@ const servers = [
 
 for (const [name, make, refusal] of servers) {
   scenario(`openssl s_server with ${name} is ${refusal ? 'refused' : 'accepted'}`, async (w) => {
-    const { chain: [first, ...rest], trusted, flags = [], host = 'localhost' } = make();
+    const { chain: [first, ...rest], trusted, flags = [], host = 'localhost' } = await make();
     const port = await freePort();
     const more = rest.length ? ['-cert_chain', w.write('chain.pem', rest.map(({ pem }) => pem).join(''))] : [];
     const server = w.spawn('/usr/bin/openssl', ['s_server', '-accept', `127.0.0.1:${port}`, '-cert', first.file, '-key', first.keyFile,
