@@ -55,8 +55,7 @@ advance(struct reader *r)
 	/* A fault in the encoding comes with an offset alone. */
 	size_t line = r->parser.error == YAML_READER_ERROR ? line_at(r, r->parser.problem_offset) :
 							     r->parser.problem_mark.line + 1;
-	/* Pasted from a web page, it cannot be seen, and the parser stumbles only at the next line.
-	 */
+	/* It cannot be seen, and the parser may stumble only at the next line. */
 	const char *space = memmem(r->text, r->len, "\xc2\xa0", 2);
 	size_t space_line = space ? line_at(r, (size_t)(space - r->text)) : 0;
 

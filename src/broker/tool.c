@@ -37,9 +37,11 @@ usable(const char *path, const char *top)
 	struct tree own;
 	struct stat st;
 
+	if (*path != '/')
+		return false;
 	if (stat(path, &st) == -1 || access(path, X_OK) == -1)
 		return file_missed(path);
-	if (*path != '/' || !S_ISREG(st.st_mode))
+	if (!S_ISREG(st.st_mode))
 		return false;
 	text_set(real, sizeof(real), path);
 	tree_climb(real);

@@ -2,6 +2,14 @@
 
 const struct shape item_kind = { IN_REPOSITORY("issueOrPullRequest", "__typename") };
 
+enum ref_kind
+item_kind_of(const cJSON *facts)
+{
+	if (facts == NULL)
+		return REF_ANY;
+	return json_is(facts, "__typename", "Issue") ? REF_ISSUE : REF_PR;
+}
+
 bool
 item_list_whole(const cJSON *facts, const char *path)
 {

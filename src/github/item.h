@@ -41,6 +41,8 @@ struct item {
 
 /* Asks only for __typename, which is Issue or PullRequest. */
 extern const struct shape item_kind;
+/* From the __typename in the facts; REF_ANY where there are no facts. */
+enum ref_kind item_kind_of(const cJSON *facts);
 
 /* Whether every node of the list at this path is there. */
 bool item_list_whole(const cJSON *facts, const char *path);

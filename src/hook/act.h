@@ -26,7 +26,7 @@ struct act {
 	const char *symptom, *program; /* for ACT_FAILURE */
 	bool existed;                  /* what was to be created was there already */
 	bool doubtful;                 /* it may not have run, or have failed */
-	bool recorded;
+	bool recorded;                 /* as the active issue */
 	struct act *next;
 };
 

@@ -91,11 +91,11 @@ item_edit(const struct gh_call *c)
 {
 	const char *card = args_get(&c->args, "--id"), *field = args_get(&c->args, "--field-id");
 	const char *name = args_get(&c->args, "--field"), *url = args_get(&c->args, "--url");
+	bool names_status = name != NULL && strcasecmp(name, "Status") == 0;
 
-	if (name != NULL && url != NULL && strcasecmp(name, "Status") == 0) {
+	if (url != NULL && names_status) {
 		add_for_issue(c, ACT_SET_FIELD, url);
-	} else if (card != NULL &&
-	    (field != NULL || (name != NULL && strcasecmp(name, "Status") == 0))) {
+	} else if (card != NULL && (field != NULL || names_status)) {
 		struct act *act = add(c, ACT_SET_FIELD);
 
 		act->card = card;

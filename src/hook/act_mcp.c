@@ -24,6 +24,7 @@ number_at(const cJSON *node, const char *key)
 static void
 created(struct acts *acts, const struct event *e, enum act_kind kind)
 {
+	static const char *const url_keys[] = { "html_url", "url" };
 	const cJSON *result = e->response;
 	struct ref named = { 0 };
 	const char *why;
@@ -40,13 +41,10 @@ created(struct acts *acts, const struct event *e, enum act_kind kind)
 	if (*e->output != '\0')
 		result = json_parse(acts->arena,
 		    arena_copy(acts->arena, e->output, strlen(e->output)), strlen(e->output), &why);
-	for (const char *keys = "html_url url"; act->ref.number == 0;) {
-		char key[16];
+	for (size_t i = 0; i < COUNT(url_keys) && act->ref.number == 0; i++) {
 		struct ref ref;
 
-		if (!text_next(&keys, " ", key, sizeof(key)))
-			break;
-		if (ref_parse(&ref, json_str(result, key)) && ref.kind == named.kind)
+		if (ref_parse(&ref, json_str(result, url_keys[i])) && ref.kind == named.kind)
 			act->ref = ref;
 	}
 	if (act->ref.number == 0 && ref_set_number(&named, number_at(result, "number")))

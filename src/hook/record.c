@@ -40,7 +40,7 @@ record_acts(struct hook *h)
 		if (act->ref.number == 0 || !record_is_used(&h->config, act->kind))
 			continue;
 		if (act->kind != ACT_START)
-			act->recorded = watch_add(&h->session, &act->ref);
+			watch_add(&h->session, &act->ref);
 		else if (!act->doubtful && hook_locate(h, act))
 			act->recorded = watch_set_active(&h->session, &act->ref);
 	}

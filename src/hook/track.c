@@ -23,7 +23,7 @@ learn_kind(struct hook *h, struct ref *ref)
 	const struct item *item = hook_item(h, ref, NULL, &item_kind);
 
 	if (item != NULL && item->facts != NULL)
-		ref->kind = json_is(item->facts, "__typename", "Issue") ? REF_ISSUE : REF_PR;
+		ref->kind = item_kind_of(item->facts);
 	if (ref->kind == REF_ANY)
 		log_warn(
 		    "GitHub did not say whether %s is a pull request or an issue; give its URL",

@@ -16,7 +16,6 @@
 
 #define WAIT_TIMEOUT (30 * MINUTE)
 #define WAIT_INTERVAL (30 * SECOND)
-#define WAIT_INTERVAL_MIN 10
 #define LAST_LOOK (5 * SECOND) /* what a request may take of the time past the timeout */
 
 struct check {
@@ -96,9 +95,8 @@ look_with(struct check *c, struct fetch *f, struct row *rows, size_t which)
 	for (size_t i = 0; i < count; i++) {
 		struct ref *ref = &c->refs.at[places[i]];
 
-		if (ref->kind == REF_ANY && items[i].facts != NULL)
-			ref->kind = json_is(items[i].facts, "__typename", "Issue") ? REF_ISSUE :
-										     REF_PR;
+		if (ref->kind == REF_ANY)
+			ref->kind = item_kind_of(items[i].facts);
 		if (is_asked_of(c, which, ref))
 			judge_row(&rows[places[i]], c, which, &items[i], linked[i]);
 	}
@@ -159,7 +157,7 @@ static struct report
 wait_for_finding(struct check *c, const struct options *o, struct arena *arena, bool progress)
 {
 	int64_t end = clock_steady() + options_or(o, OPTION_TIMEOUT, WAIT_TIMEOUT);
-	int64_t interval = MAX(WAIT_INTERVAL_MIN, options_or(o, OPTION_INTERVAL, WAIT_INTERVAL));
+	int64_t interval = MAX(INTERVAL_MIN, options_or(o, OPTION_INTERVAL, WAIT_INTERVAL));
 	struct report report = look(c, arena, end + LAST_LOOK);
 	const struct row *row = awaited(c, &report, true);
 

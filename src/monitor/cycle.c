@@ -123,6 +123,7 @@ static void
 note_hosts(struct turn *t, const struct item *items, size_t count)
 {
 	struct buf seen = { 0 };
+	char host[HOSTNAME_SIZE];
 
 	for (size_t i = 0; i < count; i++) {
 		if (text_in(items[i].ref.host, buf_str(&seen)))
@@ -130,15 +131,13 @@ note_hosts(struct turn *t, const struct item *items, size_t count)
 		buf_printf(&seen, "%s ", items[i].ref.host);
 		note_host(t, items + i, count - i);
 	}
-	buf_free(&seen);
 	schedule_prune(t->troubles, t->which);
-	for (size_t i = 0; i < count; i++) {
-		const char *host = items[i].ref.host;
-
+	for (const char *list = buf_str(&seen); text_next(&list, " ", host, sizeof(host));) {
 		if (!schedule_find(t->troubles, MONITORS, host) &&
 		    turn_any_told(t, health_outage_key(&t->arena, host)))
 			health_recovery(&t->queue, &t->arena, host);
 	}
+	buf_free(&seen);
 }
 
 static void

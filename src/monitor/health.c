@@ -74,6 +74,6 @@ health_outage(struct queue *q, struct arena *arena, const struct trouble *troubl
 void
 health_recovery(struct queue *q, struct arena *arena, const char *host)
 {
-	report(q, arena, text_keep(arena, "%s" HEALTH_OVER, health_outage_key(arena, host)), host,
-	    "is reachable again, and the outage is over", "", "none");
+	report(q, arena, text_keep(arena, "%s" HEALTH_OVER, health_outage_key(arena, host)),
+	    text_keep(arena, "%s", host), "is reachable again, and the outage is over", "", "none");
 }

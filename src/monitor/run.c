@@ -11,7 +11,6 @@
 
 #define INITIAL_DELAY (120 * SECOND)
 #define IDLE_INTERVAL (5 * MINUTE)
-#define INTERVAL_MIN 10
 
 struct loop {
 	const struct options *options;

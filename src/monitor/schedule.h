@@ -7,6 +7,8 @@
 #include "base/hostname.h"
 #include "ipc/reply.h"
 
+enum { INTERVAL_MIN = 10 };
+
 /* One monitor's run of failures on one host. */
 struct trouble {
 	char host[HOSTNAME_SIZE];

@@ -66,13 +66,6 @@ async function inWorld(pulls, body) {
   }
 }
 
-function resume(w) {
-  const sessions = new Map();
-
-  w.github.server.on('newSession', (id, data, done) => done(void sessions.set(id.toString('hex'), data)));
-  w.github.server.on('resumeSession', (id, done) => done(null, sessions.get(id.toString('hex')) ?? null));
-}
-
 const reach = (w, cycles) => until(() => w.cycles >= cycles, `${cycles} cycles`, 1200000);
 
 // The interval is read at each cycle, so a long one in the user's file brings the monitor to rest.
@@ -158,7 +151,7 @@ await inWorld(5, async (w) => {
 
 let resumed;
 await inWorld(5, async (w) => {
-  resume(w);
+  w.github.allowResumption();
 
   const { monitor, ms } = await cycleCost(w, 300);
   const [memory, open, woken] = [megabytes(monitor), descriptors(monitor), wakeUps(monitor)];
@@ -176,13 +169,13 @@ await inWorld(5, async (w) => {
 });
 
 await inWorld(5, async (w) => {
-  resume(w);
+  w.github.allowResumption();
   show('CPU of one look by git, in a small tree', (await cycleCost(w, 300, '--stale-after 0s')).ms - resumed, 'ms');
 });
 
 for (const pulls of [50, 500]) {
   await inWorld(pulls, async (w) => {
-    resume(w);
+    w.github.allowResumption();
 
     const { monitor, ms } = await cycleCost(w, 5000 / pulls);
 

@@ -89,10 +89,7 @@ scenario('a signature that was good vouches for no other certificate', async (w,
 });
 
 scenario('a session is resumed on a new connection', async (w, github) => {
-  const sessions = new Map();
-
-  github.server.on('newSession', (id, data, done) => done(void sessions.set(id.toString('hex'), data)));
-  github.server.on('resumeSession', (id, done) => done(null, sessions.get(id.toString('hex')) ?? null));
+  github.allowResumption();
   github.keepAlive = false;
   w.watch(pull(1));
   w.loop();

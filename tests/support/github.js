@@ -37,6 +37,14 @@ export class GitHub {
     this.server.closeAllConnections();
   }
 
+  // By session id, the only way that BearSSL knows.
+  allowResumption() {
+    const sessions = new Map();
+
+    this.server.on('newSession', (id, data, done) => done(void sessions.set(id.toString('hex'), data)));
+    this.server.on('resumeSession', (id, done) => done(null, sessions.get(id.toString('hex')) ?? null));
+  }
+
   // Returns the first.
   put(...items) {
     for (const item of items) this.items.set(`${item.repository.nameWithOwner}#${item.number}`, item);
