@@ -5,12 +5,14 @@ import { BOARD, MONITORS_ON, World, until } from './support/world.js';
 const w = await World.start();
 const work = w.github.put(issue(3, { projectItems: [card('Todo')] }));
 const defect = w.github.put(issue(9, bug()));
-const pr = w.github.put(pull(7, {
-  checks: [check('lint', null), check('test', null)],
-  reviewDecision: 'REVIEW_REQUIRED',
-  mergeStateStatus: 'BLOCKED',
-  closingIssuesReferences: [work],
-}));
+const pr = w.github.put(
+  pull(7, {
+    checks: [check('lint', null), check('test', null)],
+    reviewDecision: 'REVIEW_REQUIRED',
+    mergeStateStatus: 'BLOCKED',
+    closingIssuesReferences: [work],
+  }),
+);
 
 w.config(MONITORS_ON + BOARD);
 w.repo();
@@ -29,23 +31,31 @@ async function step(story, change) {
 
 console.log(`gdlc-monitor is polling a stand-in GitHub at https://${w.github.host}`);
 try {
-  await step('The agent runs gh issue develop 3, and the hook sees it.', () => w.after('gh issue develop 3 --checkout'));
+  await step('The agent runs gh issue develop 3, and the hook sees it.', () =>
+    w.after('gh issue develop 3 --checkout'),
+  );
   await step('It runs gh pr create and moves on. Then a check fails.', async () => {
     work.projectItems[0].status = 'In progress';
     await w.after('git push && gh pr create --fill', w.github.url(pr));
     pr.checks = [check('lint', 'FAILURE'), check('test', 'SUCCESS')];
   });
-  await step('The fix is pushed, and a review lands.', () => Object.assign(pr, {
-    checks: [check('lint', 'SUCCESS'), check('test', 'SUCCESS')],
-    reviewDecision: 'CHANGES_REQUESTED',
-    latestOpinionatedReviews: [review('reviewer', 'CHANGES_REQUESTED')],
-    reviewThreads: [thread('src/parse.c'), thread('README.md')],
-  }));
-  await step('It filed a bug on the way, and forgot about it.', () => w.after('gh issue create -t Crash -b Details -l bug', w.github.url(defect)));
-  await step('The threads are resolved, and the reviewer approves.', () => Object.assign(pr, {
-    reviewDecision: 'APPROVED', mergeStateStatus: 'CLEAN', reviewThreads: [],
-  }));
-  await step('It is merged.', () => { pr.state = 'MERGED'; });
+  await step('The fix is pushed, and a review lands.', () =>
+    Object.assign(pr, {
+      checks: [check('lint', 'SUCCESS'), check('test', 'SUCCESS')],
+      reviewDecision: 'CHANGES_REQUESTED',
+      latestOpinionatedReviews: [review('reviewer', 'CHANGES_REQUESTED')],
+      reviewThreads: [thread('src/parse.c'), thread('README.md')],
+    }),
+  );
+  await step('It filed a bug on the way, and forgot about it.', () =>
+    w.after('gh issue create -t Crash -b Details -l bug', w.github.url(defect)),
+  );
+  await step('The threads are resolved, and the reviewer approves.', () =>
+    Object.assign(pr, { reviewDecision: 'APPROVED', mergeStateStatus: 'CLEAN', reviewThreads: [] }),
+  );
+  await step('It is merged.', () => {
+    pr.state = 'MERGED';
+  });
 } finally {
   await w.stop();
 }

@@ -27,18 +27,37 @@ try {
     key: Buffer.from(createPrivateKey(leaf.key).export({ format: 'jwk' }).d, 'base64url'),
     reply: `HTTP/1.1 200 OK\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
     time: String(Math.ceil(Date.now() / 1000)),
-    event: w.event('PostToolUse', { cwd: '/', tool_name: 'Bash', tool_input: { command: 'gh pr create' }, tool_response: { stdout: 'https://localhost/acme/app/pull/1' } }),
+    event: w.event('PostToolUse', {
+      cwd: '/',
+      tool_name: 'Bash',
+      tool_input: { command: 'gh pr create' },
+      tool_response: { stdout: 'https://localhost/acme/app/pull/1' },
+    }),
     'home/.config/gdlc/config.yml': MONITORS_ON,
     'dev/.keep': '',
     'proc/.keep': '',
   };
 
   for (const [name, bytes] of Object.entries(files)) w.write(`guest/${name}`, bytes, 0o755);
-  execFileSync('sh', ['-c', 'find . | cpio --quiet -o -H newc -R 0:0 >../initrd'], { cwd: `${w.top}/guest` });
+  execFileSync('sh', ['-c', 'find . | cpio --quiet -o -H newc -R 0:0 >../initrd'], {
+    cwd: `${w.top}/guest`,
+  });
 
-  const report = execFileSync('qemu-system-aarch64', [...'-M virt -cpu cortex-a72 -m 256 -nographic -no-reboot -nic none'.split(' '),
-    '-kernel', `${built}/vmlinuz`, '-initrd', `${w.top}/initrd`, '-append', 'console=ttyAMA0 loglevel=0 panic=-1'], { timeout: 300000, stdio: 'pipe' })
-    .toString().replaceAll('\r', '');
+  const report = execFileSync(
+    'qemu-system-aarch64',
+    [
+      ...'-M virt -cpu cortex-a72 -m 256 -nographic -no-reboot -nic none'.split(' '),
+      '-kernel',
+      `${built}/vmlinuz`,
+      '-initrd',
+      `${w.top}/initrd`,
+      '-append',
+      'console=ttyAMA0 loglevel=0 panic=-1',
+    ],
+    { timeout: 300000, stdio: 'pipe' },
+  )
+    .toString()
+    .replaceAll('\r', '');
 
   console.log(report);
   assertDenials(report);

@@ -37,18 +37,35 @@ for (const program of ['gdlc-monitor', 'gdlc-hook']) {
   });
 }
 
-scenario('in every running process, RELRO is read-only and nothing is both writable and executable', async (w, github) => {
-  const address = BigInt(run('readelf', '-lW', `${BIN}/gdlc-monitor`).match(/GNU_RELRO +\S+ (\S+)/)[1]);
+scenario(
+  'in every running process, RELRO is read-only and nothing is both writable and executable',
+  async (w, github) => {
+    const address = BigInt(
+      run('readelf', '-lW', `${BIN}/gdlc-monitor`).match(/GNU_RELRO +\S+ (\S+)/)[1],
+    );
 
-  w.watch(pull(1));
+    w.watch(pull(1));
 
-  const monitor = w.loop();
-  await until(() => github.requests.length);
-  for (const pid of Object.values(family(monitor.pid))) {
-    const maps = proc(pid, 'maps').trim().split('\n').map((line) => line.match(/(\w+)-(\w+) (\S+).*/));
-    const relro = BigInt(`0x${maps.find(([line]) => line.endsWith('gdlc-monitor'))[1]}`) + address;
+    const monitor = w.loop();
+    await until(() => github.requests.length);
+    for (const pid of Object.values(family(monitor.pid))) {
+      const maps = proc(pid, 'maps')
+        .trim()
+        .split('\n')
+        .map((line) => line.match(/(\w+)-(\w+) (\S+).*/));
+      const relro =
+        BigInt(`0x${maps.find(([line]) => line.endsWith('gdlc-monitor'))[1]}`) + address;
 
-    assert.equal(maps.find(([, start, end]) => BigInt(`0x${start}`) <= relro && relro < BigInt(`0x${end}`))[3], 'r--p');
-    assert.deepEqual(maps.filter((map) => map[3].includes('wx')), []);
-  }
-});
+      assert.equal(
+        maps.find(
+          ([, start, end]) => BigInt(`0x${start}`) <= relro && relro < BigInt(`0x${end}`),
+        )[3],
+        'r--p',
+      );
+      assert.deepEqual(
+        maps.filter((map) => map[3].includes('wx')),
+        [],
+      );
+    }
+  },
+);

@@ -12,7 +12,8 @@ const NOBODY = { uid: 65534, gid: 65534 };
 
 // Copies, since the checkout may be where no other user can reach.
 function settle(w, user) {
-  for (const file of [aid('denials'), aid('without'), `${BIN}/gdlc-monitor`, root.file]) fs.copyFileSync(file, `${w.top}/${file.split('/').pop()}`);
+  for (const file of [aid('denials'), aid('without'), `${BIN}/gdlc-monitor`, root.file])
+    fs.copyFileSync(file, `${w.top}/${file.split('/').pop()}`);
   w.env.SSL_CERT_FILE = `${w.top}/${root.file.split('/').pop()}`;
   w.repo();
   w.watch(pull(1, failing()));
@@ -22,7 +23,10 @@ function settle(w, user) {
   execFileSync('chown', ['-R', `${user.uid ?? 0}`, w.top]);
 }
 
-for (const [who, user] of [['root', {}], ['an ordinary user', NOBODY]]) {
+for (const [who, user] of [
+  ['root', {}],
+  ['an ordinary user', NOBODY],
+]) {
   for (const landlock of [true, false]) {
     const where = `as ${who}${landlock ? '' : ', with no Landlock'}`;
     const options = (w) => ({ ...user, via: landlock ? [] : [`${w.top}/without`, 'landlock'] });
@@ -39,12 +43,24 @@ for (const [who, user] of [['root', {}], ['an ordinary user', NOBODY]]) {
     scenario(`the monitor works, under its filters, ${where}`, async (w) => {
       settle(w, user);
 
-      const monitor = w.spawn(`${w.top}/gdlc-monitor`, 'run --initial-delay 0s --stale-after 0s'.split(' '), options(w));
+      const monitor = w.spawn(
+        `${w.top}/gdlc-monitor`,
+        'run --initial-delay 0s --stale-after 0s'.split(' '),
+        options(w),
+      );
       await until(() => /failing[^]*uncommitted/.test(monitor.out));
 
       const { broker, worker, net } = family(monitor.pid);
-      for (const pid of [worker, net]) assert.equal(field(pid, 'status', 'Seccomp_filters'), field(broker, 'status', 'Seccomp_filters') + 1);
-      if (!landlock) assert.match((await w.spawn(`${w.top}/gdlc-monitor`, ['doctor'], options(w)).done).out, /^warn.*no Landlock/);
+      for (const pid of [worker, net])
+        assert.equal(
+          field(pid, 'status', 'Seccomp_filters'),
+          field(broker, 'status', 'Seccomp_filters') + 1,
+        );
+      if (!landlock)
+        assert.match(
+          (await w.spawn(`${w.top}/gdlc-monitor`, ['doctor'], options(w)).done).out,
+          /^warn.*no Landlock/,
+        );
     });
   }
 }
@@ -53,11 +69,12 @@ scenario("the user's other programs cannot look into any of its processes", asyn
   settle(w, NOBODY);
 
   const monitor = w.spawn(`${w.top}/gdlc-monitor`, 'run --initial-delay 0s'.split(' '), NOBODY);
-  const canRead = async (pid) => (await w.spawn('/bin/cat', [`/proc/${pid}/maps`], NOBODY).done).status === 0;
+  const canRead = async (pid) =>
+    (await w.spawn('/bin/cat', [`/proc/${pid}/maps`], NOBODY).done).status === 0;
 
   await until(() => monitor.out);
   assert.ok(await canRead(w.spawn('/bin/sleep', ['60'], NOBODY).pid));
-  for (const pid of Object.values(family(monitor.pid))) assert.ok(!await canRead(pid));
+  for (const pid of Object.values(family(monitor.pid))) assert.ok(!(await canRead(pid)));
 });
 
 scenario('with no seccomp nothing is fetched, unless the user allows it', async (w, github) => {

@@ -14,7 +14,9 @@ const API_KEY = 'sk-theHostsOwnKey0123456789';
 // Throws where any readable part of the process cannot be read.
 function memoryOf(pid) {
   const fd = fs.openSync(`/proc/${pid}/mem`, 'r');
-  const regions = [...proc(pid, 'maps').matchAll(/^(\w+)-(\w+) r.*$/gm)].filter(([line]) => !/\[v(var|syscall)/.test(line));
+  const regions = [...proc(pid, 'maps').matchAll(/^(\w+)-(\w+) r.*$/gm)].filter(
+    ([line]) => !/\[v(var|syscall)/.test(line),
+  );
   const parts = regions.map(([, start, end]) => {
     const bytes = Buffer.alloc(Number(BigInt(`0x${end}`) - BigInt(`0x${start}`)));
 
@@ -30,47 +32,77 @@ function memoryOf(pid) {
 const holds = (pid, ...secrets) => secrets.map((secret) => memoryOf(pid).includes(secret));
 
 const sources = {
-  'the environment': (w) => { w.env.GH_ENTERPRISE_TOKEN = TOKEN; return 'user: me'; },
+  'the environment': (w) => {
+    w.env.GH_ENTERPRISE_TOKEN = TOKEN;
+    return 'user: me';
+  },
   'hosts.yml': () => `oauth_token: ${TOKEN}`,
-  'the keyring': (w) => { w.write('bin/gh', `#!/bin/sh\necho ${TOKEN}\n`, 0o755); return 'user: me'; },
+  'the keyring': (w) => {
+    w.write('bin/gh', `#!/bin/sh\necho ${TOKEN}\n`, 0o755);
+    return 'user: me';
+  },
 };
 
 for (const [source, keep] of Object.entries(sources)) {
   const prepare = (w, name) => {
-    Object.assign(w.env, { GH_ENTERPRISE_TOKEN: '', ANTHROPIC_API_KEY: API_KEY, GH_HOST: `${name}:${w.github.port}` });
-    w.write('home/.config/gh/hosts.yml', `${name}:\n  ${keep(w)}\nother.localhost:\n  oauth_token: ${OTHER}\n`);
+    Object.assign(w.env, {
+      GH_ENTERPRISE_TOKEN: '',
+      ANTHROPIC_API_KEY: API_KEY,
+      GH_HOST: `${name}:${w.github.port}`,
+    });
+    w.write(
+      'home/.config/gh/hosts.yml',
+      `${name}:\n  ${keep(w)}\nother.localhost:\n  oauth_token: ${OTHER}\n`,
+    );
     w.watch(pull(1, { ...failing(), baseRefName: TOKEN }));
   };
 
-  scenario(`a token from ${source} is in net, and in no output, scratch, argv, environ or worker`, async (w) => {
-    prepare(w, 'localhost');
+  scenario(
+    `a token from ${source} is in net, and in no output, scratch, argv, environ or worker`,
+    async (w) => {
+      prepare(w, 'localhost');
 
-    const monitor = w.loop('--interval 1h');
-    await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
+      const monitor = w.loop('--interval 1h');
+      await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
 
-    const { broker, worker, net: netProcess } = family(monitor.pid);
-    assert.deepEqual(holds(netProcess, PIECE, OTHER, API_KEY), [true, false, false]);
-    assert.deepEqual(holds(worker, PIECE, OTHER, API_KEY), [false, false, false]);
-    assert.deepEqual(holds(broker, PIECE, OTHER, API_KEY), [source === 'the environment', false, false]);
-    for (const pid of [broker, worker, netProcess]) {
-      assert.match(proc(pid, 'cmdline'), /run/);
-      assert.ok(!(proc(pid, 'cmdline') + fs.readFileSync(`/proc/${pid}/environ`)).includes(PIECE));
-    }
-    assert.equal((await w.spawn('/bin/grep', ['-r', PIECE, w.tmp]).done).status, 1);
-  });
+      const { broker, worker, net: netProcess } = family(monitor.pid);
+      assert.deepEqual(holds(netProcess, PIECE, OTHER, API_KEY), [true, false, false]);
+      assert.deepEqual(holds(worker, PIECE, OTHER, API_KEY), [false, false, false]);
+      assert.deepEqual(holds(broker, PIECE, OTHER, API_KEY), [
+        source === 'the environment',
+        false,
+        false,
+      ]);
+      for (const pid of [broker, worker, netProcess]) {
+        assert.match(proc(pid, 'cmdline'), /run/);
+        assert.ok(
+          !(proc(pid, 'cmdline') + fs.readFileSync(`/proc/${pid}/environ`)).includes(PIECE),
+        );
+      }
+      assert.equal((await w.spawn('/bin/grep', ['-r', PIECE, w.tmp]).done).status, 1);
+    },
+  );
 
-  scenario(`a token from ${source} is not in dial, nor a proxy's password in net`, async (w, _, t) => {
-    const proxy = net.createServer((socket) => socket.on('error', () => {}));
+  scenario(
+    `a token from ${source} is not in dial, nor a proxy's password in net`,
+    async (w, _, t) => {
+      const proxy = net.createServer((socket) => socket.on('error', () => {}));
 
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    t.after(() => proxy.close());
-    prepare(w, 'github.localhost');
+      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+      t.after(() => proxy.close());
+      prepare(w, 'github.localhost');
 
-    const monitor = w.loop('--interval 1h', { env: { HTTPS_PROXY: `me:theProxysPassword@127.0.0.1:${proxy.address().port}` } });
-    await once(proxy, 'connection');
+      const monitor = w.loop('--interval 1h', {
+        env: { HTTPS_PROXY: `me:theProxysPassword@127.0.0.1:${proxy.address().port}` },
+      });
+      await once(proxy, 'connection');
 
-    const { dial, worker, net: netProcess } = family(monitor.pid);
-    assert.deepEqual(holds(dial, PIECE, OTHER, 'theProxysPassword'), [false, false, true]);
-    assert.deepEqual([worker, netProcess].flatMap((pid) => holds(pid, 'theProxysPassword')), [false, false]);
-  });
+      const { dial, worker, net: netProcess } = family(monitor.pid);
+      assert.deepEqual(holds(dial, PIECE, OTHER, 'theProxysPassword'), [false, false, true]);
+      assert.deepEqual(
+        [worker, netProcess].flatMap((pid) => holds(pid, 'theProxysPassword')),
+        [false, false],
+      );
+    },
+  );
 }

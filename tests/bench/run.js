@@ -12,18 +12,24 @@ import { BIN, BOARD, MONITORS_ON, World, sleep, until } from '../support/world.j
 const sum = (list) => list.reduce((a, b) => a + b, 0);
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i + 1));
 const pids = (child) => Object.values(family(child.pid));
-const megabytes = (child) => sum(pids(child).map((pid) => field(pid, 'smaps_rollup', 'Pss'))) * 1024 / 1e6;
-const descriptors = (child) => sum(pids(child).map((pid) => fs.readdirSync(`/proc/${pid}/fd`).length));
-const wakeUps = (child) => sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[2])));
+const megabytes = (child) =>
+  (sum(pids(child).map((pid) => field(pid, 'smaps_rollup', 'Pss'))) * 1024) / 1e6;
+const descriptors = (child) =>
+  sum(pids(child).map((pid) => fs.readdirSync(`/proc/${pid}/fd`).length));
+const wakeUps = (child) =>
+  sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[2])));
 
 // Time on a processor, in ms: the living processes' own, and that of the children the broker reaped.
-const cpu = (child) => sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[0]))) / 1e6
-  + 10 * sum(proc(child.pid, 'stat').split(') ')[1].split(' ').slice(13, 15).map(Number));
+const cpu = (child) =>
+  sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[0]))) / 1e6 +
+  10 * sum(proc(child.pid, 'stat').split(') ')[1].split(' ').slice(13, 15).map(Number));
 
 function show(name, value, unit, goal) {
   const missed = value > goal;
 
-  console.log(`${name.padEnd(62)}${String(Number(value.toPrecision(3))).padStart(7)} ${unit.padEnd(4)}${goal === undefined ? '' : `goal ${goal}`}${missed ? '  MISSED' : ''}`);
+  console.log(
+    `${name.padEnd(62)}${String(Number(value.toPrecision(3))).padStart(7)} ${unit.padEnd(4)}${goal === undefined ? '' : `goal ${goal}`}${missed ? '  MISSED' : ''}`,
+  );
   if (missed) process.exitCode = 1;
 }
 
@@ -36,14 +42,23 @@ async function inWorld(pulls, body) {
   const w = await World.start({ cert: leaf.pem + middle.pem, key: leaf.key });
   const answers = new Map();
 
-  w.env.SSL_CERT_FILE = w.write('bundle.pem', fs.readFileSync('/etc/ssl/certs/ca-certificates.crt') + top.pem);
+  w.env.SSL_CERT_FILE = w.write(
+    'bundle.pem',
+    fs.readFileSync('/etc/ssl/certs/ca-certificates.crt') + top.pem,
+  );
   w.config(MONITORS_ON + BOARD);
   w.repo();
-  w.watch(...many(pulls, (n) => pull(n, {
-    checks: many(8, (i) => check(`job ${i}`, i > 1 ? 'SUCCESS' : 'FAILURE')),
-    reviewThreads: many(4, (i) => thread(`src/file${i}.c`, true)),
-    latestOpinionatedReviews: [review('reviewer', 'APPROVED')],
-  })), issue(1001, bug()), issue(1002));
+  w.watch(
+    ...many(pulls, (n) =>
+      pull(n, {
+        checks: many(8, (i) => check(`job ${i}`, i > 1 ? 'SUCCESS' : 'FAILURE')),
+        reviewThreads: many(4, (i) => thread(`src/file${i}.c`, true)),
+        latestOpinionatedReviews: [review('reviewer', 'APPROVED')],
+      }),
+    ),
+    issue(1001, bug()),
+    issue(1002),
+  );
   w.activate(issue(1003, { projectItems: [card('In progress')] }));
   w.github.requests = { push: () => {} };
   Object.assign(w, { cycles: 0, queries: new Map() });
@@ -56,7 +71,11 @@ async function inWorld(pulls, body) {
     w.queries.set(key, record);
     w.cycles += last;
     w.resumed = record.resumed;
-    return [200, answers.get(key), { 'content-type': 'application/json', connection: last ? 'close' : 'keep-alive' }];
+    return [
+      200,
+      answers.get(key),
+      { 'content-type': 'application/json', connection: last ? 'close' : 'keep-alive' },
+    ];
   };
   try {
     await body(w);
@@ -93,20 +112,35 @@ async function cycleCost(w, cycles, more = '') {
 }
 
 async function measure(w, runs, input, ...command) {
-  const { status, out, err } = await w.spawn(aid('measure'), [String(runs), w.write('input', input), ...command]).done;
+  const { status, out, err } = await w.spawn(aid('measure'), [
+    String(runs),
+    w.write('input', input),
+    ...command,
+  ]).done;
 
   assert.equal(status, 0, err);
   return JSON.parse(out);
 }
 
-const which = (name) => execFileSync('sh', ['-c', `command -v ${name}`]).toString().trim();
+const which = (name) =>
+  execFileSync('sh', ['-c', `command -v ${name}`])
+    .toString()
+    .trim();
 const version = (name) => execFileSync(name, ['--version']).toString().split('\n')[0];
-console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores; Linux ${os.release()}; node ${process.version}; ${version('gh')}\n`);
+console.log(
+  `${os.cpus()[0].model}, ${os.cpus().length} cores; Linux ${os.release()}; node ${process.version}; ${version('gh')}\n`,
+);
 
-for (const program of ['gdlc-monitor', 'gdlc-hook']) show(`size of ${program}`, fs.statSync(`${BIN}/${program}`).size / 1024, 'KiB', 768);
+for (const program of ['gdlc-monitor', 'gdlc-hook'])
+  show(`size of ${program}`, fs.statSync(`${BIN}/${program}`).size / 1024, 'KiB', 768);
 
 await inWorld(5, async (w) => {
-  const event = (stdout) => w.event('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'cd src && ls -l | head' }, tool_response: { stdout } });
+  const event = (stdout) =>
+    w.event('PostToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command: 'cd src && ls -l | head' },
+      tool_response: { stdout },
+    });
   const floor = await measure(w, 500, '', aid('nothing'));
   const node = await measure(w, 50, '', process.execPath, '-e', '');
   const hook = await measure(w, 500, event('a line of output\n'.repeat(10)), `${BIN}/gdlc-hook`);
@@ -116,10 +150,15 @@ await inWorld(5, async (w) => {
   show('hook, on an event that concerns no rule', hook.time, 'ms', 2);
   show('  as a share of node', hook.time / node.time, '', 0.05);
   for (const size of [1, 10]) {
-    const large = await measure(w, 20, event('a line of output\n'.repeat(size * 1e6 / 18)), `${BIN}/gdlc-hook`);
+    const large = await measure(
+      w,
+      20,
+      event('a line of output\n'.repeat((size * 1e6) / 18)),
+      `${BIN}/gdlc-hook`,
+    );
 
     show(`hook, on an event of ${size} MB`, large.time, 'ms');
-    show('  its peak memory', large.peak * 1024 / 1e6, 'MB');
+    show('  its peak memory', (large.peak * 1024) / 1e6, 'MB');
   }
 });
 
@@ -141,12 +180,27 @@ await inWorld(5, async (w) => {
   assert.equal(w.resumed, false);
   monitor.kill();
   for (const { query, variables } of [...w.queries.values()]) {
-    gh += (await measure(w, 10, JSON.stringify({ query, variables }), which('gh'), 'api', 'graphql', '--input', '-')).cpu;
+    gh += (
+      await measure(
+        w,
+        10,
+        JSON.stringify({ query, variables }),
+        which('gh'),
+        'api',
+        'graphql',
+        '--input',
+        '-',
+      )
+    ).cpu;
   }
   show('CPU of gh, sending the same three queries', gh, 'ms');
   show('CPU a cycle, with a full handshake', ms, 'ms', 20);
   show('  as a share of gh', ms / gh, '', 0.1);
-  show('CPU of a first cycle, which also reads the roots and runs git', (await measure(w, 20, '', `${BIN}/gdlc-monitor`, 'run', '--once')).cpu, 'ms');
+  show(
+    'CPU of a first cycle, which also reads the roots and runs git',
+    (await measure(w, 20, '', `${BIN}/gdlc-monitor`, 'run', '--once')).cpu,
+    'ms',
+  );
 });
 
 let resumed;
@@ -170,7 +224,11 @@ await inWorld(5, async (w) => {
 
 await inWorld(5, async (w) => {
   w.github.allowResumption();
-  show('CPU of one look by git, in a small tree', (await cycleCost(w, 300, '--stale-after 0s')).ms - resumed, 'ms');
+  show(
+    'CPU of one look by git, in a small tree',
+    (await cycleCost(w, 300, '--stale-after 0s')).ms - resumed,
+    'ms',
+  );
 });
 
 for (const pulls of [50, 500]) {
@@ -180,7 +238,11 @@ for (const pulls of [50, 500]) {
     const { monitor, ms } = await cycleCost(w, 5000 / pulls);
 
     show(`CPU a cycle, with ${pulls} pull requests`, ms, 'ms');
-    show('  peak memory of the worker', field(family(monitor.pid).worker, 'status', 'VmHWM') * 1024 / 1e6, 'MB');
+    show(
+      '  peak memory of the worker',
+      (field(family(monitor.pid).worker, 'status', 'VmHWM') * 1024) / 1e6,
+      'MB',
+    );
     show('  resting memory afterwards', megabytes(monitor), 'MB');
   });
 }

@@ -3,47 +3,109 @@ import fs from 'node:fs';
 import { bug, card, failing, issue, pending, pull } from '../support/items.js';
 import { BIN, BOARD, scenario, until } from '../support/world.js';
 
-scenario('the table has a row for every item, and needs no config or session', async (w, github) => {
-  w.config('');
-  github.put(pull(1, failing()), pull(22, pending()), issue(3));
+scenario(
+  'the table has a row for every item, and needs no config or session',
+  async (w, github) => {
+    w.config('');
+    github.put(pull(1, failing()), pull(22, pending()), issue(3));
 
-  const { status, out, err } = await w.monitor(`check acme/app#1 ${github.url(pull(22))}/files acme/app#3 ACME/app#1`);
-  assert.equal(out, `\
+    const { status, out, err } = await w.monitor(
+      `check acme/app#1 ${github.url(pull(22))}/files acme/app#3 ACME/app#1`,
+    );
+    assert.equal(
+      out,
+      `\
 ITEM         STATE  STATUS                        NEXT STEP
 acme/app#1   open   has 1 failing check ("lint")  fix or re-run the checks
                       "lint" https://ci.example/runs/1
 acme/app#22  open   waiting for 2 checks          -
 acme/app#3   open   no finding                    -
-`);
-  assert.deepEqual([status, err, fs.readdirSync(w.tmp)], [1, '', []]);
-});
+`,
+    );
+    assert.deepEqual([status, err, fs.readdirSync(w.tmp)], [1, '', []]);
+  },
+);
 
 scenario('the exit status is that of the weightiest item', async (w, github) => {
-  github.put(pull(1), pull(2, { state: 'MERGED' }), pull(3, pending()), pull(4, failing()), issue(5), issue(6, bug()), pull(7, { state: 'CLOSED' }));
-  for (const [numbers, status] of [[[1, 2, 5], 0], [[1, 3], 8], [[3, 4], 1], [[6], 1], [[7], 1], [[4, 99], 3]]) {
-    assert.equal((await w.monitor(`check ${numbers.map((n) => `acme/app#${n}`).join(' ')}`)).status, status, String(numbers));
+  github.put(
+    pull(1),
+    pull(2, { state: 'MERGED' }),
+    pull(3, pending()),
+    pull(4, failing()),
+    issue(5),
+    issue(6, bug()),
+    pull(7, { state: 'CLOSED' }),
+  );
+  for (const [numbers, status] of [
+    [[1, 2, 5], 0],
+    [[1, 3], 8],
+    [[3, 4], 1],
+    [[6], 1],
+    [[7], 1],
+    [[4, 99], 3],
+  ]) {
+    assert.equal(
+      (await w.monitor(`check ${numbers.map((n) => `acme/app#${n}`).join(' ')}`)).status,
+      status,
+      String(numbers),
+    );
   }
   assert.equal((await w.monitor('check')).status, 3);
 });
 
 scenario('--json has the documented shape', async (w, github) => {
-  const common = { host: github.host, kind: 'pull-request', state: 'open', waitingFor: null, error: null, findings: [] };
+  const common = {
+    host: github.host,
+    kind: 'pull-request',
+    state: 'open',
+    waitingFor: null,
+    error: null,
+    findings: [],
+  };
 
   github.put(pull(1, failing()), pull(2, { isDraft: true }));
-  assert.deepEqual(JSON.parse((await w.monitor('check --json acme/app#1 acme/app#2 acme/app#3')).out), {
-    version: 1,
-    result: 'unknown',
-    items: [
-      { ...common, ref: 'acme/app#1', result: 'work', findings: [{
-        monitor: 'pr-settlement', kind: 'ci-failed', summary: 'has 1 failing check', nextStep: 'fix or re-run the checks',
-        details: [{ text: '"lint"', url: 'https://ci.example/runs/1' }],
-      }] },
-      { ...common, ref: 'acme/app#2', state: 'draft', result: 'waiting', waitingFor: 'the draft to be marked ready' },
-      { ...common, ref: 'acme/app#3', kind: 'unknown', state: 'unknown', result: 'unknown', error: {
-        cause: 'gone', message: 'it is gone, or the token cannot see it', fix: 'check the reference, and the account with gh auth status --hostname localhost',
-      } },
-    ],
-  });
+  assert.deepEqual(
+    JSON.parse((await w.monitor('check --json acme/app#1 acme/app#2 acme/app#3')).out),
+    {
+      version: 1,
+      result: 'unknown',
+      items: [
+        {
+          ...common,
+          ref: 'acme/app#1',
+          result: 'work',
+          findings: [
+            {
+              monitor: 'pr-settlement',
+              kind: 'ci-failed',
+              summary: 'has 1 failing check',
+              nextStep: 'fix or re-run the checks',
+              details: [{ text: '"lint"', url: 'https://ci.example/runs/1' }],
+            },
+          ],
+        },
+        {
+          ...common,
+          ref: 'acme/app#2',
+          state: 'draft',
+          result: 'waiting',
+          waitingFor: 'the draft to be marked ready',
+        },
+        {
+          ...common,
+          ref: 'acme/app#3',
+          kind: 'unknown',
+          state: 'unknown',
+          result: 'unknown',
+          error: {
+            cause: 'gone',
+            message: 'it is gone, or the token cannot see it',
+            fix: 'check the reference, and the account with gh auth status --hostname localhost',
+          },
+        },
+      ],
+    },
+  );
 });
 
 scenario("by default it checks the session's items, whatever was told", async (w) => {
@@ -53,7 +115,10 @@ scenario("by default it checks the session's items, whatever was told", async (w
   await w.once();
 
   const { items } = JSON.parse((await w.monitor('check --json')).out);
-  assert.deepEqual(items.map(({ findings }) => findings.map(({ kind }) => kind)), [['ci-failed'], ['no-severity'], ['todo']]);
+  assert.deepEqual(
+    items.map(({ findings }) => findings.map(({ kind }) => kind)),
+    [['ci-failed'], ['no-severity'], ['todo']],
+  );
 });
 
 scenario('--wait lasts through a fault and an earlier merge, to a finding', async (w, github) => {
@@ -61,7 +126,10 @@ scenario('--wait lasts through a fault and an earlier merge, to a finding', asyn
 
   github.script = [undefined, [502, '']];
 
-  const waiting = w.spawn('gdlc-monitor', 'check --wait --interval 20ms acme/app#1 acme/app#2'.split(' '));
+  const waiting = w.spawn(
+    'gdlc-monitor',
+    'check --wait --interval 20ms acme/app#1 acme/app#2'.split(' '),
+  );
   await until(() => github.requests.length > 3);
   assert.equal(waiting.out, '');
   Object.assign(pr, failing());
@@ -72,12 +140,17 @@ scenario('--wait lasts through a fault and an earlier merge, to a finding', asyn
 scenario('--wait ends at the timeout, or at a fault that needs a person', async (w, github) => {
   github.put(pull(1, pending()));
   assert.equal((await w.monitor('check --wait --timeout=100ms acme/app#1')).status, 8);
-  assert.equal((await w.monitor('check --wait acme/app#1', { env: { GH_ENTERPRISE_TOKEN: 'wrong' } })).status, 3);
+  assert.equal(
+    (await w.monitor('check --wait acme/app#1', { env: { GH_ENTERPRISE_TOKEN: 'wrong' } })).status,
+    3,
+  );
 });
 
 scenario('colour and progress are for a terminal alone', async (w, github) => {
   const command = `'${BIN}/gdlc-monitor' check --wait --timeout 100ms acme/app#1`;
-  const onTerminal = async (env) => (await w.spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { env, input: null }).done).out;
+  const onTerminal = async (env) =>
+    (await w.spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { env, input: null }).done)
+      .out;
 
   github.put(pull(1, pending()));
   assert.ok((await onTerminal({})).includes('\x1b[33mwaiting for 2 checks'));

@@ -12,21 +12,41 @@ async function isOn(w, options) {
 scenario('any spelling of YAML means the same', async (w) => {
   const plain = 'packs:\n  monitors: true\n';
 
-  for (const text of [plain, `\ufeff${plain.replaceAll('\n', '\r\n')}`, '---\n"packs":\n      monitors: "True" # on\n...\n', 'packs: {monitors: yes}',
-    'x: &a {monitors: on}\npacks: *a', 'x: &a {monitors: TRUE}\npacks:\n  <<: *a', Buffer.from(`\ufeff${plain}`, 'utf16le')]) {
+  for (const text of [
+    plain,
+    `\ufeff${plain.replaceAll('\n', '\r\n')}`,
+    '---\n"packs":\n      monitors: "True" # on\n...\n',
+    'packs: {monitors: yes}',
+    'x: &a {monitors: on}\npacks: *a',
+    'x: &a {monitors: TRUE}\npacks:\n  <<: *a',
+    Buffer.from(`\ufeff${plain}`, 'utf16le'),
+  ]) {
     w.config(text);
     assert.ok(await isOn(w), String(text));
   }
-  for (const text of ['', '# packs: {monitors: true}', 'packs: {monitors: no}', 'packs: {monitors: maybe}', 'monitors: true', 'other: {packs: {monitors: true}}', '[1]']) {
+  for (const text of [
+    '',
+    '# packs: {monitors: true}',
+    'packs: {monitors: no}',
+    'packs: {monitors: maybe}',
+    'monitors: true',
+    'other: {packs: {monitors: true}}',
+    '[1]',
+  ]) {
     w.config(text);
-    assert.ok(!await isOn(w), text);
+    assert.ok(!(await isOn(w)), text);
   }
 });
 
 scenario('the nearest file that defines a section wins it whole', async (w) => {
   const cwd = w.folder('home/project/sub');
 
-  for (const [text, on] of [['board: {}', true], ['packs: {monitors: 3}', true], ['packs: {unknown: true}', false], ['packs: [', false]]) {
+  for (const [text, on] of [
+    ['board: {}', true],
+    ['packs: {monitors: 3}', true],
+    ['packs: {unknown: true}', false],
+    ['packs: [', false],
+  ]) {
     w.config(text, cwd);
     assert.equal(await isOn(w, { cwd }), on, text);
   }
@@ -35,14 +55,14 @@ scenario('the nearest file that defines a section wins it whole', async (w) => {
 scenario("the climb stops before home, and the user's file comes last", async (w) => {
   w.config('');
   w.config(MONITORS_ON, w.top);
-  assert.ok(!await isOn(w));
+  assert.ok(!(await isOn(w)));
   assert.ok(await isOn(w, { env: { XDG_CONFIG_HOME: path.join(w.top, '.config') } }));
   w.config(MONITORS_ON, w.home);
   assert.ok(await isOn(w));
 });
 
 scenario('GDLC_CONFIG=user leaves out every project file', async (w) => {
-  assert.ok(!await isOn(w, { env: { GDLC_CONFIG: 'user' } }));
+  assert.ok(!(await isOn(w, { env: { GDLC_CONFIG: 'user' } })));
 });
 
 scenario("a project's config may not be a link", async (w) => {
@@ -50,18 +70,25 @@ scenario("a project's config may not be a link", async (w) => {
 
   fs.rmSync(file);
   fs.symlinkSync(w.write('elsewhere.yml', MONITORS_ON), file);
-  assert.ok(!await isOn(w));
+  assert.ok(!(await isOn(w)));
   assert.match((await w.monitor('doctor')).out, /config\.yml.*link/);
 });
 
 scenario('a file that is broken or past a limit enables nothing, and says why', async (w) => {
-  const laughs = [...'bcdefgh'].map((name, i) => `${name}: &${name} [${Array(10).fill(`*${'abcdefg'[i]}`)}]`).join('\n');
+  const laughs = [...'bcdefgh']
+    .map((name, i) => `${name}: &${name} [${Array(10).fill(`*${'abcdefg'[i]}`)}]`)
+    .join('\n');
 
   w.config(MONITORS_ON, w.home);
-  for (const [text, cause] of [['packs:\n\tmonitors: true', /config\.yml:2: .*tab/], ['packs:\n  monitors:\u00a0true\n  hooks: true', /config\.yml:2: a no-break space/], [`${MONITORS_ON}#${'x'.repeat(256 << 10)}`, /256 KiB/],
-    [`${MONITORS_ON}a: ${'['.repeat(100)}`, /64/], [`${MONITORS_ON}a: &a [1]\n${laughs}`, /250,000/]]) {
+  for (const [text, cause] of [
+    ['packs:\n\tmonitors: true', /config\.yml:2: .*tab/],
+    ['packs:\n  monitors:\u00a0true\n  hooks: true', /config\.yml:2: a no-break space/],
+    [`${MONITORS_ON}#${'x'.repeat(256 << 10)}`, /256 KiB/],
+    [`${MONITORS_ON}a: ${'['.repeat(100)}`, /64/],
+    [`${MONITORS_ON}a: &a [1]\n${laughs}`, /250,000/],
+  ]) {
     w.config(text);
-    assert.ok(!await isOn(w));
+    assert.ok(!(await isOn(w)));
     assert.match((await w.once()).err, cause);
     assert.match((await w.monitor('doctor')).out, cause);
   }

@@ -17,9 +17,18 @@ async function doctor(w, env) {
 scenario('a healthy machine with no session passes, and nothing is written', async (w) => {
   const links = await doctor(w);
 
-  assert.deepEqual(links.map(({ name }) => name).join(' '), 'sandbox config scratch session git host token proxy network trust tls login scopes quota');
-  assert.deepEqual(links.slice(1).filter(({ status }) => status !== 'ok'), []);
-  assert.match(links.map(({ detail }) => detail).join(), /seccomp.*config\.yml.*from GH_ENTERPRISE_TOKEN.*SSL_CERT_FILE.*TLS 1\.2.*"agent".*4999/);
+  assert.deepEqual(
+    links.map(({ name }) => name).join(' '),
+    'sandbox config scratch session git host token proxy network trust tls login scopes quota',
+  );
+  assert.deepEqual(
+    links.slice(1).filter(({ status }) => status !== 'ok'),
+    [],
+  );
+  assert.match(
+    links.map(({ detail }) => detail).join(),
+    /seccomp.*config\.yml.*from GH_ENTERPRISE_TOKEN.*SSL_CERT_FILE.*TLS 1\.2.*"agent".*4999/,
+  );
   assert.deepEqual(fs.readdirSync(w.tmp), []);
 });
 
@@ -27,23 +36,56 @@ const breaks = [
   ['config', (w) => fs.rmSync(w.config('')), /^mkdir .*monitors: true/],
   ['config', (w) => w.config('packs: { monitors: ture }'), /^set monitors: true/],
   ['config', (w) => w.config('packs: { monitors: false }'), /monitors: true/],
-  ['config', (w) => w.config('monitors: { disable: [pr-settlement, board-hygiene, bug-triage] }', w.home), /take one off/],
-  ['session', (w) => { w.point(); w.write('tmp/gdlc-session-prs/s1.jsonl', Buffer.alloc(2 << 20)); }, /remove/],
-  ['items', (w) => { w.watch(pull(1)); w.github.items.set('acme/app#1', failure('FORBIDDEN', { saml_failure: true })); }, /SSO/],
+  [
+    'config',
+    (w) => w.config('monitors: { disable: [pr-settlement, board-hygiene, bug-triage] }', w.home),
+    /take one off/,
+  ],
+  [
+    'session',
+    (w) => {
+      w.point();
+      w.write('tmp/gdlc-session-prs/s1.jsonl', Buffer.alloc(2 << 20));
+    },
+    /remove/,
+  ],
+  [
+    'items',
+    (w) => {
+      w.watch(pull(1));
+      w.github.items.set('acme/app#1', failure('FORBIDDEN', { saml_failure: true }));
+    },
+    /SSO/,
+  ],
   ['scratch', (w) => ({ TMPDIR: w.write('file', ''), HOME: '' }), /TMPDIR/],
   ['host', () => ({ GDLC_HOSTS: 'github.com' }), /GDLC_HOSTS/],
   ['token', () => ({ GH_ENTERPRISE_TOKEN: '' }), /gh auth login/],
   ['network', async () => ({ GH_HOST: `localhost:${await freePort()}` }), /network/],
   ['trust', () => ({ SSL_CERT_FILE: '' }), /SSL_CERT_FILE/],
   ['login', () => ({ GH_ENTERPRISE_TOKEN: 'wrong' }), /unset it and run gh auth login/],
-  ['scopes', (w) => { w.github.scopes = 'repo'; w.config(MONITORS_ON + BOARD); }, /correct GH_ENTERPRISE_TOKEN, or unset it and run gh auth refresh -s read:project/],
-  ['quota', (w) => { w.github.always = [429, {}, { 'retry-after': 100 }]; }, /wait 2 min/],
+  [
+    'scopes',
+    (w) => {
+      w.github.scopes = 'repo';
+      w.config(MONITORS_ON + BOARD);
+    },
+    /correct GH_ENTERPRISE_TOKEN, or unset it and run gh auth refresh -s read:project/,
+  ],
+  [
+    'quota',
+    (w) => {
+      w.github.always = [429, {}, { 'retry-after': 100 }];
+    },
+    /wait 2 min/,
+  ],
 ];
 
 for (const [name, spoil, fix] of breaks) {
   scenario(`a broken ${name} link has its fix`, async (w) => {
     const env = await spoil(w);
-    const failed = (await doctor(w, typeof env === 'object' ? env : {})).filter(({ status }) => status === 'fail');
+    const failed = (await doctor(w, typeof env === 'object' ? env : {})).filter(
+      ({ status }) => status === 'fail',
+    );
 
     assert.deepEqual([...new Set(failed.map((link) => link.name))], [name]);
     assert.match(failed[0].fix, fix);
@@ -59,7 +101,13 @@ scenario('it shows what is watched, and warns of what is amiss but not fatal', a
 
   const { status, out } = await w.monitor('doctor', { env: { PATH: '' } });
   assert.equal(status, 0);
-  for (const line of [/s1 watches 2 pull requests and 1 issue; active issue: acme\/app#3/, /^warn.*config\.yml:1.*interval/m, /^warn.*typo/m, /^warn {2}git/m, /^warn {2}board.*not found/m]) {
+  for (const line of [
+    /s1 watches 2 pull requests and 1 issue; active issue: acme\/app#3/,
+    /^warn.*config\.yml:1.*interval/m,
+    /^warn.*typo/m,
+    /^warn {2}git/m,
+    /^warn {2}board.*not found/m,
+  ]) {
     assert.match(out, line);
   }
 });

@@ -9,15 +9,26 @@ const promoted = (w) => w.scratch(w.activeFile().replace('active', 'promoted'));
 
 function board(w, status, cardFields, fields) {
   w.config(`packs: { setInProgress: true }\n${BOARD}`);
-  return w.github.put(issue(1, { projectItems: [card('Todo', { id: 'ELSEWHERE', number: 2 }), card(status, cardFields)], ...fields })).projectItems[1];
+  return w.github.put(
+    issue(1, {
+      projectItems: [card('Todo', { id: 'ELSEWHERE', number: 2 }), card(status, cardFields)],
+      ...fields,
+    }),
+  ).projectItems[1];
 }
 
 for (const status of [null, 'Backlog']) {
   scenario(`the flip sets a Status of ${status}, says so, and does it once`, async (w, github) => {
     const own = board(w, status);
 
-    assert.equal((await start(w)).text, 'gdlc: Set the Status of acme/app#1 to "In progress" on the board.');
-    assert.deepEqual(github.mutations.map(({ variables }) => variables), [{ project: 'BOARD', item: 'CARD', field: 'FIELD', option: 'option1' }]);
+    assert.equal(
+      (await start(w)).text,
+      'gdlc: Set the Status of acme/app#1 to "In progress" on the board.',
+    );
+    assert.deepEqual(
+      github.mutations.map(({ variables }) => variables),
+      [{ project: 'BOARD', item: 'CARD', field: 'FIELD', option: 'option1' }],
+    );
     assert.deepEqual([own.status, promoted(w)], ['In progress', '["acme/app#1"]']);
     own.status = status;
     assert.equal((await start(w)).out + (await edit(w)).out, '');
@@ -25,7 +36,14 @@ for (const status of [null, 'Backlog']) {
   });
 }
 
-for (const args of [['In review'], ['Blocked'], ['Done'], ['Icebox'], ['Todo', { options: ['Todo', 'Doing'] }], ['Todo', {}, { state: 'CLOSED' }]]) {
+for (const args of [
+  ['In review'],
+  ['Blocked'],
+  ['Done'],
+  ['Icebox'],
+  ['Todo', { options: ['Todo', 'Doing'] }],
+  ['Todo', {}, { state: 'CLOSED' }],
+]) {
   scenario(`the flip leaves ${JSON.stringify(args)} alone, for good`, async (w, github) => {
     board(w, ...args);
     assert.equal((await start(w)).out, '');
@@ -50,7 +68,10 @@ scenario('a passing fault is retried at an edit, after 5 minutes', async (w, git
   assert.match((await start(w)).err, /not set to In Progress/);
   await edit(w);
   assert.equal(github.requests.length, 2);
-  w.write('tmp/gdlc-hook-scratch/s1.json', JSON.stringify({ 'flip-tried:acme/app#1': Date.now() - 301000 }));
+  w.write(
+    'tmp/gdlc-hook-scratch/s1.json',
+    JSON.stringify({ 'flip-tried:acme/app#1': Date.now() - 301000 }),
+  );
   assert.match((await edit(w)).text, /Set the Status/);
 });
 
@@ -73,7 +94,9 @@ scenario('track flips too', async (w) => {
 });
 
 scenario('gdlc-monitor holds no mutation, and gdlc-hook holds one', () => {
-  const count = (program) => fs.readFileSync(`${BIN}/${program}`, 'latin1').split(/mutation|updateProjectV2ItemFieldValue\(/).length - 1;
+  const count = (program) =>
+    fs.readFileSync(`${BIN}/${program}`, 'latin1').split(/mutation|updateProjectV2ItemFieldValue\(/)
+      .length - 1;
 
   assert.deepEqual([count('gdlc-monitor'), count('gdlc-hook')], [0, 2]);
 });

@@ -7,7 +7,10 @@ const on = (...args) => ({ projectItems: [card(...args)] });
 const closed = (stateReason) => ({ state: 'CLOSED', stateReason });
 const blockedAt = ago(60);
 const mention = (state) => [{ __typename: 'CrossReferencedEvent', source: pull(5, { state }) }];
-const severity = { __typename: 'IssueFieldSingleSelectValue', field: { __typename: 'IssueFieldSingleSelect', name: 'Severity' } };
+const severity = {
+  __typename: 'IssueFieldSingleSelectValue',
+  field: { __typename: 'IssueFieldSingleSelect', name: 'Severity' },
+};
 
 const states = {
   'board-hygiene': [
@@ -20,16 +23,40 @@ const states = {
     ["another owner's board", on('Todo', { owner: 'other' })],
     ['an archived card', on('Todo', { isArchived: true })],
     ['no board', {}],
-    ['closed, not Done', { ...on('In review'), ...closed('COMPLETED') }, 'closed-not-done:In review', /closed but not Done/],
+    [
+      'closed, not Done',
+      { ...on('In review'), ...closed('COMPLETED') },
+      'closed-not-done:In review',
+      /closed but not Done/,
+    ],
     ['closed as not planned', { ...on('Todo'), ...closed('NOT_PLANNED') }],
     ['closed and Done', { ...on('Done'), ...closed('COMPLETED') }],
     ['Done, but open', on('Done'), 'done-but-open', /Done.*open/],
-    ['Blocked with an old comment', { ...on('Blocked', { updatedAt: blockedAt }), comments: [{ createdAt: ago(70) }] }, `blocked-no-comment:${blockedAt}`, /Blocked/],
-    ['Blocked just after a comment', { ...on('Blocked', { updatedAt: blockedAt }), comments: [{ createdAt: ago(63) }] }],
-    ['In Review with a closed pull request', { ...on('In review'), timelineItems: mention('CLOSED') }, 'in-review-no-pr', /In Review/],
+    [
+      'Blocked with an old comment',
+      { ...on('Blocked', { updatedAt: blockedAt }), comments: [{ createdAt: ago(70) }] },
+      `blocked-no-comment:${blockedAt}`,
+      /Blocked/,
+    ],
+    [
+      'Blocked just after a comment',
+      { ...on('Blocked', { updatedAt: blockedAt }), comments: [{ createdAt: ago(63) }] },
+    ],
+    [
+      'In Review with a closed pull request',
+      { ...on('In review'), timelineItems: mention('CLOSED') },
+      'in-review-no-pr',
+      /In Review/,
+    ],
     ['In Review, mentioned', { ...on('In review'), timelineItems: mention('OPEN') }],
-    ['In Review, closed by a merge', { ...on('In review'), closedByPullRequestsReferences: [pull(5, { state: 'MERGED' })] }],
-    ['In Review, links unreadable', { ...on('In review'), closedByPullRequestsReferences: failure('FORBIDDEN') }],
+    [
+      'In Review, closed by a merge',
+      { ...on('In review'), closedByPullRequestsReferences: [pull(5, { state: 'MERGED' })] },
+    ],
+    [
+      'In Review, links unreadable',
+      { ...on('In review'), closedByPullRequestsReferences: failure('FORBIDDEN') },
+    ],
   ],
   'bug-triage': [
     ['a label', { labels: [{ name: 'BUG' }] }, 'no-severity', /Severity/],
@@ -48,7 +75,10 @@ for (const [monitor, rows] of Object.entries(states)) {
       w.config(MONITORS_ON + BOARD);
       w[monitor === 'bug-triage' ? 'watch' : 'activate'](issue(1, fields));
       assert.match((await w.once()).out, words);
-      assert.deepEqual(Object.keys(JSON.parse(w.scratch(`gdlc-monitor-scratch/s1-${monitor}.json`) ?? '{}')), ending ? [`${monitor}:acme/app#1:${ending}`] : []);
+      assert.deepEqual(
+        Object.keys(JSON.parse(w.scratch(`gdlc-monitor-scratch/s1-${monitor}.json`) ?? '{}')),
+        ending ? [`${monitor}:acme/app#1:${ending}`] : [],
+      );
       assert.equal(github.requests.length, 1);
     });
   }
@@ -80,25 +110,36 @@ scenario('monitors can be named, or disabled by the user but not by a project', 
   w.config(`${MONITORS_ON + BOARD}monitors: { disable: [board-hygiene] }`);
   w.config('monitors: { disable: [pr-settlement], cooldown: 0s }', w.home);
   assert.deepEqual(speakers(await w.once()), ['board-hygiene', 'bug-triage']);
-  assert.deepEqual(speakers(await w.monitor('run bug-triage pr-settlement --once')), ['bug-triage']);
+  assert.deepEqual(speakers(await w.monitor('run bug-triage pr-settlement --once')), [
+    'bug-triage',
+  ]);
   assert.equal(speakers(await w.monitor('run --once --cooldown 1h')), null);
 });
 
-scenario('a missing read:project is told once for all monitors, and hides no pull request', async (w, github) => {
-  watchAll(w);
-  github.scopes = 'repo';
+scenario(
+  'a missing read:project is told once for all monitors, and hides no pull request',
+  async (w, github) => {
+    watchAll(w);
+    github.scopes = 'repo';
 
-  const { out } = await w.once();
-  assert.match(out, /failing/);
-  assert.equal(out.match(/gh auth refresh -s read:project/g).length, 1);
-  assert.doesNotMatch(out, /Severity/);
-  assert.equal((await w.once()).out, '');
-});
+    const { out } = await w.once();
+    assert.match(out, /failing/);
+    assert.equal(out.match(/gh auth refresh -s read:project/g).length, 1);
+    assert.doesNotMatch(out, /Severity/);
+    assert.equal((await w.once()).out, '');
+  },
+);
 
 scenario('an older server is asked again without what it lacks', async (w, github) => {
   watchAll(w);
   w.watch(pull(4));
-  github.lacks = ['isInMergeQueue', 'RemovedFromMergeQueueEvent', 'closedByPullRequestsReferences', 'issueType', 'issueFieldValues'];
+  github.lacks = [
+    'isInMergeQueue',
+    'RemovedFromMergeQueueEvent',
+    'closedByPullRequestsReferences',
+    'issueType',
+    'issueFieldValues',
+  ];
 
   const result = await w.once();
   assert.equal(speakers(result).length, 3);

@@ -25,22 +25,34 @@ scenario('a finding is told once, and again for a new head', async (w, github) =
   assert.deepEqual([monitor.err, github.connections], ['', 1]);
 });
 
-scenario('a finding is told again after the cooldown, and a future time mutes nothing', async (w) => {
-  w.watch(pull(1, failing()));
-  for (const [minutes, told] of [[-29, false], [-31, true], [600, true]]) {
-    w.write(`tmp/${STORE}`, JSON.stringify({ [KEY]: Date.now() + minutes * 60000 }));
-    assert.equal((await w.once()).out !== '', told, `${minutes} min`);
-    assert.equal((await w.once()).out, '');
-  }
-});
+scenario(
+  'a finding is told again after the cooldown, and a future time mutes nothing',
+  async (w) => {
+    w.watch(pull(1, failing()));
+    for (const [minutes, told] of [
+      [-29, false],
+      [-31, true],
+      [600, true],
+    ]) {
+      w.write(`tmp/${STORE}`, JSON.stringify({ [KEY]: Date.now() + minutes * 60000 }));
+      assert.equal((await w.once()).out !== '', told, `${minutes} min`);
+      assert.equal((await w.once()).out, '');
+    }
+  },
+);
 
 scenario('the store is private, and keeps the 200 newest keys of the last day', async (w) => {
-  const old = Object.fromEntries(Array.from({ length: 300 }, (_, i) => [`k${i}`, Date.now() - 1000 - i]));
+  const old = Object.fromEntries(
+    Array.from({ length: 300 }, (_, i) => [`k${i}`, Date.now() - 1000 - i]),
+  );
 
   w.watch(pull(1, failing()));
   w.write(`tmp/${STORE}`, JSON.stringify(old));
   await w.once();
-  assert.deepEqual(Object.keys(JSON.parse(w.scratch(STORE))), [KEY, ...Object.keys(old).slice(0, 199)]);
+  assert.deepEqual(Object.keys(JSON.parse(w.scratch(STORE))), [
+    KEY,
+    ...Object.keys(old).slice(0, 199),
+  ]);
   w.write(`tmp/${STORE}`, JSON.stringify({ old: Date.now() - 25 * 3600000 }));
   await w.once();
   assert.deepEqual(Object.keys(JSON.parse(w.scratch(STORE))), [KEY]);
@@ -52,7 +64,14 @@ scenario('a full store that has forgotten the first items does not starve the la
   const numbers = Array.from({ length: 220 }, (_, i) => i + 1);
 
   w.watch(...numbers.map((n) => pull(n, failing())));
-  w.write(`tmp/${STORE}`, JSON.stringify(Object.fromEntries(numbers.slice(10, 210).map((n) => [KEY.replace('#1', `#${n}`), Date.now() - 1000 + n]))));
+  w.write(
+    `tmp/${STORE}`,
+    JSON.stringify(
+      Object.fromEntries(
+        numbers.slice(10, 210).map((n) => [KEY.replace('#1', `#${n}`), Date.now() - 1000 + n]),
+      ),
+    ),
+  );
   assert.match((await w.once()).out, /^gdlc pr-settlement: acme\/app#211 /);
 });
 
@@ -83,13 +102,25 @@ scenario('the first cycle waits, and nothing to watch means no request', async (
 
 scenario('failures back off, say why on stderr, and lose nothing', async (w, github) => {
   w.watch(pull(1, failing()));
-  github.script = [[502, { data: 'null' }], (response) => { response.destroy(); }, (response) => { response.destroy(); }, [200, 'x'.repeat(9 << 20)]];
+  github.script = [
+    [502, { data: 'null' }],
+    (response) => {
+      response.destroy();
+    },
+    (response) => {
+      response.destroy();
+    },
+    [200, 'x'.repeat(9 << 20)],
+  ];
 
   const monitor = w.loop('--interval 50ms');
   await until(() => monitor.out);
   assert.match(monitor.out, /failing/);
   assert.match(monitor.err, /502[^]*connection[^]*8 MiB/);
-  assert.ok(github.requests[4].at - github.requests[3].at >= 400, 'three failures are followed by 8 intervals');
+  assert.ok(
+    github.requests[4].at - github.requests[3].at >= 400,
+    'three failures are followed by 8 intervals',
+  );
 });
 
 scenario('a stall is followed by one cycle, not a burst', async (w, github) => {
@@ -101,10 +132,16 @@ scenario('a stall is followed by one cycle, not a burst', async (w, github) => {
   await sleep(600);
   monitor.kill('SIGCONT');
   await cycles(github, 4);
-  github.requests.slice(-2).forEach(({ at }, i) => assert.ok(at - github.requests.at(i - 3).at >= 70));
+  github.requests
+    .slice(-2)
+    .forEach(({ at }, i) => assert.ok(at - github.requests.at(i - 3).at >= 70));
 });
 
-for (const [how, end] of [['its reader leaves', (child) => child.stdout.destroy()], ['it gets SIGTERM', (child) => child.kill()], ['it is killed', (child) => child.kill('SIGKILL')]]) {
+for (const [how, end] of [
+  ['its reader leaves', (child) => child.stdout.destroy()],
+  ['it gets SIGTERM', (child) => child.kill()],
+  ['it is killed', (child) => child.kill('SIGKILL')],
+]) {
   scenario(`every process ends when ${how}, even in a request`, async (w, github) => {
     w.watch(pull(1));
     github.always = () => {};
@@ -114,24 +151,31 @@ for (const [how, end] of [['its reader leaves', (child) => child.stdout.destroy(
 
     const processes = family(monitor.pid);
     assert.deepEqual(Object.keys(processes).sort(), ['broker', 'net', 'worker']);
-    assert.deepEqual([processes.worker, processes.net].map((pid) => field(pid, 'status', 'Seccomp')), [2, 2]);
+    assert.deepEqual(
+      [processes.worker, processes.net].map((pid) => field(pid, 'status', 'Seccomp')),
+      [2, 2],
+    );
     end(monitor);
     await until(() => !Object.values(processes).some(isAlive));
   });
 }
 
 for (const victim of ['worker', 'net']) {
-  scenario(`all start again when ${victim} dies, and nothing is told twice`, async (w, github) => {
-    w.watch(pull(1, failing()));
+  scenario(
+    `all start again when ${victim} dies, and nothing is told twice`,
+    async (w, github) => {
+      w.watch(pull(1, failing()));
 
-    const monitor = w.loop('--interval 1h');
-    await until(() => w.scratch(STORE));
-    process.kill(family(monitor.pid)[victim], 'SIGKILL');
-    await cycles(github, 1);
-    await sleep(50);
-    assert.equal(monitor.out.match(/\n/g).length, 1);
-    assert.match(monitor.err, /starting again/);
-  }, { crashes: true });
+      const monitor = w.loop('--interval 1h');
+      await until(() => w.scratch(STORE));
+      process.kill(family(monitor.pid)[victim], 'SIGKILL');
+      await cycles(github, 1);
+      await sleep(50);
+      assert.equal(monitor.out.match(/\n/g).length, 1);
+      assert.match(monitor.err, /starting again/);
+    },
+    { crashes: true },
+  );
 }
 
 scenario('a line that could not be written is not marked told', async (w) => {
@@ -143,14 +187,30 @@ scenario('a line that could not be written is not marked told', async (w) => {
 });
 
 scenario('bad usage gets one line that names it', async (w) => {
-  for (const [args, word] of [['walk', 'walk'], ['run --fast', '--fast'], ['run nope', 'nope'], ['run --interval 5', "'5'"], ['run --interval', '--interval'],
-    ['check acme/app', 'acme/app'], ['check --once', '--once'], ['check --timeout 1s', '--wait'], ['doctor x', "'x'"]]) {
+  for (const [args, word] of [
+    ['walk', 'walk'],
+    ['run --fast', '--fast'],
+    ['run nope', 'nope'],
+    ['run --interval 5', "'5'"],
+    ['run --interval', '--interval'],
+    ['check acme/app', 'acme/app'],
+    ['check --once', '--once'],
+    ['check --timeout 1s', '--wait'],
+    ['doctor x', "'x'"],
+  ]) {
     const { status, out, err } = await w.monitor(args);
-    assert.deepEqual([status, out, err.split('\n').length, err.includes(word)], [2, '', 2, true], args);
+    assert.deepEqual(
+      [status, out, err.split('\n').length, err.includes(word)],
+      [2, '', 2, true],
+      args,
+    );
   }
   assert.equal((await w.spawn('gdlc-monitor', []).done).status, 2);
   for (const program of ['gdlc-monitor', 'gdlc-hook']) {
-    assert.match((await w.spawn(program, ['--version']).done).out, /^gdlc-\w+ \d+\.\d+\.\d+\n.*bearssl.*cjson.*curl.*libyaml.*musl/);
+    assert.match(
+      (await w.spawn(program, ['--version']).done).out,
+      /^gdlc-\w+ \d+\.\d+\.\d+\n.*bearssl.*cjson.*curl.*libyaml.*musl/,
+    );
     assert.match((await w.spawn(program, ['--help']).done).out, /^usage: /);
   }
 });

@@ -21,7 +21,10 @@ async function tinyproxy(w, t, settings = '', address = '127.0.0.1') {
   await once(relay.listen(0, '127.0.0.1'), 'listening');
   t.after(() => relay.close());
 
-  const file = w.write('tinyproxy.conf', `Port ${proxy.port}\nListen ${address}\nLogLevel Critical\nUpstream http 127.0.0.1:${relay.address().port}\n${settings}\n`);
+  const file = w.write(
+    'tinyproxy.conf',
+    `Port ${proxy.port}\nListen ${address}\nLogLevel Critical\nUpstream http 127.0.0.1:${relay.address().port}\n${settings}\n`,
+  );
   w.spawn('/usr/bin/tinyproxy', ['-d', '-c', file]);
   await listening(proxy.port, address);
   w.env.GH_HOST = `github.localhost:${w.github.port}`;
@@ -34,7 +37,10 @@ const check = (w, env) => w.monitor('check acme/app#1', { env });
 scenario('HTTPS_PROXY is used, in either case, with or without a scheme', async (w, _, t) => {
   const { port, tunnels } = await tinyproxy(w, t);
 
-  for (const env of [{ HTTPS_PROXY: `http://127.0.0.1:${port}/`, https_proxy: 'localhost:1' }, { https_proxy: `localhost:${port}` }]) {
+  for (const env of [
+    { HTTPS_PROXY: `http://127.0.0.1:${port}/`, https_proxy: 'localhost:1' },
+    { https_proxy: `localhost:${port}` },
+  ]) {
     assert.equal((await check(w, env)).status, 0);
   }
   assert.deepEqual(tunnels, [w.env.GH_HOST, w.env.GH_HOST]);
@@ -44,7 +50,12 @@ scenario('NO_PROXY and loopback go direct', async (w, github, t) => {
   const { port, tunnels } = await tinyproxy(w, t);
 
   w.env.HTTPS_PROXY = `127.0.0.1:${port}`;
-  for (const env of [{ NO_PROXY: 'a.example, .localhost' }, { no_proxy: '*' }, { GH_HOST: github.host }]) assert.equal((await check(w, env)).status, 0);
+  for (const env of [
+    { NO_PROXY: 'a.example, .localhost' },
+    { no_proxy: '*' },
+    { GH_HOST: github.host },
+  ])
+    assert.equal((await check(w, env)).status, 0);
   assert.deepEqual(tunnels, []);
   await check(w, { NO_PROXY: 'hub.localhost' });
   assert.equal(tunnels.length, 1);
@@ -53,7 +64,10 @@ scenario('NO_PROXY and loopback go direct', async (w, github, t) => {
 scenario("a proxy's login is sent, goes no further, and is never shown", async (w, github, t) => {
   const { port } = await tinyproxy(w, t, 'BasicAuth me pass-word');
 
-  assert.equal((await check(w, { HTTPS_PROXY: `http://me:pass%2Dword@127.0.0.1:${port}` })).status, 0);
+  assert.equal(
+    (await check(w, { HTTPS_PROXY: `http://me:pass%2Dword@127.0.0.1:${port}` })).status,
+    0,
+  );
   assert.equal(github.requests[0].headers['proxy-authorization'], undefined);
   w.watch(pull(1));
   for (const login of ['', 'me:wrong-word@']) {
@@ -69,7 +83,12 @@ scenario("a proxy's login is sent, goes no further, and is never shown", async (
 scenario('a proxy that refuses, is down or is of a kind we lack is named', async (w, github, t) => {
   const { port } = await tinyproxy(w, t, 'ConnectPort 443');
 
-  for (const [url, cause] of [[`127.0.0.1:${port}`, /proxy.*403/], [`127.0.0.1:${await freePort()}`, /proxy/], ['https://u:secret@localhost:1', /https:\/\//], ['socks5://localhost:1', /SOCKS|http:\/\//]]) {
+  for (const [url, cause] of [
+    [`127.0.0.1:${port}`, /proxy.*403/],
+    [`127.0.0.1:${await freePort()}`, /proxy/],
+    ['https://u:secret@localhost:1', /https:\/\//],
+    ['socks5://localhost:1', /SOCKS|http:\/\//],
+  ]) {
     const { status, out } = await check(w, { HTTPS_PROXY: url });
     assert.equal(status, 3);
     assert.match(out, cause);
@@ -78,13 +97,24 @@ scenario('a proxy that refuses, is down or is of a kind we lack is named', async
   assert.equal(github.connections, 0);
 });
 
-scenario('a proxy on IPv6', async (w, _, t) => {
-  const { port, tunnels } = await tinyproxy(w, t, '', '::1');
+scenario(
+  'a proxy on IPv6',
+  async (w, _, t) => {
+    const { port, tunnels } = await tinyproxy(w, t, '', '::1');
 
-  assert.deepEqual([(await check(w, { HTTPS_PROXY: `http://[::1]:${port}` })).status, tunnels.length], [0, 1]);
-}, { skip: !hasIPv6 && 'no IPv6 on loopback' });
+    assert.deepEqual(
+      [(await check(w, { HTTPS_PROXY: `http://[::1]:${port}` })).status, tunnels.length],
+      [0, 1],
+    );
+  },
+  { skip: !hasIPv6 && 'no IPv6 on loopback' },
+);
 
-scenario('a server on IPv6', async (w, github) => {
-  github.put(pull(1));
-  assert.equal((await check(w)).status, 0);
-}, { tls: { address: '::1' }, skip: !hasIPv6 && 'no IPv6 on loopback' });
+scenario(
+  'a server on IPv6',
+  async (w, github) => {
+    github.put(pull(1));
+    assert.equal((await check(w)).status, 0);
+  },
+  { tls: { address: '::1' }, skip: !hasIPv6 && 'no IPv6 on loopback' },
+);

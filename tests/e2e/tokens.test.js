@@ -10,11 +10,24 @@ const sent = (github) => github.requests.at(-1)?.headers.authorization.split(' '
 
 scenario("the token is sought in gh's order", async (w, github) => {
   w.watch(pull(1));
-  Object.assign(w.env, { GH_TOKEN: 'cloud', GH_ENTERPRISE_TOKEN: 'first', GITHUB_ENTERPRISE_TOKEN: 'second' });
+  Object.assign(w.env, {
+    GH_TOKEN: 'cloud',
+    GH_ENTERPRISE_TOKEN: 'first',
+    GITHUB_ENTERPRISE_TOKEN: 'second',
+  });
   hosts(w, `localhost:\n  users:\n    other:\n      oauth_token: wrong\n  oauth_token: third\n`);
   gh(w, '[ "$*" = "auth token --hostname localhost" ] && echo fourth');
-  for (const [token, remove] of [['first', () => { w.env.GH_ENTERPRISE_TOKEN = ''; }], ['second', () => delete w.env.GITHUB_ENTERPRISE_TOKEN],
-    ['third', () => hosts(w, 'localhost:\n  user: me\n')], ['fourth', () => {}]]) {
+  for (const [token, remove] of [
+    [
+      'first',
+      () => {
+        w.env.GH_ENTERPRISE_TOKEN = '';
+      },
+    ],
+    ['second', () => delete w.env.GITHUB_ENTERPRISE_TOKEN],
+    ['third', () => hosts(w, 'localhost:\n  user: me\n')],
+    ['fourth', () => {}],
+  ]) {
     await w.once();
     assert.equal(sent(github), token);
     remove();
@@ -24,7 +37,11 @@ scenario("the token is sought in gh's order", async (w, github) => {
 scenario('github.com takes GH_TOKEN, then GITHUB_TOKEN, and an api_host', async (w, github) => {
   w.watch(pull(1));
   hosts(w, `github.com:\n  api_host: ${github.host}\n  oauth_token: filed\n`);
-  for (const [env, token] of [[{ GH_TOKEN: 'a', GITHUB_TOKEN: 'b' }, 'a'], [{ GITHUB_TOKEN: 'b' }, 'b'], [{}, 'filed']]) {
+  for (const [env, token] of [
+    [{ GH_TOKEN: 'a', GITHUB_TOKEN: 'b' }, 'a'],
+    [{ GITHUB_TOKEN: 'b' }, 'b'],
+    [{}, 'filed'],
+  ]) {
     await w.once({ env: { ...env, GH_HOST: '' } });
     assert.deepEqual([sent(github), github.requests.at(-1).path], [token, '/graphql']);
   }
@@ -52,53 +69,79 @@ scenario('a gh that hangs is ended', async (w) => {
 scenario('gh inherits no secret', async (w) => {
   w.watch(pull(1));
   gh(w, `export -p >${w.top}/seen; echo ${TOKEN}`);
-  assert.match((await w.once({ env: { GH_ENTERPRISE_TOKEN: '', GH_TOKEN: 'secret', ANTHROPIC_API_KEY: 'secret', HTTPS_PROXY: 'u:secret@localhost:1' } })).out, /merge it/);
+  assert.match(
+    (
+      await w.once({
+        env: {
+          GH_ENTERPRISE_TOKEN: '',
+          GH_TOKEN: 'secret',
+          ANTHROPIC_API_KEY: 'secret',
+          HTTPS_PROXY: 'u:secret@localhost:1',
+        },
+      })
+    ).out,
+    /merge it/,
+  );
   assert.match(fs.readFileSync(`${w.top}/seen`, 'utf8'), /^(?![^]*secret)[^]*HOME/);
 });
 
 scenario('a token that could end a header is not sent', async (w, github) => {
   w.watch(pull(1));
-  assert.match((await w.once({ env: { GH_ENTERPRISE_TOKEN: 'a\r\nX-Injected: 1' } })).out, /is not a token/);
+  assert.match(
+    (await w.once({ env: { GH_ENTERPRISE_TOKEN: 'a\r\nX-Injected: 1' } })).out,
+    /is not a token/,
+  );
   assert.equal(github.connections, 0);
   assert.match((await w.once({ env: { GH_ENTERPRISE_TOKEN: `${TOKEN}\r\n` } })).out, /merge it/);
 });
 
-scenario('a token that is switched or rotated mid-session is followed, in silence', async (w, github) => {
-  const keyring = w.write('keyring', TOKEN);
+scenario(
+  'a token that is switched or rotated mid-session is followed, in silence',
+  async (w, github) => {
+    const keyring = w.write('keyring', TOKEN);
 
-  w.watch(pull(1, pending()));
-  gh(w, `exec /bin/cat ${keyring}`);
+    w.watch(pull(1, pending()));
+    gh(w, `exec /bin/cat ${keyring}`);
 
-  const monitor = w.loop('--interval 20ms', { env: { GH_ENTERPRISE_TOKEN: '' } });
-  await until(() => sent(github) === TOKEN);
-  github.token = 'rotated';
-  w.write('keyring', 'rotated');
-  await until(() => sent(github) === 'rotated');
-  github.always = (_, record) => github.answer({ ...record, headers: { authorization: 'token rotated' } });
-  hosts(w, 'localhost:\n  oauth_token: switched\n');
-  await until(() => sent(github) === 'switched');
-  assert.equal(monitor.out, '');
-});
+    const monitor = w.loop('--interval 20ms', { env: { GH_ENTERPRISE_TOKEN: '' } });
+    await until(() => sent(github) === TOKEN);
+    github.token = 'rotated';
+    w.write('keyring', 'rotated');
+    await until(() => sent(github) === 'rotated');
+    github.always = (_, record) =>
+      github.answer({ ...record, headers: { authorization: 'token rotated' } });
+    hosts(w, 'localhost:\n  oauth_token: switched\n');
+    await until(() => sent(github) === 'switched');
+    assert.equal(monitor.out, '');
+  },
+);
 
-scenario('each host gets its own token, and one that is not configured gets nothing', async (w, github) => {
-  const [other, stranger] = [await GitHub.start(), await GitHub.start()];
+scenario(
+  'each host gets its own token, and one that is not configured gets nothing',
+  async (w, github) => {
+    const [other, stranger] = [await GitHub.start(), await GitHub.start()];
 
-  try {
-    other.token = 'other';
-    other.put(pull(1));
-    hosts(w, `${github.host}:\n  oauth_token: ${TOKEN}\n${other.host}:\n  oauth_token: other\n`);
-    w.watch(pull(1, { host: other.host }), pull(1, { host: `github.localhost:${stranger.port}` }), pull(1, failing()));
+    try {
+      other.token = 'other';
+      other.put(pull(1));
+      hosts(w, `${github.host}:\n  oauth_token: ${TOKEN}\n${other.host}:\n  oauth_token: other\n`);
+      w.watch(
+        pull(1, { host: other.host }),
+        pull(1, { host: `github.localhost:${stranger.port}` }),
+        pull(1, failing()),
+      );
 
-    const { out } = await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } });
-    assert.match(out, new RegExp(`${other.host}/acme/app#1 is settled`));
-    assert.match(out, / acme\/app#1 has 1 failing/);
-    assert.match(out, /github\.localhost:\d+ cannot be watched/);
-    assert.deepEqual([sent(github), sent(other), stranger.connections], [TOKEN, 'other', 0]);
-  } finally {
-    other.stop();
-    stranger.stop();
-  }
-});
+      const { out } = await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } });
+      assert.match(out, new RegExp(`${other.host}/acme/app#1 is settled`));
+      assert.match(out, / acme\/app#1 has 1 failing/);
+      assert.match(out, /github\.localhost:\d+ cannot be watched/);
+      assert.deepEqual([sent(github), sent(other), stranger.connections], [TOKEN, 'other', 0]);
+    } finally {
+      other.stop();
+      stranger.stop();
+    }
+  },
+);
 
 scenario("a record with no host is on the remote's", async (w, github) => {
   hosts(w, `${github.host}:\n  user: me\nother.localhost:\n  user: me\n`);

@@ -5,13 +5,22 @@ import { certificate, leaf, root } from '../support/pki.js';
 import { freePort, listening } from '../support/servers.js';
 import { scenario, sleep, until } from '../support/world.js';
 
-const under = (issuer, options) => ({ chain: [certificate({ issuer, ...options })], trusted: issuer });
+const under = (issuer, options) => ({
+  chain: [certificate({ issuer, ...options })],
+  trusted: issuer,
+});
 
 function twoDeep(order, options) {
   const top = certificate(options);
   const upper = certificate({ issuer: top, ca: true, ...options });
   const lower = certificate({ issuer: upper, ca: true, ...options });
-  const parts = { top, upper, lower, stray: root, leaf: certificate({ issuer: lower, ...options }) };
+  const parts = {
+    top,
+    upper,
+    lower,
+    stray: root,
+    leaf: certificate({ issuer: lower, ...options }),
+  };
   return { chain: order.split(' ').map((name) => parts[name]), trusted: top };
 }
 
@@ -22,30 +31,77 @@ const servers = [
   ['a misordered chain', () => twoDeep('leaf top upper stray lower')],
   ['a duplicated chain', () => twoDeep('leaf leaf lower lower upper')],
   ['a chain with a gap', () => twoDeep('leaf upper'), /not trusted/],
-  ['an untrusted root that it sends', () => ({ ...twoDeep('leaf lower upper top'), trusted: root }), /not trusted \(its issuer, "test/],
+  [
+    'an untrusted root that it sends',
+    () => ({ ...twoDeep('leaf lower upper top'), trusted: root }),
+    /not trusted \(its issuer, "test/,
+  ],
   ['an expired certificate', () => sleep(1500, under(root, { days: 0 })), /expired/],
   ['another name', () => under(root, { names: 'DNS:other.localhost' }), /another name/],
   ['SHA-1', () => under(root, { digest: 'sha1' }), /SHA-1/],
   ['an RSA-1024 key', () => under(root, { key: 1024 }), /under 2048/],
   ['an RSA-1024 root', () => under(certificate({ key: 1024 })), /under 2048/],
-  ['RSA-PSS', () => under(certificate({ key: 2048 }), { signing: ['-sigopt', 'rsa_padding_mode:pss'] }), /RSA-PSS/],
-  ['a critical key usage', () => under(root, { extensions: ['extendedKeyUsage=critical,serverAuth'] }), /critical extension/],
-  ['an issuer that is no CA', () => {
-    const issuer = certificate({ issuer: root });
-    return { chain: [certificate({ issuer }), issuer], trusted: root };
-  }, /may not sign/],
-  ['an IP address', () => ({ ...under(root, { names: 'IP:127.0.0.1' }), host: '127.0.0.1' }), /IP SANs/],
+  [
+    'RSA-PSS',
+    () => under(certificate({ key: 2048 }), { signing: ['-sigopt', 'rsa_padding_mode:pss'] }),
+    /RSA-PSS/,
+  ],
+  [
+    'a critical key usage',
+    () => under(root, { extensions: ['extendedKeyUsage=critical,serverAuth'] }),
+    /critical extension/,
+  ],
+  [
+    'an issuer that is no CA',
+    () => {
+      const issuer = certificate({ issuer: root });
+      return { chain: [certificate({ issuer }), issuer], trusted: root };
+    },
+    /may not sign/,
+  ],
+  [
+    'an IP address',
+    () => ({ ...under(root, { names: 'IP:127.0.0.1' }), host: '127.0.0.1' }),
+    /IP SANs/,
+  ],
   ['TLS 1.3 alone', () => ({ ...under(root), flags: ['-tls1_3'] }), /TLS 1\.3 is not supported/],
-  ['no forward secrecy', () => ({ ...under(root, { key: 2048 }), flags: ['-cipher', 'AES128-GCM-SHA256'] }), /ECDHE/],
+  [
+    'no forward secrecy',
+    () => ({ ...under(root, { key: 2048 }), flags: ['-cipher', 'AES128-GCM-SHA256'] }),
+    /ECDHE/,
+  ],
 ];
 
 for (const [name, make, refusal] of servers) {
   scenario(`openssl s_server with ${name} is ${refusal ? 'refused' : 'accepted'}`, async (w) => {
-    const { chain: [first, ...rest], trusted, flags = [], host = 'localhost' } = await make();
+    const {
+      chain: [first, ...rest],
+      trusted,
+      flags = [],
+      host = 'localhost',
+    } = await make();
     const port = await freePort();
-    const more = rest.length ? ['-cert_chain', w.write('chain.pem', rest.map(({ pem }) => pem).join(''))] : [];
-    const server = w.spawn('/usr/bin/openssl', ['s_server', '-accept', `127.0.0.1:${port}`, '-cert', first.file, '-key', first.keyFile,
-      '-cipher', 'DEFAULT:@SECLEVEL=0', '-quiet', ...more, ...flags], { input: null });
+    const more = rest.length
+      ? ['-cert_chain', w.write('chain.pem', rest.map(({ pem }) => pem).join(''))]
+      : [];
+    const server = w.spawn(
+      '/usr/bin/openssl',
+      [
+        's_server',
+        '-accept',
+        `127.0.0.1:${port}`,
+        '-cert',
+        first.file,
+        '-key',
+        first.keyFile,
+        '-cipher',
+        'DEFAULT:@SECLEVEL=0',
+        '-quiet',
+        ...more,
+        ...flags,
+      ],
+      { input: null },
+    );
     const body = '{"data":{"i0":{"login":"agent"},"i1":null}}';
 
     await listening(port);
@@ -54,7 +110,9 @@ for (const [name, make, refusal] of servers) {
       server.stdin.write(`HTTP/1.1 200 OK\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
     });
 
-    const { status, out } = await w.monitor('doctor', { env: { GH_HOST: `${host}:${port}`, SSL_CERT_FILE: trusted.file } });
+    const { status, out } = await w.monitor('doctor', {
+      env: { GH_HOST: `${host}:${port}`, SSL_CERT_FILE: trusted.file },
+    });
     assert.match(out, refusal ?? /ok {4}login {4}"agent"/);
     assert.deepEqual([status, server.out.includes('TOKEN')], refusal ? [1, false] : [0, true]);
   });
@@ -62,16 +120,26 @@ for (const [name, make, refusal] of servers) {
 
 scenario("an inspecting proxy's CA is taken from each variable", async (w, github) => {
   const other = certificate();
-  const saved = w.write('cas/corp.crt', `\ufeffBag Attributes\r\n${other.pem}junk\n${root.pem.replaceAll('\n', '\r\n')}`);
+  const saved = w.write(
+    'cas/corp.crt',
+    `\ufeffBag Attributes\r\n${other.pem}junk\n${root.pem.replaceAll('\n', '\r\n')}`,
+  );
 
   w.watch(pull(1));
   delete w.env.SSL_CERT_FILE;
   assert.match((await w.once()).out, /certificate is not trusted.*SSL_CERT_FILE/);
   assert.equal(github.requests.length, 0);
-  for (const env of [{ SSL_CERT_FILE: saved }, { SSL_CERT_FILE: other.file, SSL_CERT_DIR: `/nonexistent:${w.top}/cas` }, { NODE_EXTRA_CA_CERTS: saved }]) {
+  for (const env of [
+    { SSL_CERT_FILE: saved },
+    { SSL_CERT_FILE: other.file, SSL_CERT_DIR: `/nonexistent:${w.top}/cas` },
+    { NODE_EXTRA_CA_CERTS: saved },
+  ]) {
     assert.equal((await w.monitor('check', { env })).status, 0, Object.keys(env).join());
   }
-  assert.match((await w.monitor('doctor', { env: { SSL_CERT_FILE: '/nonexistent' } })).out, /SSL_CERT_FILE=\/nonexistent \[not read/);
+  assert.match(
+    (await w.monitor('doctor', { env: { SSL_CERT_FILE: '/nonexistent' } })).out,
+    /SSL_CERT_FILE=\/nonexistent \[not read/,
+  );
 });
 
 scenario('a signature that was good vouches for no other certificate', async (w, github) => {
@@ -94,5 +162,8 @@ scenario('a session is resumed on a new connection', async (w, github) => {
   w.watch(pull(1));
   w.loop();
   await until(() => github.requests.length > 1);
-  assert.deepEqual(github.requests.slice(0, 2).map(({ resumed }) => resumed), [false, true]);
+  assert.deepEqual(
+    github.requests.slice(0, 2).map(({ resumed }) => resumed),
+    [false, true],
+  );
 });

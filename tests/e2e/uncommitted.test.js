@@ -12,18 +12,27 @@ function dirtyRepo(w) {
   return w.write('home/project/new.txt', 'x');
 }
 
-scenario('uncommitted work is told with no board and no network, once for each state', async (w, github) => {
-  const file = dirtyRepo(w);
+scenario(
+  'uncommitted work is told with no board and no network, once for each state',
+  async (w, github) => {
+    const file = dirtyRepo(w);
 
-  assert.match((await look(w)).out, /^gdlc board-hygiene: acme\/app#1 has uncommitted work in 1 file.*commit or stash/);
-  assert.match(w.scratch('gdlc-monitor-scratch/s1-board-hygiene.json'), /^{"board-hygiene:git-dirty:\d{13}":\d+}$/);
-  assert.equal((await look(w)).out, '');
-  fs.appendFileSync(file, 'y');
-  assert.match((await look(w)).out, /uncommitted/);
-  fs.rmSync(file);
-  assert.equal((await look(w)).out, '');
-  assert.equal(github.requests.length, 0);
-});
+    assert.match(
+      (await look(w)).out,
+      /^gdlc board-hygiene: acme\/app#1 has uncommitted work in 1 file.*commit or stash/,
+    );
+    assert.match(
+      w.scratch('gdlc-monitor-scratch/s1-board-hygiene.json'),
+      /^{"board-hygiene:git-dirty:\d{13}":\d+}$/,
+    );
+    assert.equal((await look(w)).out, '');
+    fs.appendFileSync(file, 'y');
+    assert.match((await look(w)).out, /uncommitted/);
+    fs.rmSync(file);
+    assert.equal((await look(w)).out, '');
+    assert.equal(github.requests.length, 0);
+  },
+);
 
 scenario('the wait outlives a restart, and an edit begins it again', async (w) => {
   const file = dirtyRepo(w);
@@ -39,7 +48,10 @@ scenario('the wait outlives a restart, and an edit begins it again', async (w) =
 
 scenario('git runs again just before telling', async (w) => {
   const file = dirtyRepo(w);
-  const key = () => Object.keys(JSON.parse(w.scratch('gdlc-monitor-scratch/s1-board-hygiene-once.json') ?? '{}'))[0];
+  const key = () =>
+    Object.keys(
+      JSON.parse(w.scratch('gdlc-monitor-scratch/s1-board-hygiene-once.json') ?? '{}'),
+    )[0];
   const monitor = w.loop('--interval 20ms --stale-after 1h');
 
   await until(key);
@@ -52,23 +64,30 @@ scenario('git runs again just before telling', async (w) => {
   assert.equal(key(), undefined);
 });
 
-scenario('git takes no lock, rewrites no index, and runs nothing that the repository names', async (w) => {
-  const trap = w.write('trap', `#!/bin/sh\n: >${w.top}/ran\n`, 0o755);
-  const tracked = w.write('home/project/a.txt', 'a');
-  const index = path.join(w.project, '.git/index');
+scenario(
+  'git takes no lock, rewrites no index, and runs nothing that the repository names',
+  async (w) => {
+    const trap = w.write('trap', `#!/bin/sh\n: >${w.top}/ran\n`, 0o755);
+    const tracked = w.write('home/project/a.txt', 'a');
+    const index = path.join(w.project, '.git/index');
 
-  dirtyRepo(w);
-  for (const key of ['core.fsmonitor', 'core.pager', 'filter.x.clean']) w.git(`config ${key} ${trap}`);
-  w.write('home/project/.git/hooks/post-index-change', fs.readFileSync(trap), 0o755);
-  fs.utimesSync(tracked, 1, 1);
+    dirtyRepo(w);
+    for (const key of ['core.fsmonitor', 'core.pager', 'filter.x.clean'])
+      w.git(`config ${key} ${trap}`);
+    w.write('home/project/.git/hooks/post-index-change', fs.readFileSync(trap), 0o755);
+    fs.utimesSync(tracked, 1, 1);
 
-  const before = fs.statSync(index);
-  assert.match((await look(w)).out, /uncommitted/);
-  w.write('home/project/.gitattributes', '*.txt filter=x');
-  assert.equal((await look(w)).out, '');
-  assert.deepEqual([fs.statSync(index).ino, fs.statSync(index).mtimeMs], [before.ino, before.mtimeMs]);
-  assert.ok(!fs.existsSync(`${w.top}/ran`));
-});
+    const before = fs.statSync(index);
+    assert.match((await look(w)).out, /uncommitted/);
+    w.write('home/project/.gitattributes', '*.txt filter=x');
+    assert.equal((await look(w)).out, '');
+    assert.deepEqual(
+      [fs.statSync(index).ino, fs.statSync(index).mtimeMs],
+      [before.ino, before.mtimeMs],
+    );
+    assert.ok(!fs.existsSync(`${w.top}/ran`));
+  },
+);
 
 scenario('in a linked worktree, with the config of the main one', async (w) => {
   const linked = path.join(w.top, 'linked');
@@ -82,7 +101,7 @@ scenario('in a linked worktree, with the config of the main one', async (w) => {
   assert.match((await look(w, { cwd: linked })).out, /uncommitted/);
 });
 
-scenario('in a submodule, whose own dirt is not its parent\'s', async (w) => {
+scenario("in a submodule, whose own dirt is not its parent's", async (w) => {
   const [library, sub] = [w.folder('library'), path.join(w.project, 'sub')];
 
   w.git('init', library);
@@ -113,5 +132,8 @@ scenario('with no repository, no commit, no git or no active issue', async (w) =
 scenario('git is not taken from the work tree or a relative PATH entry', async (w) => {
   dirtyRepo(w);
   w.write('home/project/tools/git', '#!/bin/sh\nprintf "?? a\\0?? b\\0?? c\\0"', 0o755);
-  assert.match((await look(w, { env: { PATH: `tools:${w.project}/tools:${w.bin}` } })).out, /in 2 files/);
+  assert.match(
+    (await look(w, { env: { PATH: `tools:${w.project}/tools:${w.bin}` } })).out,
+    /in 2 files/,
+  );
 });

@@ -20,11 +20,14 @@ export class GitHub {
   static async start({ address = '127.0.0.1', ...tls } = {}) {
     const github = new GitHub();
 
-    github.server = https.createServer({ cert: leaf.pem, key: leaf.key, ...tls }, (request, response) => {
-      const chunks = [];
-      request.on('data', (chunk) => chunks.push(chunk));
-      request.on('end', () => github.serve(request, response, JSON.parse(Buffer.concat(chunks))));
-    });
+    github.server = https.createServer(
+      { cert: leaf.pem, key: leaf.key, ...tls },
+      (request, response) => {
+        const chunks = [];
+        request.on('data', (chunk) => chunks.push(chunk));
+        request.on('end', () => github.serve(request, response, JSON.parse(Buffer.concat(chunks))));
+      },
+    );
     github.server.on('connection', () => github.connections++);
     await once(github.server.listen(0, address), 'listening');
     github.port = github.server.address().port;
@@ -41,13 +44,18 @@ export class GitHub {
   allowResumption() {
     const sessions = new Map();
 
-    this.server.on('newSession', (id, data, done) => done(void sessions.set(id.toString('hex'), data)));
-    this.server.on('resumeSession', (id, done) => done(null, sessions.get(id.toString('hex')) ?? null));
+    this.server.on('newSession', (id, data, done) =>
+      done(void sessions.set(id.toString('hex'), data)),
+    );
+    this.server.on('resumeSession', (id, done) =>
+      done(null, sessions.get(id.toString('hex')) ?? null),
+    );
   }
 
   // Returns the first.
   put(...items) {
-    for (const item of items) this.items.set(`${item.repository.nameWithOwner}#${item.number}`, item);
+    for (const item of items)
+      this.items.set(`${item.repository.nameWithOwner}#${item.number}`, item);
     return items[0];
   }
 
@@ -69,22 +77,35 @@ export class GitHub {
   }
 
   root() {
-    const find = (repo, type) => ({ number }) => {
-      const item = this.items.get(`${repo}#${number}`.toLowerCase());
-      return item && (item instanceof Error || (type ?? item.__typename) === item.__typename) ? item : failure('NOT_FOUND');
-    };
+    const find =
+      (repo, type) =>
+      ({ number }) => {
+        const item = this.items.get(`${repo}#${number}`.toLowerCase());
+        return item && (item instanceof Error || (type ?? item.__typename) === item.__typename)
+          ? item
+          : failure('NOT_FOUND');
+      };
     const owner = { projectV2: ({ number }) => (number === 1 ? { number } : failure('NOT_FOUND')) };
 
     return {
-      viewer: { login: 'agent' }, rateLimit: { remaining: 4999 }, organization: owner, user: owner,
+      viewer: { login: 'agent' },
+      rateLimit: { remaining: 4999 },
+      organization: owner,
+      user: owner,
       node: ({ id }) => this.card(id),
       repository: (args) => {
         const repo = `${args.owner}/${args.name}`;
-        return { pullRequest: find(repo, 'PullRequest'), issue: find(repo, 'Issue'), issueOrPullRequest: find(repo) };
+        return {
+          pullRequest: find(repo, 'PullRequest'),
+          issue: find(repo, 'Issue'),
+          issueOrPullRequest: find(repo),
+        };
       },
       updateProjectV2ItemFieldValue: ({ input }) => {
         const card = this.card(input.itemId);
-        card.status = card.project.field.options.find(({ id }) => id === input.value.singleSelectOptionId).name;
+        card.status = card.project.field.options.find(
+          ({ id }) => id === input.value.singleSelectOptionId,
+        ).name;
         return { projectV2Item: card };
       },
     };
@@ -93,7 +114,8 @@ export class GitHub {
   answer(record) {
     const needed = record.query.startsWith('query') ? /project/ : /(^| )project/;
 
-    if (record.headers.authorization?.split(' ')[1] !== this.token) return [401, { message: 'Bad credentials' }];
+    if (record.headers.authorization?.split(' ')[1] !== this.token)
+      return [401, { message: 'Bad credentials' }];
     if (/projectItems|[pP]rojectV2/.test(record.query) && !needed.test(this.scopes)) {
       return [200, { errors: [{ type: 'INSUFFICIENT_SCOPES', message: 'needs a scope' }] }];
     }
@@ -108,16 +130,29 @@ export class GitHub {
   }
 
   serve(request, response, payload) {
-    const record = { ...payload, headers: request.headers, path: request.url, at: performance.now(), resumed: request.socket.isSessionReused() };
+    const record = {
+      ...payload,
+      headers: request.headers,
+      path: request.url,
+      at: performance.now(),
+      resumed: request.socket.isSessionReused(),
+    };
 
     this.requests.push(record);
 
     const scripted = this.script.shift() ?? this.always;
-    const reply = typeof scripted === 'function' ? scripted(response, record) : scripted ?? this.answer(record);
+    const reply =
+      typeof scripted === 'function'
+        ? scripted(response, record)
+        : (scripted ?? this.answer(record));
     if (!Array.isArray(reply)) return;
 
     const [status, body, headers] = reply;
-    response.writeHead(status, { 'x-oauth-scopes': this.scopes, connection: this.keepAlive ? 'keep-alive' : 'close', ...headers });
+    response.writeHead(status, {
+      'x-oauth-scopes': this.scopes,
+      connection: this.keepAlive ? 'keep-alive' : 'close',
+      ...headers,
+    });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));
   }
 }

@@ -22,18 +22,24 @@ function page(list, { first, last, after }) {
 }
 
 function fieldResolver(source, args, _, { fieldName, returnType }) {
-  const value = typeof source[fieldName] === 'function' ? source[fieldName](args) : source[fieldName];
+  const value =
+    typeof source[fieldName] === 'function' ? source[fieldName](args) : source[fieldName];
   const isConnection = graphql.getNamedType(returnType).name.endsWith('Connection');
 
-  return isConnection && !(value instanceof Error) && value !== null ? page(value ?? [], args) : value;
+  return isConnection && !(value instanceof Error) && value !== null
+    ? page(value ?? [], args)
+    : value;
 }
 
 // GitHub's formula: each connection costs the product of its parents' page sizes.
 function requestsOf(node, parents = 1) {
-  const size = node.arguments?.find((arg) => ['first', 'last'].includes(arg.name.value))?.value.value;
+  const size = node.arguments?.find((arg) => ['first', 'last'].includes(arg.name.value))?.value
+    .value;
 
-  return (node.selectionSet?.selections ?? [])
-    .reduce((sum, child) => sum + requestsOf(child, parents * (size ?? 1)), size ? parents : 0);
+  return (node.selectionSet?.selections ?? []).reduce(
+    (sum, child) => sum + requestsOf(child, parents * (size ?? 1)),
+    size ? parents : 0,
+  );
 }
 
 // What an older server that lacks these fields and types would say.
@@ -67,7 +73,13 @@ export function execute({ query, variables }, rootValue, lacks) {
   const refused = lacks.length ? undefinedIn(document, lacks) : [];
   if (refused.length) return { cost, body: { errors: refused } };
 
-  const { data, errors } = graphql.executeSync({ schema, document, rootValue, fieldResolver, variableValues: variables });
+  const { data, errors } = graphql.executeSync({
+    schema,
+    document,
+    rootValue,
+    fieldResolver,
+    variableValues: variables,
+  });
   const described = errors?.map(({ message, path, originalError }) => {
     if (!originalError?.type) throw new Error(`${message} at ${path}`);
     return { message, path, type: originalError.type, extensions: originalError.extensions };

@@ -1,18 +1,34 @@
 // Pull requests, issues and their parts, as the stand-in serves them.
 export const HEAD = 'a1b2c3d4e5f6'.padEnd(40, '0');
-export const ago = (minutes) => new Date(Date.now() - minutes * 60000).toISOString().replace(/\.\d+/, '');
+export const ago = (minutes) =>
+  new Date(Date.now() - minutes * 60000).toISOString().replace(/\.\d+/, '');
 
 export const check = (name, conclusion, more) => ({
-  __typename: 'CheckRun', name, conclusion, status: conclusion ? 'COMPLETED' : 'IN_PROGRESS',
-  startedAt: ago(30), isRequired: true, detailsUrl: 'https://ci.example/runs/1',
-  checkSuite: { app: { slug: 'github-actions' }, workflowRun: { databaseId: 1, event: 'pull_request', workflow: { name: 'CI' } } },
+  __typename: 'CheckRun',
+  name,
+  conclusion,
+  status: conclusion ? 'COMPLETED' : 'IN_PROGRESS',
+  startedAt: ago(30),
+  isRequired: true,
+  detailsUrl: 'https://ci.example/runs/1',
+  checkSuite: {
+    app: { slug: 'github-actions' },
+    workflowRun: { databaseId: 1, event: 'pull_request', workflow: { name: 'CI' } },
+  },
   ...more,
 });
-export const review = (login, state, oid = HEAD) => ({ state, author: { __typename: 'User', login }, commit: { oid } });
+export const review = (login, state, oid = HEAD) => ({
+  state,
+  author: { __typename: 'User', login },
+  commit: { oid },
+});
 export const thread = (path, isResolved = false) => ({ path, isResolved });
 
 const repository = (nameWithOwner) => ({
-  nameWithOwner, isArchived: false, viewerPermission: 'WRITE', defaultBranchRef: { name: 'main' },
+  nameWithOwner,
+  isArchived: false,
+  viewerPermission: 'WRITE',
+  defaultBranchRef: { name: 'main' },
 });
 
 function rollupOf(checks) {
@@ -23,12 +39,36 @@ function rollupOf(checks) {
 // Settled, unless told otherwise. checks, rollup, suites and commitOid are shorthands for its head.
 export function pull(number, fields = {}, repo = 'acme/app') {
   return {
-    __typename: 'PullRequest', number, repository: repository(repo), state: 'OPEN', isDraft: false, body: '',
-    headRefOid: HEAD, baseRefName: 'main', createdAt: ago(60), updatedAt: ago(60), isInMergeQueue: false,
-    reviewDecision: 'APPROVED', mergeable: 'MERGEABLE', mergeStateStatus: 'CLEAN', checks: [check('test', 'SUCCESS')],
+    __typename: 'PullRequest',
+    number,
+    repository: repository(repo),
+    state: 'OPEN',
+    isDraft: false,
+    body: '',
+    headRefOid: HEAD,
+    baseRefName: 'main',
+    createdAt: ago(60),
+    updatedAt: ago(60),
+    isInMergeQueue: false,
+    reviewDecision: 'APPROVED',
+    mergeable: 'MERGEABLE',
+    mergeStateStatus: 'CLEAN',
+    checks: [check('test', 'SUCCESS')],
     commits() {
-      const statusCheckRollup = this.checks && { state: this.rollup ?? rollupOf(this.checks), contexts: this.checks };
-      return [{ commit: { oid: this.commitOid ?? this.headRefOid, committedDate: this.updatedAt, statusCheckRollup, checkSuites: this.suites } }];
+      const statusCheckRollup = this.checks && {
+        state: this.rollup ?? rollupOf(this.checks),
+        contexts: this.checks,
+      };
+      return [
+        {
+          commit: {
+            oid: this.commitOid ?? this.headRefOid,
+            committedDate: this.updatedAt,
+            statusCheckRollup,
+            checkSuites: this.suites,
+          },
+        },
+      ];
     },
     ...fields,
   };
@@ -36,18 +76,33 @@ export function pull(number, fields = {}, repo = 'acme/app') {
 
 export function issue(number, fields = {}, repo = 'acme/app') {
   return {
-    __typename: 'Issue', id: `I_${number}`, number, repository: repository(repo), state: 'OPEN', createdAt: ago(60),
+    __typename: 'Issue',
+    id: `I_${number}`,
+    number,
+    repository: repository(repo),
+    state: 'OPEN',
+    createdAt: ago(60),
     ...fields,
   };
 }
 
 const OPTIONS = ['Todo', 'In progress', 'In review', 'Done'];
 
-export function card(status, { owner = 'acme', number = 1, updatedAt = ago(60), severity, options = OPTIONS, ...more } = {}) {
-  const field = { __typename: 'ProjectV2SingleSelectField', id: 'FIELD', options: options.map((name, i) => ({ id: `option${i}`, name })) };
+export function card(
+  status,
+  { owner = 'acme', number = 1, updatedAt = ago(60), severity, options = OPTIONS, ...more } = {},
+) {
+  const field = {
+    __typename: 'ProjectV2SingleSelectField',
+    id: 'FIELD',
+    options: options.map((name, i) => ({ id: `option${i}`, name })),
+  };
 
   return {
-    __typename: 'ProjectV2Item', id: 'CARD', isArchived: false, status,
+    __typename: 'ProjectV2Item',
+    id: 'CARD',
+    isArchived: false,
+    status,
     project: { id: 'BOARD', number, owner: { __typename: 'Organization', login: owner }, field },
     fieldValueByName({ name }) {
       const value = { Status: this.status, Severity: severity }[name];
@@ -58,5 +113,8 @@ export function card(status, { owner = 'acme', number = 1, updatedAt = ago(60), 
 }
 
 export const failing = () => ({ checks: [check('lint', 'FAILURE')], mergeStateStatus: 'BLOCKED' });
-export const pending = () => ({ checks: [check('lint', null), check('test', null)], mergeStateStatus: 'BLOCKED' });
+export const pending = () => ({
+  checks: [check('lint', null), check('test', null)],
+  mergeStateStatus: 'BLOCKED',
+});
 export const bug = () => ({ labels: [{ name: 'bug' }] });

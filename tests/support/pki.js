@@ -12,21 +12,60 @@ let serial = 0;
 
 // With no issuer it signs itself. The key is a curve's name or a number of RSA bits.
 export function certificate({
-  issuer, ca = !issuer, key = 'P-256', digest = 'sha256', days = 2, extensions = [], signing = [],
+  issuer,
+  ca = !issuer,
+  key = 'P-256',
+  digest = 'sha256',
+  days = 2,
+  extensions = [],
+  signing = [],
   names = 'DNS:localhost,DNS:github.localhost',
 } = {}) {
   const name = path.join(folder, String(++serial));
   const [file, keyFile] = [`${name}.pem`, `${name}.key`];
-  const kind = typeof key === 'number' ? [`rsa:${key}`] : ['ec', '-pkeyopt', `ec_paramgen_curve:${key}`];
-  const usage = ca ? ['basicConstraints=critical,CA:true', 'keyUsage=keyCertSign'] : [`subjectAltName=${names}`];
+  const kind =
+    typeof key === 'number' ? [`rsa:${key}`] : ['ec', '-pkeyopt', `ec_paramgen_curve:${key}`];
+  const usage = ca
+    ? ['basicConstraints=critical,CA:true', 'keyUsage=keyCertSign']
+    : [`subjectAltName=${names}`];
 
   fs.writeFileSync(`${name}.ext`, [...usage, ...extensions].join('\n'));
-  openssl('req', '-new', '-newkey', ...kind, '-nodes', '-keyout', keyFile, '-out', `${name}.csr`,
-    '-subj', `/CN=test ${process.pid} ${serial}`);
-  openssl('x509', '-req', '-in', `${name}.csr`, '-out', file, '-days', String(days), `-${digest}`,
-    '-extfile', `${name}.ext`, '-set_serial', String(serial), ...signing,
-    ...(issuer ? ['-CA', issuer.file, '-CAkey', issuer.keyFile] : ['-signkey', keyFile]));
-  return { file, keyFile, pem: fs.readFileSync(file, 'utf8'), key: fs.readFileSync(keyFile, 'utf8') };
+  openssl(
+    'req',
+    '-new',
+    '-newkey',
+    ...kind,
+    '-nodes',
+    '-keyout',
+    keyFile,
+    '-out',
+    `${name}.csr`,
+    '-subj',
+    `/CN=test ${process.pid} ${serial}`,
+  );
+  openssl(
+    'x509',
+    '-req',
+    '-in',
+    `${name}.csr`,
+    '-out',
+    file,
+    '-days',
+    String(days),
+    `-${digest}`,
+    '-extfile',
+    `${name}.ext`,
+    '-set_serial',
+    String(serial),
+    ...signing,
+    ...(issuer ? ['-CA', issuer.file, '-CAkey', issuer.keyFile] : ['-signkey', keyFile]),
+  );
+  return {
+    file,
+    keyFile,
+    pem: fs.readFileSync(file, 'utf8'),
+    key: fs.readFileSync(keyFile, 'utf8'),
+  };
 }
 
 export const root = certificate();

@@ -11,11 +11,17 @@ export function proc(pid, name) {
   }
 }
 
-export const field = (pid, file, name) => Number(proc(pid, file).match(new RegExp(`^${name}:\\s+(\\d+)`, 'm'))?.[1] ?? 0);
+export const field = (pid, file, name) =>
+  Number(proc(pid, file).match(new RegExp(`^${name}:\\s+(\\d+)`, 'm'))?.[1] ?? 0);
 export const isAlive = (pid) => /^State:\s+[^ZX\s]/m.test(proc(pid, 'status'));
 
 // The process's id and its children's, by name.
 export function family(pid) {
-  const children = fs.readdirSync('/proc').filter((name) => /^\d+$/.test(name) && field(name, 'status', 'PPid') === pid);
-  return Object.fromEntries([['broker', pid], ...children.map((child) => [proc(child, 'comm').trim().replace('gdlc-', ''), Number(child)])]);
+  const children = fs
+    .readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name) && field(name, 'status', 'PPid') === pid);
+  return Object.fromEntries([
+    ['broker', pid],
+    ...children.map((child) => [proc(child, 'comm').trim().replace('gdlc-', ''), Number(child)]),
+  ]);
 }

@@ -13,10 +13,19 @@ export async function freePort() {
   return port;
 }
 
-export const listening = (port, host = '127.0.0.1') => until(() => new Promise((resolve) => {
-  const socket = net.connect(port, host, () => resolve(socket.destroy())).on('error', () => resolve(false));
-}));
+export const listening = (port, host = '127.0.0.1') =>
+  until(
+    () =>
+      new Promise((resolve) => {
+        const socket = net
+          .connect(port, host, () => resolve(socket.destroy()))
+          .on('error', () => resolve(false));
+      }),
+  );
 
 export const hasIPv6 = await new Promise((resolve) => {
-  const server = net.createServer().on('error', () => resolve(false)).listen(0, '::1', () => resolve(Boolean(server.close())));
+  const server = net
+    .createServer()
+    .on('error', () => resolve(false))
+    .listen(0, '::1', () => resolve(Boolean(server.close())));
 });

@@ -19,7 +19,8 @@ export const hash = (folder) => createHash('sha256').update(folder).digest('hex'
 export { sleep };
 
 export async function until(condition, what = condition.toString(), ms = 20000) {
-  for (const end = Date.now() + ms; !(await condition()); await sleep(5)) assert.ok(Date.now() < end, `never: ${what}`);
+  for (const end = Date.now() + ms; !(await condition()); await sleep(5))
+    assert.ok(Date.now() < end, `never: ${what}`);
 }
 
 export class World {
@@ -31,11 +32,21 @@ export class World {
 
     w.github = await GitHub.start(tls);
     w.top = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'gdlc-test-')));
-    [w.home, w.tmp, w.project, w.bin] = ['home', 'tmp', 'home/project', 'bin'].map((name) => w.folder(name));
+    [w.home, w.tmp, w.project, w.bin] = ['home', 'tmp', 'home/project', 'bin'].map((name) =>
+      w.folder(name),
+    );
     // PATH has git alone, so that no real gh, and no real keyring, is ever asked.
-    fs.symlinkSync(execFileSync('sh', ['-c', 'command -v git']).toString().trim(), path.join(w.bin, 'git'));
+    fs.symlinkSync(
+      execFileSync('sh', ['-c', 'command -v git']).toString().trim(),
+      path.join(w.bin, 'git'),
+    );
     w.env = {
-      HOME: w.home, TMPDIR: w.tmp, PATH: w.bin, GH_HOST: w.github.host, GH_ENTERPRISE_TOKEN: TOKEN, SSL_CERT_FILE: root.file,
+      HOME: w.home,
+      TMPDIR: w.tmp,
+      PATH: w.bin,
+      GH_HOST: w.github.host,
+      GH_ENTERPRISE_TOKEN: TOKEN,
+      SSL_CERT_FILE: root.file,
     };
     w.config(MONITORS_ON);
     return w;
@@ -66,13 +77,23 @@ export class World {
   }
 
   git(command, cwd = this.project) {
-    const settings = ['user.name=test', 'user.email=test@localhost', 'protocol.file.allow=always', 'init.defaultBranch=main'];
+    const settings = [
+      'user.name=test',
+      'user.email=test@localhost',
+      'protocol.file.allow=always',
+      'init.defaultBranch=main',
+    ];
     const args = [...settings.flatMap((setting) => ['-c', setting]), ...command.split(' ')];
-    return execFileSync('git', args, { cwd, env: { HOME: this.home, PATH: process.env.PATH }, stdio: 'pipe' }).toString();
+    return execFileSync('git', args, {
+      cwd,
+      env: { HOME: this.home, PATH: process.env.PATH },
+      stdio: 'pipe',
+    }).toString();
   }
 
   repo(remote = `https://${this.github.host}/acme/app.git`) {
-    for (const command of ['init', `remote add origin ${remote}`, 'add .', 'commit -m first']) this.git(command);
+    for (const command of ['init', `remote add origin ${remote}`, 'add .', 'commit -m first'])
+      this.git(command);
   }
 
   scratch(name) {
@@ -82,7 +103,9 @@ export class World {
 
   // The numbers in the session's list of 'prs' or 'issues'.
   listed(kind, session = this.session) {
-    const lines = (this.scratch(`gdlc-session-${kind}/${session}.jsonl`) ?? '').split('\n').filter((line) => line.trim());
+    const lines = (this.scratch(`gdlc-session-${kind}/${session}.jsonl`) ?? '')
+      .split('\n')
+      .filter((line) => line.trim());
     return lines.map(JSON.parse).map((record) => record.pullNumber ?? record.number);
   }
 
@@ -92,23 +115,33 @@ export class World {
 
   // These three write scratch as the Node suite's hooks do. The last two return the first item.
   point(cwd = this.project, updatedAt = Date.now()) {
-    this.write(`tmp/gdlc-session-pointer/${hash(cwd)}.json`, JSON.stringify({ sessionId: this.session, cwd, updatedAt }));
+    this.write(
+      `tmp/gdlc-session-pointer/${hash(cwd)}.json`,
+      JSON.stringify({ sessionId: this.session, cwd, updatedAt }),
+    );
   }
 
   watch(...items) {
     this.point();
     for (const item of items) {
       const [owner, repo] = item.repository.nameWithOwner.split('/');
-      const [kind, key] = item.__typename === 'Issue' ? ['issues', 'number'] : ['prs', 'pullNumber'];
+      const [kind, key] =
+        item.__typename === 'Issue' ? ['issues', 'number'] : ['prs', 'pullNumber'];
       const file = path.join(this.folder(`tmp/gdlc-session-${kind}`), `${this.session}.jsonl`);
-      fs.appendFileSync(file, `${JSON.stringify({ owner, repo, [key]: item.number, host: item.host })}\n`);
+      fs.appendFileSync(
+        file,
+        `${JSON.stringify({ owner, repo, [key]: item.number, host: item.host })}\n`,
+      );
     }
     return this.github.put(...items);
   }
 
   activate(item, folder = this.project) {
     this.point(folder);
-    this.write(`tmp/${this.activeFile(folder)}`, JSON.stringify({ owner: 'acme', repo: 'app', number: item.number }));
+    this.write(
+      `tmp/${this.activeFile(folder)}`,
+      JSON.stringify({ owner: 'acme', repo: 'app', number: item.number }),
+    );
     return this.github.put(item);
   }
 
@@ -118,11 +151,19 @@ export class World {
     const child = spawn(file, argv, { cwd, env: { ...this.env, ...env }, ...options });
 
     Object.assign(child, { out: '', err: '' });
-    child.stdout.setEncoding('utf8').on('data', (text) => { child.out += text; });
-    child.stderr.setEncoding('utf8').on('data', (text) => { child.err += text; });
+    child.stdout.setEncoding('utf8').on('data', (text) => {
+      child.out += text;
+    });
+    child.stderr.setEncoding('utf8').on('data', (text) => {
+      child.err += text;
+    });
     child.stdin.on('error', () => {});
     if (input !== null) child.stdin.end(input);
-    child.done = new Promise((resolve) => child.on('close', (status, signal) => resolve({ status, signal, out: child.out, err: child.err })));
+    child.done = new Promise((resolve) =>
+      child.on('close', (status, signal) =>
+        resolve({ status, signal, out: child.out, err: child.err }),
+      ),
+    );
     this.children.push(child);
     return child;
   }
@@ -140,17 +181,29 @@ export class World {
   }
 
   event(name, fields) {
-    return JSON.stringify({ session_id: this.session, cwd: this.project, hook_event_name: name, ...fields });
+    return JSON.stringify({
+      session_id: this.session,
+      cwd: this.project,
+      hook_event_name: name,
+      ...fields,
+    });
   }
 
   // Adds answer, and its text whether that reminds or asks.
   async hook(name, fields, { args = [], ...options } = {}) {
-    const result = await this.spawn('gdlc-hook', args, { input: this.event(name, fields), ...options }).done;
+    const result = await this.spawn('gdlc-hook', args, {
+      input: this.event(name, fields),
+      ...options,
+    }).done;
     const answer = result.out ? JSON.parse(result.out).hookSpecificOutput : null;
 
     assert.equal(result.status, 0);
     assert.equal(answer?.hookEventName ?? name, name);
-    return { ...result, answer, text: answer?.additionalContext ?? answer?.permissionDecisionReason ?? '' };
+    return {
+      ...result,
+      answer,
+      text: answer?.additionalContext ?? answer?.permissionDecisionReason ?? '',
+    };
   }
 
   before(command, options) {
@@ -159,15 +212,27 @@ export class World {
 
   after(command, stdout = '', options = {}) {
     const response = { stdout, stderr: '', interrupted: false, ...options.response };
-    return this.hook('PostToolUse', { tool_name: 'Bash', tool_input: { command }, tool_response: response }, options);
+    return this.hook(
+      'PostToolUse',
+      { tool_name: 'Bash', tool_input: { command }, tool_response: response },
+      options,
+    );
   }
 
   failed(command, output) {
-    return this.hook('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command }, error: `Exit code 1\n${output}` });
+    return this.hook('PostToolUseFailure', {
+      tool_name: 'Bash',
+      tool_input: { command },
+      error: `Exit code 1\n${output}`,
+    });
   }
 
   mcp(tool, input, result = {}, name = 'PostToolUse') {
-    return this.hook(name, { tool_name: tool, tool_input: input, tool_response: [{ type: 'text', text: JSON.stringify(result) }] });
+    return this.hook(name, {
+      tool_name: tool,
+      tool_input: input,
+      tool_response: [{ type: 'text', text: JSON.stringify(result) }],
+    });
   }
 }
 

@@ -7,47 +7,58 @@ import { MONITORS_ON, scenario, until } from '../support/world.js';
 
 const lines = ({ out }) => out.split('\n').length - 1;
 
-scenario('a full disk: a finding is told once, and stored when there is room', async (w, github) => {
-  execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'tmpfs', w.tmp]);
-  try {
+scenario(
+  'a full disk: a finding is told once, and stored when there is room',
+  async (w, github) => {
+    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'tmpfs', w.tmp]);
+    try {
+      w.watch(pull(1, failing()));
+      assert.throws(() => w.write('tmp/filler', Buffer.alloc(1 << 20)), /ENOSPC/);
+
+      const monitor = w.loop();
+      await until(() => github.requests.length > 5);
+      assert.match(monitor.err, /No space left/);
+      assert.match((await w.after('gh issue develop 1 -R a/b')).err, /No space left/);
+      fs.rmSync(`${w.tmp}/filler`);
+      await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
+      assertWhole(w);
+      assert.equal(lines(monitor), 1);
+    } finally {
+      execFileSync('umount', ['-l', w.tmp]);
+    }
+  },
+);
+
+scenario(
+  'scratch that is removed mid-run repeats nothing, and is made again',
+  async (w, github) => {
     w.watch(pull(1, failing()));
-    assert.throws(() => w.write('tmp/filler', Buffer.alloc(1 << 20)), /ENOSPC/);
 
     const monitor = w.loop();
-    await until(() => github.requests.length > 5);
-    assert.match(monitor.err, /No space left/);
-    assert.match((await w.after('gh issue develop 1 -R a/b')).err, /No space left/);
-    fs.rmSync(`${w.tmp}/filler`);
+    await until(() => github.requests.length > 2);
+    fs.rmSync(w.tmp, { recursive: true });
+    w.watch(pull(1, failing()), pull(2, failing()));
     await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
-    assertWhole(w);
-    assert.equal(lines(monitor), 1);
-  } finally {
-    execFileSync('umount', ['-l', w.tmp]);
-  }
-});
+    assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2']);
+  },
+);
 
-scenario('scratch that is removed mid-run repeats nothing, and is made again', async (w, github) => {
-  w.watch(pull(1, failing()));
+scenario(
+  'a server that drips bytes is given up on at the limit, and asked again',
+  async (w, github) => {
+    w.watch(pull(1, failing()));
+    github.script = [
+      (response) => {
+        const drip = setInterval(() => response.write(' '), 200);
+        response.on('close', () => clearInterval(drip));
+      },
+    ];
 
-  const monitor = w.loop();
-  await until(() => github.requests.length > 2);
-  fs.rmSync(w.tmp, { recursive: true });
-  w.watch(pull(1, failing()), pull(2, failing()));
-  await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
-  assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2']);
-});
-
-scenario('a server that drips bytes is given up on at the limit, and asked again', async (w, github) => {
-  w.watch(pull(1, failing()));
-  github.script = [(response) => {
-    const drip = setInterval(() => response.write(' '), 200);
-    response.on('close', () => clearInterval(drip));
-  }];
-
-  const monitor = w.loop();
-  await until(() => monitor.out, 'the finding', 60000);
-  assert.match(monitor.err, /30 s/);
-});
+    const monitor = w.loop();
+    await until(() => monitor.out, 'the finding', 60000);
+    assert.match(monitor.err, /30 s/);
+  },
+);
 
 const CAP = { via: ['/bin/sh', '-c', 'ulimit -v 131072 && exec "$@"', 'sh'] };
 const filled = (unit, bytes) => unit.repeat(Math.floor(bytes / unit.length));
@@ -55,14 +66,69 @@ const MIB = 1 << 20;
 
 // Each gives what stderr said of an input of that size, having checked that one within the limit works.
 const limits = {
-  'a config file': [MIB / 4, /256 KiB/, async (w, size) => { w.config(MONITORS_ON + filled('k: [a,b]\n', size).replace(/k/g, (_, at) => at.toString(36)).slice(0, size).replace(/[^\n]*$/, '')); return w.once(CAP); }],
-  'hosts.yml': [MIB / 4, /256 KiB/, async (w, size) => { w.write('home/.config/gh/hosts.yml', filled('#\n', size)); return w.monitor('doctor', CAP); }],
-  'a scratch file': [MIB, /1 MiB/, async (w, size) => { w.write('tmp/gdlc-session-prs/s1.jsonl', filled('{"owner":"acme","repo":"app","pullNumber":1}\n', size)); return w.once(CAP); }],
-  'an event': [16 * MIB, /16 MiB/, (w, size) => w.after('gh pr create', filled('https://', size), CAP)],
-  "an event's values": [250000, /250,000/, (w, size) => w.hook('Stop', { list: Array(size).fill(0) }, CAP)],
+  'a config file': [
+    MIB / 4,
+    /256 KiB/,
+    async (w, size) => {
+      w.config(
+        MONITORS_ON +
+          filled('k: [a,b]\n', size)
+            .replace(/k/g, (_, at) => at.toString(36))
+            .slice(0, size)
+            .replace(/[^\n]*$/, ''),
+      );
+      return w.once(CAP);
+    },
+  ],
+  'hosts.yml': [
+    MIB / 4,
+    /256 KiB/,
+    async (w, size) => {
+      w.write('home/.config/gh/hosts.yml', filled('#\n', size));
+      return w.monitor('doctor', CAP);
+    },
+  ],
+  'a scratch file': [
+    MIB,
+    /1 MiB/,
+    async (w, size) => {
+      w.write(
+        'tmp/gdlc-session-prs/s1.jsonl',
+        filled('{"owner":"acme","repo":"app","pullNumber":1}\n', size),
+      );
+      return w.once(CAP);
+    },
+  ],
+  'an event': [
+    16 * MIB,
+    /16 MiB/,
+    (w, size) => w.after('gh pr create', filled('https://', size), CAP),
+  ],
+  "an event's values": [
+    250000,
+    /250,000/,
+    (w, size) => w.hook('Stop', { list: Array(size).fill(0) }, CAP),
+  ],
   'a command': [20000, /20,000/, (w, size) => w.before(filled('a ', 2 * size), CAP)],
-  'a reply': [8 * MIB, /8 MiB/, async (w, size) => { w.github.always = [200, { data: { i0: { it: { state: 'CLOSED', x: filled('x', size) } } } }]; return w.monitor('check acme/app#1', CAP); }],
-  "a reply's values": [250000, /250,000/, async (w, size) => { w.github.always = [200, { data: { i0: { it: { state: 'CLOSED', x: Array(size).fill(0) } } } }]; return w.monitor('check acme/app#1', CAP); }],
+  'a reply': [
+    8 * MIB,
+    /8 MiB/,
+    async (w, size) => {
+      w.github.always = [200, { data: { i0: { it: { state: 'CLOSED', x: filled('x', size) } } } }];
+      return w.monitor('check acme/app#1', CAP);
+    },
+  ],
+  "a reply's values": [
+    250000,
+    /250,000/,
+    async (w, size) => {
+      w.github.always = [
+        200,
+        { data: { i0: { it: { state: 'CLOSED', x: Array(size).fill(0) } } } },
+      ];
+      return w.monitor('check acme/app#1', CAP);
+    },
+  ],
 };
 
 for (const [name, [limit, refusal, feed]] of Object.entries(limits)) {
