@@ -3,7 +3,7 @@ NODE_TEST := node --test --test-reporter=tap
 MODULES := tests/node_modules/.package-lock.json
 UNITS := $(patsubst tests/unit/%.c,build/san/unit/%,$(wildcard tests/unit/*_test.c))
 TESTED := $(filter-out %/main.c,$(wildcard src/monitor/*.c src/hook/*.c)) $(SHARED)
-AIDS := $(addprefix $(OUT)/aids/,denials hostile without)
+AIDS := $(patsubst tests/audit/%.c,$(OUT)/aids/%,$(wildcard tests/audit/*.c))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo env "PATH=$$PATH")
 FUZZ_SECONDS := 300
 
@@ -28,9 +28,6 @@ torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
 fuzz: sanitized
 	ls tests/fuzz/corpus | xargs -n 1 -P $(shell nproc) tests/fuzz/run $(FUZZ_SECONDS)
 
-test-host: $(call archives,$(NATIVE)) $(MODULES) | build/need/host
-	$(SUDO) tests/host/run $(filter %.tar.gz,$^)
-
 build/aarch64/vmlinuz: | build/need/repin
 	mkdir -p $(@D)
 	tests/arm64/kernel $@
@@ -42,7 +39,7 @@ test-arm64: all $(MODULES) build/aarch64/vmlinuz | build/need/qemu
 bench: all $(OUT)/aids/measure $(OUT)/aids/nothing $(MODULES) | build/need/bench
 	$(SUDO) node tests/bench/run.js
 
-include tests/coverage/coverage.mk
+include $(wildcard tests/*/*.mk)
 
 # Aids are built as the programs are, from the same objects.
 vpath %.c tests/audit tests/torture tests/arm64 tests/bench
@@ -70,9 +67,9 @@ $(OUT)/unit/%: tests/unit/%.c $(OUT)/libtested.a
 	mkdir -p $(@D)
 	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -o $@ $< $(OUT)/libtested.a $(OUT)/libvendor.a -lcmocka
 
-$(OUT)/fuzz: tests/fuzz/fuzz.c $(OUT)/libtested.a
-	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -fsanitize=fuzzer -o $@ $^ $(OUT)/libvendor.a
+$(OUT)/fuzz: $(wildcard tests/fuzz/*.c) $(OUT)/libtested.a
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -fsanitize=fuzzer -rdynamic -o $@ $^ $(OUT)/libvendor.a
 
 -include $(wildcard $(OUT)/aids/*.d $(OUT)/unit/*.d)
 
-.PHONY: demo test audit torture fuzz test-host test-arm64 bench coverage sanitized
+.PHONY: demo test audit torture fuzz test-arm64 bench coverage sanitized
