@@ -18,11 +18,6 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc $(LIB_INCLUDES) -DVERSION='"$(VERSION)"
 objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
 SHARED := $(filter-out src/monitor/% src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
 
-# The kernel maps a program 64 KiB at a time. With these and libc beside our own code, a monitor that makes
-# no request maps no part of libcurl or BearSSL's TLS.
-PARSERS := $(patsubst %,$(OUT)/vendor/%.o,cjson/cJSON bearssl/src/hash/sha2small \
-	$(addprefix libyaml/src/,api parser reader scanner))
-
 all: $(addprefix build/,$(PROGRAMS))
 
 # The programs of any TARGET.
@@ -39,7 +34,7 @@ $(OUT)/gdlc-monitor: $(call objects,$(wildcard src/monitor/*.c))
 $(OUT)/gdlc-hook: $(call objects,$(wildcard src/hook/*.c))
 $(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
 	echo "linking $@"
-	$(call link,$(sort $(filter %.o,$^)) $(PARSERS) $(LIBC) $(OUT)/libvendor.a)
+	$(call link,$(sort $(filter %.o,$^)) $(OUT)/libvendor.a)
 
 $(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile dist/plugin/.claude-plugin/plugin.json
 	mkdir -p $(@D)
