@@ -1,9 +1,5 @@
 #include "hook/act.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 struct act *
 acts_add(struct acts *acts, enum act_kind kind)
 {
@@ -14,40 +10,4 @@ acts_add(struct acts *acts, enum act_kind kind)
 	*acts->tail = act;
 	acts->tail = &act->next;
 	return act;
-}
-
-static void
-of_bash(struct acts *acts, const struct event *e)
-{
-	acts->script = script_read(
-	    acts->arena, json_str(e->input, "command"), e->cwd, e->kind != EVENT_BEFORE);
-	for (const struct invocation *call = acts->script; call != NULL; call = call->next) {
-		if (text_is(call->program, "git"))
-			acts_of_git(acts, call);
-		else if (text_is(call->program, "gh"))
-			acts_of_gh(acts, call);
-	}
-	if (e->kind == EVENT_BEFORE)
-		return;
-	acts_confirm_started(acts, e);
-	acts_match_created(acts, e, ACT_NEW_PULL);
-	acts_match_created(acts, e, ACT_NEW_ISSUE);
-	if (e->kind == EVENT_FAILED && !e->interrupted)
-		acts_of_failure(acts, e);
-}
-
-void
-acts_find(struct acts *acts, struct arena *arena, const struct event *e)
-{
-	*acts = (struct acts){ arena, NULL, &acts->first };
-	if (e->kind > EVENT_FAILED)
-		return;
-	if (*e->server != '\0')
-		acts_of_mcp(acts, e);
-	else if (text_is(e->tool, "Bash"))
-		of_bash(acts, e);
-	else if (text_is(e->tool, "EnterWorktree") && *json_str(e->input, "path") == '\0')
-		acts_add(acts, ACT_BRANCH);
-	else if (text_in(e->tool, "Write Edit MultiEdit NotebookEdit"))
-		acts_add(acts, ACT_EDIT);
 }

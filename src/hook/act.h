@@ -37,16 +37,4 @@ struct acts {
 	bool asks_copilot;               /* for a review */
 };
 
-/* Reads the event alone: it opens nothing and asks nothing. */
-void acts_find(struct acts *acts, struct arena *arena, const struct event *e);
 struct act *acts_add(struct acts *acts, enum act_kind kind);
-
-/* The parts of acts_find(). */
-void acts_of_git(struct acts *acts, const struct invocation *call);
-void acts_of_gh(struct acts *acts, const struct invocation *call);
-void acts_of_mcp(struct acts *acts, const struct event *e);
-void acts_of_failure(struct acts *acts, const struct event *e);
-/* Marks each gh issue develop that the event does not show to have worked. */
-void acts_confirm_started(struct acts *acts, const struct event *e);
-/* Gives each create the item that the output names, and adds acts for any more. */
-void acts_match_created(struct acts *acts, const struct event *e, enum act_kind kind);

@@ -1,9 +1,10 @@
+#include "hook/act_created.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "hook/act.h"
 
 #define ALREADY "already exists"
 

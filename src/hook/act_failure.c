@@ -1,7 +1,8 @@
+#include "hook/act_failure.h"
+
 #include <string.h>
 
 #include "base/text.h"
-#include "hook/act.h"
 
 /* What these print is someone else's failure. */
 #define READERS "cat tail head less grep egrep rg sed awk jq diff find git gh"

@@ -1,8 +1,9 @@
+#include "hook/act_gh.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
-#include "hook/act.h"
 #include "hook/args.h"
 
 #define REPO "-R --repo"

@@ -1,7 +1,8 @@
+#include "hook/act_git.h"
+
 #include <string.h>
 
 #include "base/text.h"
-#include "hook/act.h"
 #include "hook/args.h"
 #include "hook/shell.h"
 

@@ -1,8 +1,10 @@
+#include "hook/act_mcp.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "base/text.h"
-#include "hook/act.h"
+#include "hook/act_created.h"
 
 #define PLANNING_WRITES \
 	"create_issue update_issue add_sub_issue add_item_to_project set_field_value " \

@@ -1,7 +1,8 @@
+#include "hook/act_started.h"
+
 #include <string.h>
 
 #include "base/text.h"
-#include "hook/act.h"
 
 /* Steps past the next line that is a branch's address, which gh issue develop prints on success. */
 static bool

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/io.h"
 #include "base/limits.h"
+#include "hook/act_find.h"
 #include "hook/record.h"
 #include "hook/rules.h"
 #include "ipc/ask.h"

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "hook/act.h"
+#include "hook/act_find.h"
 #include "hook/closing.h"
 #include "session/store.h"
 #include "session/watch.h"

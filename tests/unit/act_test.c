@@ -1,7 +1,7 @@
 /* Commands as agents type them, and what the hook makes of each. */
 #include "unit.h"
 
-#include "hook/act.h"
+#include "hook/act_find.h"
 #include "hook/closing.h"
 
 static const char *

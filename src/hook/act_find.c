@@ -1,0 +1,45 @@
+#include "hook/act_find.h"
+
+#include "base/text.h"
+#include "hook/act_created.h"
+#include "hook/act_failure.h"
+#include "hook/act_gh.h"
+#include "hook/act_git.h"
+#include "hook/act_mcp.h"
+#include "hook/act_started.h"
+
+static void
+of_bash(struct acts *acts, const struct event *e)
+{
+	acts->script = script_read(
+	    acts->arena, json_str(e->input, "command"), e->cwd, e->kind != EVENT_BEFORE);
+	for (const struct invocation *call = acts->script; call != NULL; call = call->next) {
+		if (text_is(call->program, "git"))
+			acts_of_git(acts, call);
+		else if (text_is(call->program, "gh"))
+			acts_of_gh(acts, call);
+	}
+	if (e->kind == EVENT_BEFORE)
+		return;
+	acts_confirm_started(acts, e);
+	acts_match_created(acts, e, ACT_NEW_PULL);
+	acts_match_created(acts, e, ACT_NEW_ISSUE);
+	if (e->kind == EVENT_FAILED && !e->interrupted)
+		acts_of_failure(acts, e);
+}
+
+void
+acts_find(struct acts *acts, struct arena *arena, const struct event *e)
+{
+	*acts = (struct acts){ arena, NULL, &acts->first };
+	if (e->kind > EVENT_FAILED)
+		return;
+	if (*e->server != '\0')
+		acts_of_mcp(acts, e);
+	else if (text_is(e->tool, "Bash"))
+		of_bash(acts, e);
+	else if (text_is(e->tool, "EnterWorktree") && *json_str(e->input, "path") == '\0')
+		acts_add(acts, ACT_BRANCH);
+	else if (text_in(e->tool, "Write Edit MultiEdit NotebookEdit"))
+		acts_add(acts, ACT_EDIT);
+}

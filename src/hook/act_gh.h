@@ -1,0 +1,6 @@
+/* What a gh command does. */
+#pragma once
+
+#include "hook/act.h"
+
+void acts_of_gh(struct acts *acts, const struct invocation *call);

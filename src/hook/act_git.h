@@ -1,0 +1,6 @@
+/* What a git command does. */
+#pragma once
+
+#include "hook/act.h"
+
+void acts_of_git(struct acts *acts, const struct invocation *call);
