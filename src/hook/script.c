@@ -12,8 +12,8 @@ enum { NESTED_SHELLS_MAX = 4 };
 struct reader {
 	struct arena *arena;
 	struct invocation **tail;
-	struct invocation **chain;   /* where the latest run of && began */
-	struct invocation **unmoved; /* the first since the latest cd */
+	struct invocation **deciding; /* where the latest run of && began */
+	struct invocation **unmoved;  /* the first since the latest cd */
 	size_t budget;
 	int shells, depth;
 	bool ended_there, failed;
@@ -144,7 +144,7 @@ run(struct reader *r, const struct shell_step *step, struct context *shell)
 	struct context own = *shell;
 
 	if (step->joint != JOINT_AND)
-		r->chain = r->tail;
+		r->deciding = r->tail;
 	own.branches += step->joint == JOINT_OR;
 	for (const char **inner; *words != NULL; words = inner) {
 		if ((inner = assign(&own, *words) ? words + 1 : unwrap(words, &own)) == NULL)
@@ -215,7 +215,7 @@ script_read(struct arena *arena, const char *text, const char *folder, bool ende
 	read_text(&r, text, (struct context){ folder, text_env("GH_REPO"), "" });
 	if (r.budget == 0)
 		log_warn("the command is past the limit of 20,000 words, and is not read");
-	for (struct invocation *call = *r.chain; call != NULL; call = call->next)
+	for (struct invocation *call = *r.deciding; call != NULL; call = call->next)
 		call->context.decisive = true;
 	return r.failed ? NULL : first;
 }
