@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/digest.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "net/trust.h"
@@ -12,7 +11,6 @@ enum {
 	CERTS_MAX = 16,
 	BYTES_MAX = 64 * 1024,
 	STEPS_MAX = 64, /* of the search for a path */
-	SIGNATURES_KEPT = 4,
 	RSA_MIN_BYTES = 256,
 	EPOCH_DAYS = 719528, /* BearSSL counts from the year 0 */
 };
@@ -54,35 +52,6 @@ decode_root(br_x509_decoder_context *decoder, const struct cert *root, br_x509_t
 	return 0;
 }
 
-/*
- * A P-384 signature is half the cost of a cycle, and each handshake brings the same ones. The very
- * same key, hash and signature cannot give another answer, so the last few good ones are kept.
- */
-static uint32_t
-verify_signature(const br_ec_impl *curves, const void *hash, size_t hash_len,
-    const br_ec_public_key *key, const void *signature, size_t len)
-{
-	static char good[SIGNATURES_KEPT][DIGEST_SIZE];
-	static size_t next;
-	struct buf all = { 0 };
-	char digest[DIGEST_SIZE];
-
-	buf_printf(&all, "%d %zu %zu ", key->curve, key->qlen, hash_len);
-	buf_add(&all, key->q, key->qlen);
-	buf_add(&all, hash, hash_len);
-	buf_add(&all, signature, len);
-	digest_hex(digest, all.data, all.len);
-	buf_free(&all);
-	for (size_t i = 0; i < SIGNATURES_KEPT; i++) {
-		if (text_is(good[i], digest))
-			return 1;
-	}
-	if (br_ecdsa_i31_vrfy_asn1(curves, hash, hash_len, key, signature, len) != 1)
-		return 0;
-	text_set(good[next++ % SIGNATURES_KEPT], DIGEST_SIZE, digest);
-	return 1;
-}
-
 /* Returns 0 where the path is good up to this root. */
 static unsigned
 verify(const struct search *s, size_t depth, const struct cert *root)
@@ -100,7 +69,7 @@ verify(const struct search *s, size_t depth, const struct cert *root)
 	br_x509_minimal_set_hash(&verifier, br_sha384_ID, &br_sha384_vtable);
 	br_x509_minimal_set_hash(&verifier, br_sha512_ID, &br_sha512_vtable);
 	br_x509_minimal_set_rsa(&verifier, br_rsa_pkcs1_vrfy_get_default());
-	br_x509_minimal_set_ecdsa(&verifier, &br_ec_all_m31, verify_signature);
+	br_x509_minimal_set_ecdsa(&verifier, &br_ec_all_m31, br_ecdsa_i31_vrfy_asn1);
 	br_x509_minimal_set_minrsa(&verifier, RSA_MIN_BYTES);
 	br_x509_minimal_set_time(
 	    &verifier, (uint32_t)(now / DAY + EPOCH_DAYS), (uint32_t)(now % DAY / SECOND));

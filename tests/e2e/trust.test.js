@@ -142,7 +142,7 @@ scenario("an inspecting proxy's CA is taken from each variable", async (w, githu
   );
 });
 
-scenario('a signature that was good vouches for no other certificate', async (w, github) => {
+scenario('a certificate that changes under a running monitor is verified afresh', async (w, github) => {
   const forged = new X509Certificate(leaf.pem).raw;
 
   github.keepAlive = false;
