@@ -12,7 +12,7 @@ LIBRARIES := $(shell awk '!/^\#/ && !seen[$$1]++ { printf "%s%s %s", comma, $$1,
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wimplicit-fallthrough \
 	-Wno-missing-field-initializers -Werror
-LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc $(LIB_INCLUDES) -DVERSION='"$(VERSION)"' \
+LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc -Ibuild $(LIB_INCLUDES) -DVERSION='"$(VERSION)"' \
 	-DLIBRARIES='"$(LIBRARIES)"'
 
 objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
@@ -39,6 +39,13 @@ $(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
 $(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile dist/plugin/.claude-plugin/plugin.json
 	mkdir -p $(@D)
 	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) $(WARNINGS) -MMD -c -o $@ $<
+
+# The bytes of every query, for src/github/query.c.
+$(OUT)/src/github/query.o: build/queries.inc
+build/queries.inc: $(sort $(wildcard src/*/*.graphql))
+	mkdir -p $(@D)
+	{ sed 's/#.*//' $^ | tr -s '\n ' ' ' | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' && echo 0; } >$@.$$$$ && \
+		mv $@.$$$$ $@
 
 $(OUT)/libvendor.a: $(SOURCES)/unpacked $(wildcard vendor/*.mk vendor/*.awk vendor/*/*.h) \
     | build/need/$(PACKAGES)

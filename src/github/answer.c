@@ -122,14 +122,10 @@ answer_read(struct answer *a, struct arena *arena, const struct reply *reply, in
 	a->oversize = a->fault == FAULT_TOO_MUCH && reply->status == 200;
 }
 
-/* Follows an error's path as far as the data goes. Returns whether it led into a board. */
-static bool
+/* Follows an error's path as far as the data goes. */
+static void
 spoil(cJSON *node, const cJSON *path)
 {
-	bool in_board = false;
-
-	for (const cJSON *step = path; step != NULL; step = step->next)
-		in_board |= json_is(step, "", "projectItems");
 	for (const cJSON *step = path; step != NULL; step = step->next) {
 		cJSON *next = cJSON_IsString(step) ?
 		    cJSON_GetObjectItemCaseSensitive(node, step->valuestring) :
@@ -140,7 +136,20 @@ spoil(cJSON *node, const cJSON *path)
 		node = next;
 	}
 	json_make_unknown(node);
-	return in_board;
+}
+
+/* The scope that some field on an error's path needs, or NULL. */
+static const char *
+scope_on_path(const struct item *item, const cJSON *error)
+{
+	for (const struct part *part = query_named(item->query)->top; part != NULL;
+	     part = query_next(part)) {
+		JSON_EACH (step, error, "path") {
+			if (*part->scope && !part->optional && json_is(step, "", part->key))
+				return part->scope;
+		}
+	}
+	return NULL;
 }
 
 static void
@@ -167,7 +176,8 @@ answer_share(const struct answer *a, struct item *items, size_t count)
 			unplaced = fault;
 			continue;
 		}
-		if (spoil(node, json_first(error, "path")->next) && fault == FAULT_FORBIDDEN)
+		spoil(node, json_first(error, "path")->next);
+		if (fault == FAULT_FORBIDDEN && (items[i].scope = scope_on_path(&items[i], error)))
 			fault = FAULT_SCOPE;
 		blame(&items[i], fault);
 	}
@@ -175,7 +185,7 @@ answer_share(const struct answer *a, struct item *items, size_t count)
 		struct item *item = &items[i];
 
 		text_format(alias, sizeof(alias), "i%zu%s", i,
-		    text_after(item->shape->selection, "repository(") ? ".it" : "");
+		    query_named(item->query)->has_it ? ".it" : "");
 		item->answered = true;
 		item->facts = json_get(data, alias);
 		/* With an error that names no place, any null could be a failure. */

@@ -4,148 +4,186 @@
 
 #include "base/text.h"
 
-enum {
-	OWNER,
-	REPO,
-	NUMBER,
-	ID,
-	CURSOR,
-	OWN_VARIABLES,
-	STATUS = OWN_VARIABLES,
-	SEVERITY,
-	VARIABLES
+struct writer {
+	struct lacks lacks;
+	const struct item *item;
+	size_t index;
+	struct buf declared, body;
+	struct frame values;
 };
 
-static const struct {
-	const char *name, *type;
-} variables[VARIABLES] = {
-	[OWNER] = { "o", "String" },
-	[REPO] = { "r", "String" },
-	[NUMBER] = { "n", "Int" },
-	[ID] = { "i", "ID" },
-	[CURSOR] = { "c", "String" },
-	[STATUS] = { "status", "String" },
-	[SEVERITY] = { "severity", "String" },
-};
-
-/* Given what follows a "<": what follows its ">" if one of its own words is refused, else NULL. */
-static const char *
-skip_refused(const char *s, const char *refused)
+static void
+use_variable(struct writer *w, const char *name, const char *type, const char *value)
 {
-	bool hit = false;
-	char word[64];
+	char declaration[80];
 
-	for (int depth = 1; depth > 0;) {
-		size_t len = strspn(s, TEXT_ALNUM "_");
-
-		hit |= depth == 1 && text_copy(word, sizeof(word), s, len) &&
-		    text_in(word, refused);
-		depth += (*s == '<') - (*s == '>');
-		s += MAX(len, 1);
-	}
-	return hit ? s : NULL;
-}
-
-/* Returns the variables that were used, a bit each. */
-static unsigned
-expand(struct buf *out, const char *s, size_t index, const char *refused)
-{
-	unsigned used = 0;
-
-	while (*s != '\0') {
-		size_t plain = strcspn(s, "<>$");
-
-		buf_add(out, s, plain);
-		s += plain;
-		if (*s == '$') {
-			size_t len = strspn(++s, TEXT_ALNUM), v = 0;
-
-			while (v < SEVERITY &&
-			    (strlen(variables[v].name) != len || !text_after(s, variables[v].name)))
-				v++;
-			buf_printf(
-			    out, v < OWN_VARIABLES ? "$%s%zu" : "$%s", variables[v].name, index);
-			used |= 1U << v;
-			s += len;
-		} else if (*s != '\0') {
-			const char *past = *s == '<' && *refused ? skip_refused(s + 1, refused) :
-								   NULL;
-
-			buf_putc(out, ' ');
-			s = past ? past : s + 1;
-		}
-	}
-	return used;
+	buf_printf(&w->body, "$%s", name);
+	text_format(declaration, sizeof(declaration), "$%s:%s!", name, type);
+	if (strstr(buf_str(&w->declared), declaration) != NULL)
+		return;
+	buf_separate(&w->declared, ",");
+	buf_puts(&w->declared, declaration);
+	frame_put_str(&w->values, name);
+	frame_put_int(&w->values, text_is(type, "Int"));
+	frame_put_str(&w->values, value);
 }
 
 static void
-declare(
-    struct buf *head, struct frame *values, unsigned used, const struct item *item, size_t index)
+add_variable(struct writer *w, const char *name)
 {
-	char name[32], number[16];
-	const char *value[VARIABLES] = { item->ref.owner, item->ref.repo, number, item->id,
-		item->cursor, "Status", "Severity" };
+	const struct item *item = w->item;
+	char number[16], numbered[48];
+	const struct {
+		const char *name, *type, *value;
+	} variables[] = {
+		{ "owner", "String", item->ref.owner },
+		{ "repo", "String", item->ref.repo },
+		{ "number", "Int", number },
+		{ "id", "ID", item->id },
+		{ "text", "String", item->text },
+		{ "cursor", "String", item->cursor },
+	};
+	size_t i = 0;
 
+	while (i < COUNT(variables) && !text_is(variables[i].name, name))
+		i++;
+	if (i == COUNT(variables) || variables[i].value == NULL)
+		fatal("the query %s has no value for $%s", item->query, name);
 	text_format(number, sizeof(number), "%d", item->ref.number);
-	for (unsigned v = 0; v < VARIABLES; v++) {
-		if (!(used & 1U << v))
-			continue;
-		text_format(name, sizeof(name), v < OWN_VARIABLES ? "%s%zu" : "%s",
-		    variables[v].name, index);
-		buf_printf(head, "%s$%s:%s!", head->len ? "," : "(", name, variables[v].type);
-		frame_put_str(values, name);
-		frame_put_int(values, v == NUMBER);
-		frame_put_str(values, value[v]);
+	text_format(numbered, sizeof(numbered), "%s%zu", name, w->index);
+	use_variable(w, numbered, variables[i].type, variables[i].value);
+}
+
+/* net sends no string in a document, so "Status" becomes the variable $Status. */
+static void
+add_head(struct writer *w, const struct part *part)
+{
+	char word[32];
+
+	for (const char *s = part->head; *s != '\0';) {
+		size_t plain = strcspn(s, "$\")");
+
+		buf_add(&w->body, s, plain);
+		s += plain;
+		if (*s == ')' && part == w->item->list) {
+			buf_puts(&w->body, ", after: ");
+			add_variable(w, "cursor");
+		}
+		if (*s == ')')
+			buf_putc(&w->body, *s++);
+		if (*s == '\0')
+			break;
+
+		size_t len = strspn(s + 1, TEXT_ALNUM);
+
+		text_copy(word, sizeof(word), s + 1, len);
+		if (*s == '$')
+			add_variable(w, word);
+		else
+			use_variable(w, word, "String", word);
+		s += 1 + len + (*s == '"');
 	}
 }
 
-void
-document_put(struct frame *f, const struct item *items, size_t count, const char *refused)
+static bool
+may_go(const struct part *part)
 {
-	struct buf head = { 0 }, body = { 0 }, whole = { 0 };
-	struct frame values = { 0 };
-	unsigned shared = 0;
+	return part->optional || *part->scope != '\0';
+}
 
-	for (size_t i = 0; i < count; i++) {
-		buf_printf(&body, "i%zu:", i);
+/* In the part itself, or in what it holds that could not go alone. */
+static bool
+has_word(const struct part *part, const char *words)
+{
+	char word[64];
 
-		unsigned used = expand(&body, items[i].shape->selection, i, refused);
-
-		declare(&head, &values, used & ~shared, &items[i], i);
-		shared |= used & (1U << STATUS | 1U << SEVERITY);
+	for (const char *s = part->head; text_next(&s, " .,:()[]{}", word, sizeof(word));) {
+		if (text_in(word, words))
+			return true;
 	}
-	buf_printf(&whole, "query%s%s{", buf_str(&head), head.len ? ")" : "");
-	buf_add(&whole, buf_str(&body), body.len);
-	buf_putc(&whole, '}');
+	for (const struct part *inner = part->child; inner != NULL; inner = inner->next) {
+		if (!may_go(inner) && has_word(inner, words))
+			return true;
+	}
+	return false;
+}
+
+static bool
+is_left_out(const struct part *part, struct lacks lacks)
+{
+	return may_go(part) &&
+	    (text_in(part->scope, lacks.scopes) || (*lacks.words && has_word(part, lacks.words)));
+}
+
+static bool
+holds(const struct part *outer, const struct part *inner)
+{
+	while (inner != NULL && inner != outer)
+		inner = inner->parent;
+	return inner != NULL;
+}
+
+/* A further page asks for the way to its list, the list, and what must not have changed. */
+static bool
+is_wanted(const struct part *part, const struct part *list)
+{
+	return list == NULL || part->same || holds(part, list) || holds(list, part);
+}
+
+static void
+add_part(struct writer *w, const struct part *part)
+{
+	add_head(w, part);
+	if (part->child == NULL)
+		return;
+	buf_putc(&w->body, '{');
+
+	size_t empty = w->body.len;
+
+	for (const struct part *inner = part->child; inner != NULL; inner = inner->next) {
+		if (is_wanted(inner, w->item->list) && !is_left_out(inner, w->lacks)) {
+			add_part(w, inner);
+			buf_putc(&w->body, ' ');
+		}
+	}
+	buf_puts(&w->body, w->body.len == empty ? "__typename}" : "}");
+}
+
+void
+document_put(struct frame *f, const struct item *items, size_t count, struct lacks lacks)
+{
+	struct writer w = { lacks };
+	struct buf whole = { 0 };
+
+	for (; w.index < count; w.index++) {
+		w.item = &items[w.index];
+		buf_printf(&w.body, "i%zu:", w.index);
+		add_part(&w, query_named(w.item->query)->top);
+		buf_putc(&w.body, ' ');
+	}
+	buf_printf(&whole, w.declared.len ? "query(%s){%s}" : "query%s{%s}", buf_str(&w.declared),
+	    buf_str(&w.body));
 	frame_put_bytes(f, whole.data, whole.len);
-	while (frame_more(&values)) {
-		frame_put_str(f, frame_str(&values));
-		frame_put_int(f, frame_int(&values));
-		frame_put_str(f, frame_str(&values));
+	while (frame_more(&w.values)) {
+		frame_put_str(f, frame_str(&w.values));
+		frame_put_int(f, frame_int(&w.values));
+		frame_put_str(f, frame_str(&w.values));
 	}
-	frame_free(&values);
-	buf_free(&head);
-	buf_free(&body);
+	frame_free(&w.values);
+	buf_free(&w.declared);
+	buf_free(&w.body);
 	buf_free(&whole);
 }
 
 bool
-document_can_drop(const struct item *items, size_t count, const char *refused, const char *word)
+document_differs(const struct item *items, size_t count, struct lacks a, struct lacks b)
 {
-	struct buf more = { 0 }, with = { 0 }, without = { 0 };
-
-	buf_printf(&more, "%s %s", refused, word);
 	for (size_t i = 0; i < count; i++) {
-		if (i > 0 && items[i].shape == items[i - 1].shape)
-			continue;
-		expand(&with, items[i].shape->selection, 0, refused);
-		expand(&without, items[i].shape->selection, 0, more.data);
+		for (const struct part *part = query_named(items[i].query)->top; part != NULL;
+		     part = query_next(part)) {
+			if (is_left_out(part, a) != is_left_out(part, b))
+				return true;
+		}
 	}
-
-	bool shorter = without.len < with.len;
-
-	buf_free(&more);
-	buf_free(&with);
-	buf_free(&without);
-	return shorter;
+	return false;
 }

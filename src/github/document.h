@@ -1,14 +1,16 @@
-/* Many items' selections as one aliased query. Every name travels as a variable. */
+/* Many items' queries as one aliased document. Every name travels as a variable. */
 #pragma once
 
 #include "github/item.h"
 
-/*
- * Adds the document and the variables of a MSG_QUERY. Item n has the alias "i" n. refused lists
- * the words whose optional parts are left out.
- */
-void document_put(struct frame *f, const struct item *items, size_t count, const char *refused);
+/* What a host cannot be asked. Both are lists, separated by spaces. */
+struct lacks {
+	const char *words;  /* that its schema does not have */
+	const char *scopes; /* that the token does not have */
+};
 
-/* Whether refusing this word too would change the document. */
-bool document_can_drop(
-    const struct item *items, size_t count, const char *refused, const char *word);
+/* Adds the document and the variables of a MSG_QUERY. Item n has the alias "i" n. */
+void document_put(struct frame *f, const struct item *items, size_t count, struct lacks lacks);
+
+/* Whether a document for these items has a part that the one lacks, and not the other. */
+bool document_differs(const struct item *items, size_t count, struct lacks a, struct lacks b);

@@ -1,7 +1,5 @@
 #include "github/item.h"
 
-const struct shape item_kind = { IN_REPOSITORY("issueOrPullRequest", "__typename") };
-
 enum ref_kind
 item_kind_of(const cJSON *facts)
 {

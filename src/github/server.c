@@ -45,15 +45,15 @@ server_note_answer(struct server *s, const struct answer *a, int64_t now)
 }
 
 struct load *
-server_load(struct server *s, const struct shape *shape)
+server_load(struct server *s, const struct query *query)
 {
 	struct load **l = &s->loads;
 
-	while (*l != NULL && (*l)->selection != shape->selection)
+	while (*l != NULL && (*l)->query != query)
 		l = &(*l)->next;
 	if (*l == NULL) {
 		*l = xcalloc(1, sizeof(**l));
-		(*l)->selection = shape->selection;
+		(*l)->query = query;
 	}
 	return *l;
 }

@@ -5,7 +5,7 @@
 
 /* How much of one kind of query the host can take. */
 struct load {
-	const char *selection;
+	const struct query *query;
 	size_t batch;
 	int64_t batch_until;
 	bool overloaded; /* the last time */
@@ -14,10 +14,11 @@ struct load {
 
 struct server {
 	char host[HOSTNAME_SIZE];
-	char token_variable[32];  /* "" where the token came from elsewhere */
-	struct buf unknown_words; /* that its schema lacks, space-separated */
-	int64_t held_until;       /* by a rate limit */
-	int64_t scopeless_until;  /* board fields are left out */
+	char token_variable[32];   /* "" where the token came from elsewhere */
+	struct buf unknown_words;  /* that its schema lacks, space-separated */
+	int64_t held_until;        /* by a rate limit */
+	struct buf lacking_scopes; /* the same, of the token */
+	int64_t scopeless_until;   /* when those are tried again */
 	struct load *loads;
 	struct server *next;
 };
@@ -27,7 +28,7 @@ struct server *server_for(const char *host);
 void server_note_generation(int64_t generation);
 void server_note_answer(struct server *s, const struct answer *a, int64_t now);
 
-struct load *server_load(struct server *s, const struct shape *shape);
+struct load *server_load(struct server *s, const struct query *query);
 /* How many items one query may ask about. */
 size_t load_batch(const struct load *l, int64_t now);
 /* count is the size of a query that was too much, or 0 where none was. */

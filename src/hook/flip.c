@@ -6,18 +6,12 @@
 #include "session/watch.h"
 
 #define RETRY_AFTER (5 * MINUTE)
-#define STATUS_FIELD "id field(name:$status){...on ProjectV2SingleSelectField{id options{id name}}}"
 
 /* The project's only mutation. main hands it to net, which takes four ids for it and no text. */
 const char flip_document[] =
     "mutation($project:ID!,$item:ID!,$field:ID!,$option:String!){updateProjectV2ItemFieldValue("
     "input:{projectId:$project,itemId:$item,fieldId:$field,value:{singleSelectOptionId:$option}})"
     "{projectV2Item{id}}}";
-
-static const struct shape shape = {
-	IN_ISSUE("state " CARDS("50", STATUS_FIELD)),
-	{ { "projectItems", IN_ISSUE("id " CARDS("50" AFTER, STATUS_FIELD)) } },
-};
 
 static bool
 is_superseded(const struct act *act)
@@ -43,7 +37,7 @@ flip_want(struct hook *h, struct act *act)
 		return;
 	/* Beforehand, so that a server that hangs holds up one edit, not each. */
 	hook_mark(h, key);
-	hook_want(h, &act->ref, NULL, &shape);
+	hook_want(h, &act->ref, NULL, "IssueToStart");
 }
 
 static void
@@ -105,7 +99,7 @@ set_option(struct hook *h, const struct ref *issue, const cJSON *card, const cJS
 void
 flip(struct hook *h, const struct act *act)
 {
-	const struct item *item = hook_item(h, &act->ref, NULL, &shape);
+	const struct item *item = hook_item(h, &act->ref, NULL, "IssueToStart");
 
 	if (item == NULL || is_superseded(act))
 		return;

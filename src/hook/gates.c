@@ -18,7 +18,7 @@ thread_gate_want(struct hook *h, struct act *act)
 		return;
 	watch_read(&h->session, REF_PR, &pulls);
 	for (size_t i = 0; i < pulls.count; i++)
-		hook_want(h, &pulls.at[i], NULL, &pr_threads);
+		hook_want(h, &pulls.at[i], NULL, "OpenThreads");
 	free(pulls.at);
 }
 

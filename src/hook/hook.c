@@ -34,12 +34,12 @@ hook_locate(struct hook *h, struct act *act)
 }
 
 const struct item *
-hook_item(const struct hook *h, const struct ref *ref, const char *id, const struct shape *shape)
+hook_item(const struct hook *h, const struct ref *ref, const char *id, const char *query)
 {
 	for (size_t i = 0; i < h->item_count; i++) {
 		const struct item *item = &h->items[i];
 
-		if (item->shape == shape && ref_matches(&item->ref, ref) &&
+		if (text_is(item->query, query) && ref_matches(&item->ref, ref) &&
 		    text_is(item->id, id ? id : ""))
 			return item;
 	}
@@ -47,20 +47,20 @@ hook_item(const struct hook *h, const struct ref *ref, const char *id, const str
 }
 
 const cJSON *
-hook_facts(const struct hook *h, const struct act *act, const struct shape *shape)
+hook_facts(const struct hook *h, const struct act *act, const char *query)
 {
-	const struct item *item = hook_item(h, &act->ref, act->card, shape);
+	const struct item *item = hook_item(h, &act->ref, act->card, query);
 
 	return item ? item->facts : NULL;
 }
 
 void
-hook_want(struct hook *h, const struct ref *ref, const char *id, const struct shape *shape)
+hook_want(struct hook *h, const struct ref *ref, const char *id, const char *query)
 {
-	if (h->item_count == LIMIT_ITEMS || hook_item(h, ref, id, shape) != NULL)
+	if (h->item_count == LIMIT_ITEMS || hook_item(h, ref, id, query) != NULL)
 		return;
 	h->items = xgrow(h->items, h->item_count, sizeof(*h->items));
-	h->items[h->item_count] = (struct item){ .ref = *ref, .id = id ? id : "", .shape = shape };
+	h->items[h->item_count] = (struct item){ .ref = *ref, .id = id ? id : "", .query = query };
 	hosts_fill(hosts_of(h), h->session.folder, &h->items[h->item_count++].ref);
 }
 

@@ -28,13 +28,13 @@ struct hook {
 bool hook_locate(struct hook *h, struct act *act);
 
 /* Adds to the event's one request. id may be NULL. */
-void hook_want(struct hook *h, const struct ref *ref, const char *id, const struct shape *shape);
+void hook_want(struct hook *h, const struct ref *ref, const char *id, const char *query);
 void hook_fetch(struct hook *h);
 /* What came back for that want, or NULL where there was none. */
 const struct item *hook_item(
-    const struct hook *h, const struct ref *ref, const char *id, const struct shape *shape);
+    const struct hook *h, const struct ref *ref, const char *id, const char *query);
 /* The same item's facts, or NULL. */
-const cJSON *hook_facts(const struct hook *h, const struct act *act, const struct shape *shape);
+const cJSON *hook_facts(const struct hook *h, const struct act *act, const char *query);
 
 /* Adds a sentence to the answer, unless it is there. If any of them asks, the answer does. */
 void hook_say(struct hook *h, bool asks, const char *format, ...) PRINTF(3, 4);

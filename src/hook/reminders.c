@@ -6,19 +6,9 @@
 #include "hook/closing.h"
 #include "hook/rules.h"
 #include "rules/board_hygiene.h"
-#include "rules/pr_settlement.h"
 #include "rules/status.h"
 
-#define MOVED "number state repository{nameWithOwner}" LAST_COMMENT
-
 enum { NAMED_MAX = 20 };
-
-static const struct shape new_pull = { IN_PULL("body " PR_ISSUES("50", CARDS("20", ""))) };
-static const struct shape moved_issue = { IN_ISSUE(MOVED) };
-static const struct shape moved_card = {
-	"node(id:$i){...on ProjectV2Item{content{...on Issue{" MOVED
-	"}}project{field(name:$status){...on ProjectV2SingleSelectField{id}}}}}"
-};
 
 void
 track_hint(struct hook *h, const struct act *act)
@@ -55,13 +45,13 @@ void
 new_pull_want(struct hook *h, struct act *act)
 {
 	if (is_new(act))
-		hook_want(h, &act->ref, NULL, &new_pull);
+		hook_want(h, &act->ref, NULL, "NewPull");
 }
 
 void
 in_review(struct hook *h, const struct act *act)
 {
-	JSON_EACH (issue, hook_facts(h, act, &new_pull), "closingIssuesReferences.nodes") {
+	JSON_EACH (issue, hook_facts(h, act, "NewPull"), "closingIssuesReferences.nodes") {
 		const cJSON *card = status_card(issue, &h->config.board);
 		enum status status = status_of(card);
 		struct buf name = { 0 };
@@ -81,7 +71,7 @@ in_review(struct hook *h, const struct act *act)
 void
 closing_list(struct hook *h, const struct act *act)
 {
-	const cJSON *pr = hook_facts(h, act, &new_pull);
+	const cJSON *pr = hook_facts(h, act, "NewPull");
 	struct refs closed = { 0 }, listed = { 0 };
 	struct buf names = { 0 };
 	struct ref ref;
@@ -118,13 +108,13 @@ lifecycle_comment_want(struct hook *h, struct act *act)
 		strstr(h->event->output, "is already open")))
 		return;
 	if (hook_locate(h, act))
-		hook_want(h, &act->ref, act->card, act->card ? &moved_card : &moved_issue);
+		hook_want(h, &act->ref, act->card, act->card ? "MovedCard" : "MovedIssue");
 }
 
 void
 lifecycle_comment(struct hook *h, const struct act *act)
 {
-	const cJSON *facts = hook_facts(h, act, act->card ? &moved_card : &moved_issue);
+	const cJSON *facts = hook_facts(h, act, act->card ? "MovedCard" : "MovedIssue");
 	const cJSON *issue = json_get(facts, act->card ? "content" : "");
 	bool among_others = h->acts.script != NULL && h->acts.script->next != NULL;
 	struct ref ref;

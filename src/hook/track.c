@@ -20,7 +20,7 @@ find_session(struct session *s, struct arena *arena)
 static bool
 learn_kind(struct hook *h, struct ref *ref)
 {
-	const struct item *item = hook_item(h, ref, NULL, &item_kind);
+	const struct item *item = hook_item(h, ref, NULL, "Kind");
 
 	if (item != NULL && item->facts != NULL)
 		ref->kind = item_kind_of(item->facts);
@@ -63,7 +63,7 @@ track_add(const struct refs *refs, bool start)
 		config_load(&h.config, &arena, "");
 		for (size_t i = 0; i < refs->count; i++) {
 			if (refs->at[i].kind == REF_ANY)
-				hook_want(&h, &refs->at[i], NULL, &item_kind);
+				hook_want(&h, &refs->at[i], NULL, "Kind");
 		}
 		hook_fetch(&h);
 		for (size_t i = 0; i < refs->count; i++)

@@ -10,7 +10,6 @@
 #include "monitor/judge.h"
 #include "monitor/report.h"
 #include "monitor/schedule.h"
-#include "rules/pr_settlement.h"
 #include "session/hosts.h"
 #include "session/watch.h"
 
@@ -85,7 +84,7 @@ look_with(struct check *c, struct fetch *f, struct row *rows, size_t which)
 		if (!is_asked_of(c, which, ref))
 			continue;
 		items[count] = (struct item){ .ref = *ref,
-			.shape = ref->kind == REF_ANY ? &pr_or_issue : monitors[which]->shape };
+			.query = ref->kind == REF_ANY ? "PullOrIssue" : monitors[which]->query };
 		places[count++] = i;
 	}
 	fetch_items(f, items, count);

@@ -196,7 +196,7 @@ poll_github(struct turn *t)
 		const struct ref *ref = &t->watched.at[i];
 
 		if (!is_dealt_with(t, ref) && is_due(t, ref))
-			items[count++] = (struct item){ .ref = *ref, .shape = t->monitor->shape };
+			items[count++] = (struct item){ .ref = *ref, .query = t->monitor->query };
 	}
 	fetch_items(&fetch, items, count);
 	note_hosts(t, items, count);

@@ -49,7 +49,7 @@ judge_fetch_linked(struct fetch *f, const struct item *items, size_t count)
 		if (!pr_wants_linked(items[i].facts))
 			continue;
 		merged = xgrow(merged, wanted, sizeof(*merged));
-		merged[wanted++] = (struct item){ .ref = items[i].ref, .shape = &pr_linked };
+		merged[wanted++] = (struct item){ .ref = items[i].ref, .query = "Linked" };
 	}
 	fetch_items(f, merged, wanted);
 	for (size_t i = 0, taken = 0; taken < wanted; i++) {

@@ -12,13 +12,6 @@ enum step { HOST, TOKEN, PROXY, NETWORK, TRUST, TLS, LOGIN, SCOPES, QUOTA, STEPS
 static const char *const names[STEPS] = { "host", "token", "proxy", "network", "trust", "tls",
 	"login", "scopes", "quota" };
 
-static const struct shape viewer = { "viewer{login}" };
-static const struct shape rate_limit = { "rateLimit{remaining}" };
-static const struct shape of_organization = {
-	"organization(login:$o){projectV2(number:$n){number}}"
-};
-static const struct shape of_user = { "user(login:$o){projectV2(number:$n){number}}" };
-
 static enum step
 step_of(enum fault fault)
 {
@@ -85,7 +78,8 @@ quota(struct chain *c, const struct answer *a, const cJSON *limit)
 static void
 find_board(struct chain *c, struct fetch *f, const struct ref *on, const struct board *board)
 {
-	struct item item = { .ref = *on, .shape = board->of_user ? &of_user : &of_organization };
+	struct item item = { .ref = *on,
+		.query = board->of_user ? "BoardOfUser" : "BoardOfOrganization" };
 	const char *name = text_keep(c->arena, "project %d of %s", board->number, board->owner);
 
 	text_set(item.ref.owner, sizeof(item.ref.owner), board->owner);
@@ -111,7 +105,7 @@ find_items(struct chain *c, struct fetch *f, const char *host, const struct refs
 
 	for (const struct ref *ref = watched->at; ref < watched->at + watched->count; ref++) {
 		if (ref->number != 0 && text_is(ref->host, host))
-			items[count++] = (struct item){ .ref = *ref, .shape = &item_kind };
+			items[count++] = (struct item){ .ref = *ref, .query = "Kind" };
 	}
 	fetch_items(f, items, count);
 	for (size_t i = 0; i < count; i++) {
@@ -135,7 +129,7 @@ find_items(struct chain *c, struct fetch *f, const char *host, const struct refs
 void
 probe_host(struct chain *c, const char *host, const struct board *board, const struct refs *watched)
 {
-	struct item items[] = { { .shape = &viewer }, { .shape = &rate_limit } };
+	struct item items[] = { { .query = "Viewer" }, { .query = "Quota" } };
 	struct fetch f = { c->arena, NEVER };
 	struct buf login = { 0 };
 

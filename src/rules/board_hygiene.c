@@ -6,24 +6,6 @@
 
 #define COMMENT_LEAD (5 * MINUTE)
 
-#define PULL_STATE "{...on PullRequest{state}}"
-#define CLOSERS(after) \
-	"<closedByPullRequestsReferences(first:100,includeClosedPrs:true" after \
-	")" PAGE("state") ">"
-#define MENTIONS(after) \
-	"timelineItems(first:100,itemTypes:[CROSS_REFERENCED_EVENT,CONNECTED_EVENT]" after \
-	")" PAGE("...on CrossReferencedEvent{source" PULL_STATE \
-		 "}...on ConnectedEvent{source" PULL_STATE "subject" PULL_STATE "}")
-
-static const struct shape shape = {
-	IN_ISSUE("state<stateReason>" LAST_COMMENT CARDS("50", "") CLOSERS("") MENTIONS("")),
-	{
-	    { "projectItems", IN_ISSUE("id " CARDS("50" AFTER, "")) },
-	    { "closedByPullRequestsReferences", IN_ISSUE("id " CLOSERS(AFTER)) },
-	    { "timelineItems", IN_ISSUE(MENTIONS(AFTER)) },
-	},
-};
-
 bool
 board_commented_near(const cJSON *issue, int64_t time)
 {
@@ -137,4 +119,4 @@ board_find_uncommitted(struct verdict *v, int64_t files, int64_t since, int64_t 
 	    "commit or stash it");
 }
 
-const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, &shape, judge };
+const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, "ActiveIssue", judge };

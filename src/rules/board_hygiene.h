@@ -2,8 +2,6 @@
 
 #include "rules/verdict.h"
 
-#define LAST_COMMENT "comments(last:1){nodes{createdAt}}"
-
 extern const struct monitor board_hygiene;
 
 /* Whether the issue has a comment from 5 minutes before the given time, or later. */

@@ -6,24 +6,6 @@
 
 #define GRACE (15 * MINUTE)
 
-#define LABELS(after) "labels(first:100" after ")" PAGE("name")
-#define BOARDS(after) \
-	"<projectItems(first:50" after \
-	")" PAGE("severity:fieldValueByName(name:$severity){__typename}") ">"
-#define FIELD(type) "<...on IssueField" type "Value{field{...on IssueField" type "{name}}}>"
-#define FIELDS(after) \
-	"<issueFieldValues(first:100" after ")" PAGE("__typename" FIELD("SingleSelect") \
-		FIELD("MultiSelect") FIELD("Text") FIELD("Number")) ">"
-
-static const struct shape shape = {
-	IN_ISSUE("state createdAt<issueType{name}>" LABELS("") BOARDS("") FIELDS("")),
-	{
-	    { "labels", IN_ISSUE(LABELS(AFTER)) },
-	    { "projectItems", IN_ISSUE("id " BOARDS(AFTER)) },
-	    { "issueFieldValues", IN_ISSUE("id " FIELDS(AFTER)) },
-	},
-};
-
 static bool
 is_bug(const cJSON *issue)
 {
@@ -82,4 +64,4 @@ judge(struct verdict *v, const struct rule_case *c)
 		verdict_wait(v, STANDING_UNKNOWN, "its Severity could not be read");
 }
 
-const struct monitor bug_triage = { "bug-triage", REF_ISSUE, &shape, judge };
+const struct monitor bug_triage = { "bug-triage", REF_ISSUE, "Bug", judge };

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-enum { SUITES_MAX = 100 }; /* as CHECK_SUITES asks */
+enum { SUITES_MAX = 100 }; /* as the query asks */
 
 static enum check_state
 state_of(const char *word)

@@ -3,16 +3,6 @@
 
 #include "rules/verdict.h"
 
-#define CHECK_FLOW "<workflowRun{<databaseId><event>workflow{name}}>"
-#define CHECK_RUNS(after) \
-	"contexts(first:100" after ")" PAGE( \
-	    "__typename...on CheckRun{name status conclusion startedAt completedAt detailsUrl" \
-	    "<isRequired(pullRequestNumber:$n)>checkSuite{app{slug}" CHECK_FLOW "}}" \
-	    "...on StatusContext{context state createdAt " \
-	    "targetUrl<isRequired(pullRequestNumber:$n)>}")
-/* A workflow that has no run yet is missing from the rollup. */
-#define CHECK_SUITES "<checkSuites(last:100){nodes{status conclusion createdAt" CHECK_FLOW "}}>"
-
 /* In order of weight. */
 enum check_state { CHECKS_NONE, CHECKS_PASS, CHECKS_PENDING, CHECKS_FAIL, CHECKS_UNKNOWN };
 

@@ -10,27 +10,6 @@
 #define COMMIT "commits.nodes.0.commit"
 #define URL_CHARS TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%"
 
-/* clang-format off */
-#define LISTS { \
-	{ "reviewThreads", PR_NEXT(PR_THREADS(AFTER)) }, \
-	{ "latestOpinionatedReviews", PR_NEXT(PR_REVIEWS(AFTER)) }, \
-	{ "closingIssuesReferences", PR_NEXT(PR_ISSUES("100" AFTER, "")) }, \
-	{ COMMIT ".statusCheckRollup.contexts", \
-	    PR_NEXT(PR_HEAD("statusCheckRollup{" CHECK_RUNS(AFTER) "}")) }, \
-}
-/* clang-format on */
-
-static const struct shape pr_all = { IN_PULL(PR_FIELDS), LISTS };
-const struct shape pr_or_issue = {
-	IN_REPOSITORY("issueOrPullRequest", "__typename...on PullRequest{" PR_FIELDS "}"), LISTS
-};
-const struct shape pr_threads = { PR_NEXT("state " PR_THREADS("")),
-	{ { "reviewThreads", PR_NEXT(PR_THREADS(AFTER)) } } };
-const struct shape pr_linked = {
-	IN_PULL(PR_ISSUES("50", CARDS("20", ""))),
-	{ { "closingIssuesReferences", IN_PULL(PR_ISSUES("50" AFTER, CARDS("20", ""))) } },
-};
-
 enum review { REVIEW_NONE, REVIEW_APPROVED, REVIEW_CHANGES, REVIEW_REQUIRED, REVIEW_UNKNOWN };
 
 struct pull {
@@ -375,4 +354,4 @@ judge(struct verdict *v, const struct rule_case *c)
 		    v, c, pr, checks_read(v->arena, json_get(pr, COMMIT)), read_review(pr) });
 }
 
-const struct monitor pr_settlement = { "pr-settlement", REF_PR, &pr_all, judge };
+const struct monitor pr_settlement = { "pr-settlement", REF_PR, "Pull", judge };

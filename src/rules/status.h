@@ -14,14 +14,6 @@ enum status {
 	STATUS_OTHER
 };
 
-/* An issue's cards; of_project are further fields of their boards. */
-#define CARDS(first, of_project) \
-	"<projectItems(first:" first \
-	",includeArchived:false)" PAGE("id isArchived project{number owner{...on " \
-				       "Organization{login}...on User{login}}" of_project "}" \
-				       "status:fieldValueByName(name:$status){...on " \
-				       "ProjectV2ItemFieldSingleSelectValue{name updatedAt}}") ">"
-
 /* Whatever its case, spacing or emoji. */
 enum status status_parse(const char *name);
 

@@ -44,7 +44,7 @@ struct rule_case {
 struct monitor {
 	const char *name;
 	enum ref_kind kind;
-	const struct shape *shape;
+	const char *query;
 	void (*judge)(struct verdict *v, const struct rule_case *c);
 };
 

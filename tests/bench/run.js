@@ -19,7 +19,7 @@ const descriptors = (child) =>
 const wakeUps = (child) =>
   sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[2])));
 
-// Time on a processor, in ms: the living processes' own, and that of the children the broker reaped.
+// Time on a processor, in ms: the living processes' own, and that of reaped children.
 const cpu = (child) =>
   sum(pids(child).map((pid) => Number(proc(pid, 'schedstat').split(' ')[0]))) / 1e6 +
   10 * sum(proc(child.pid, 'stat').split(') ')[1].split(' ').slice(13, 15).map(Number));
@@ -64,7 +64,7 @@ async function inWorld(pulls, body) {
   Object.assign(w, { cycles: 0, queries: new Map() });
   // bug-triage asks last, so its answer ends the cycle, and the connection.
   w.github.always = (_, record) => {
-    const key = record.query + record.variables?.n0;
+    const key = record.query + record.variables?.number0;
     const last = record.query.includes('labels');
 
     if (!answers.has(key)) answers.set(key, JSON.stringify(w.github.answer(record)[1]));

@@ -8,7 +8,7 @@ counting = $(patsubst %.c,build/cov/$(1)/%.o,$(2))
 coverage: $(addprefix build/cov/,$(PROGRAMS)) $(COUNTING_UNITS) $(MODULES) | build/need/e2e
 	tests/coverage/run $(COUNTING_UNITS)
 
-build/cov/musl/%.o: %.c $(OUT)/libvendor.a | build/need/unit
+build/cov/musl/%.o: %.c $(OUT)/libvendor.a | build/queries.inc build/need/unit
 	mkdir -p $(@D)
 	clang -fPIE -nostdlibinc -isystem $(SYSROOT)/include $(COUNTING) $(LANGUAGE) -MMD -c -o $@ $<
 
@@ -18,7 +18,7 @@ $(addprefix build/cov/,$(PROGRAMS)): $(call counting,musl,$(SHARED) tests/covera
 	$(call link,$^ $(OUT)/libvendor.a -u __llvm_profile_runtime \
 		$$(clang -print-runtime-dir)/libclang_rt.profile-$(NATIVE).a)
 
-build/cov/host/%.o: %.c $(SOURCES)/unpacked | build/need/unit
+build/cov/host/%.o: %.c $(SOURCES)/unpacked | build/queries.inc build/need/unit
 	mkdir -p $(@D)
 	clang $(COUNTING) $(LANGUAGE) -MMD -c -o $@ $<
 

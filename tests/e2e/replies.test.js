@@ -91,7 +91,8 @@ for (const [name, reply] of limits) {
 
 scenario('a 502 that repeats halves the batch', async (w, github) => {
   w.watch(...[1, 2, 3, 4].map((n) => pull(n, failing())));
-  github.always = (_, record) => ('n2' in record.variables ? [502, ''] : github.answer(record));
+  github.always = (_, record) =>
+    'number2' in record.variables ? [502, ''] : github.answer(record);
 
   const monitor = w.loop('--interval 10ms');
   await until(() => monitor.out);

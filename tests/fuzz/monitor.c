@@ -33,7 +33,7 @@ fuzz_replies(char *text, size_t len)
 	for (size_t i = 0; i < REPLY_TEXTS; i++)
 		reply.text[i] = "";
 	for (size_t i = 0; i < MONITORS; i++)
-		items[i] = (struct item){ .shape = monitors[i]->shape };
+		items[i] = (struct item){ .query = monitors[i]->query };
 	answer_read(&a, &arena, &reply, 0);
 	if (a.fault != FAULT_NONE)
 		return;

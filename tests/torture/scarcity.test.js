@@ -64,7 +64,7 @@ const CAP = { via: ['/bin/sh', '-c', 'ulimit -v 131072 && exec "$@"', 'sh'] };
 const filled = (unit, bytes) => unit.repeat(Math.floor(bytes / unit.length));
 const MIB = 1 << 20;
 
-// Each gives what stderr said of an input of that size, having checked that one within the limit works.
+// The limit, the words of its refusal, and a function that feeds in an input of some size.
 const limits = {
   'a config file': [
     MIB / 4,

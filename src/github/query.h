@@ -1,0 +1,42 @@
+/*
+ * The queries of the .graphql files in src/, which the build gathers into one text. Each has one
+ * top-level field; an item's facts are that field, or what it holds under the alias "it".
+ *
+ * A list that asks for pageInfo is followed to its end. These directives are ours, and are not
+ * sent:
+ *
+ *   @optional              left out where an older server does not know a word of it
+ *   @needs(scope: "S")     the same, and left out where the token lacks that scope; unless it is
+ *                          also @optional, the item then has that fault
+ *   @same                  asked again with each further page, which counts only if it is unchanged
+ *   @batch(size: N)        on a query: how many go in one request
+ *   @pages(most: N)        on a query: how many further pages of a list are read
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A field or an inline fragment. Named fragments are replaced by what they hold. */
+struct part {
+	const char *head;  /* "alias: field(arguments)", or "... on Type" */
+	const char *key;   /* in the reply; "" for a fragment */
+	const char *path;  /* in the facts; NULL inside a list of many */
+	const char *scope; /* or "" */
+	bool optional, same, paged;
+	struct part *parent, *child, *next;
+};
+
+struct query {
+	const char *name;
+	struct part *top;
+	bool has_it;
+	size_t batch, pages;
+	struct query *next;
+};
+
+/* It lasts as long as the process. A name or a text that is wrong is a bug, and fatal. */
+const struct query *query_named(const char *name);
+
+/* Each part in turn, from query->top; NULL after the last. */
+const struct part *query_next(const struct part *part);
