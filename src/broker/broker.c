@@ -178,7 +178,6 @@ int
 broker_run(const struct broker_job *what)
 {
 	job = what;
-	os_keep_processor();
 	child_catch_signals(on_signal);
 	if (serves_event())
 		alarm(LIMIT_EVENT_MS / SECOND);

@@ -78,7 +78,6 @@ become(const struct tool *tool, int out, int err)
 	    dup2(err, STDERR_FILENO) == -1 || chdir(tool->folder) == -1)
 		_exit(EXIT_NOT_RUN);
 	os_close_from(STDERR_FILENO + 1);
-	os_free_processor();
 	signal(SIGPIPE, SIG_DFL);
 	for (size_t i = 0; i < COUNT(settings); i++) {
 		if (putenv((char *)settings[i]) != 0)

@@ -2,7 +2,6 @@
 
 #include <link.h>
 #include <linux/capability.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -87,26 +86,6 @@ os_adopt(const char *name)
 	prctl(PR_SET_NAME, name, 0, 0, 0);
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == -1)
 		_exit(1);
-}
-
-static cpu_set_t processors;
-
-void
-os_keep_processor(void)
-{
-	int current = sched_getcpu();
-	cpu_set_t one = { 0 };
-
-	if (current == -1 || sched_getaffinity(0, sizeof(processors), &processors) == -1)
-		return;
-	CPU_SET((size_t)current, &one);
-	sched_setaffinity(0, sizeof(one), &one);
-}
-
-void
-os_free_processor(void)
-{
-	sched_setaffinity(0, sizeof(processors), &processors);
 }
 
 void

@@ -71,17 +71,6 @@ os_adopt(const char *name)
 	setproctitle("%s", name);
 }
 
-/* The kernel alone places processes. */
-void
-os_keep_processor(void)
-{
-}
-
-void
-os_free_processor(void)
-{
-}
-
 void
 os_close_from(int fd)
 {

@@ -32,13 +32,6 @@ bool sandbox_narrows_reads(void);
 void os_harden(void);
 /* In a new child: take a name for ps, and end when the parent does. */
 void os_adopt(const char *name);
-/*
- * Our processes only ever take turns, and waking one on another processor costs more than its work.
- * The first keeps this process and its children where it is; the second undoes that, for git and
- * gh.
- */
-void os_keep_processor(void);
-void os_free_processor(void);
 void os_close_from(int fd);
 /* Zeroed memory that no child inherits; NULL on failure. */
 char *os_private_memory(size_t size);
