@@ -29,10 +29,12 @@ enum fault {
 enum reply_text {
 	REPLY_DETAIL, /* of the fault, in our own words */
 	REPLY_TOKEN_SOURCE,
+	REPLY_TOKEN_KIND, /* "oauth", "classic", "fine-grained", "app" or "" */
 	REPLY_ROUTE,
 	REPLY_TRUST,
 	REPLY_CIPHER,
 	/* Headers, "" where absent. */
+	REPLY_LIMIT,
 	REPLY_REMAINING,
 	REPLY_RESET,
 	REPLY_RETRY_AFTER,

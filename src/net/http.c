@@ -68,6 +68,7 @@ static size_t
 take_header(char *bytes, size_t size, size_t len, void *context)
 {
 	static const char *const names[REPLY_TEXTS] = {
+		[REPLY_LIMIT] = "x-ratelimit-limit",
 		[REPLY_REMAINING] = "x-ratelimit-remaining",
 		[REPLY_RESET] = "x-ratelimit-reset",
 		[REPLY_RETRY_AFTER] = "retry-after",
@@ -163,6 +164,7 @@ transfer(struct transfer *t, const struct buf *body)
 	append(&headers, "Content-Type: application/json");
 	/* Older Enterprise Servers keep mergeStateStatus behind this preview. */
 	append(&headers, "Accept: application/vnd.github.merge-info-preview+json");
+	append(&headers, "GraphQL-Features: issue_fields");
 	append(&headers, "Expect:");
 	text_format(url, sizeof(url), "http://127.0.0.1%s", t->http->path);
 	OPTION(curl, URL, url);

@@ -29,6 +29,19 @@ trim_token(char *token, size_t len)
 	return text_only(token, TEXT_ALNUM "._~+/=-", TOKEN_MAX) ? token : NULL;
 }
 
+static const char *
+token_kind(const char *token)
+{
+	static const char *const kinds[][2] = { { "gho_", "oauth" }, { "ghp_", "classic" },
+		{ "github_pat_", "fine-grained" }, { "ghs_", "app" }, { "ghu_", "app" } };
+
+	for (size_t i = 0; token != NULL && i < COUNT(kinds); i++) {
+		if (text_after(token, kinds[i][0]) != NULL)
+			return kinds[i][1];
+	}
+	return "";
+}
+
 static enum fault
 reconnect(struct http *h)
 {
@@ -99,6 +112,7 @@ answer(struct http *h, enum fault fault, const char *source)
 	}
 	hide_token(&h->body, h->token ? h->token : "");
 	reply.text[REPLY_TOKEN_SOURCE] = source;
+	reply.text[REPLY_TOKEN_KIND] = token_kind(h->token);
 	reply.text[REPLY_ROUTE] = route.data;
 	reply.text[REPLY_TRUST] = tls_trust();
 	reply.text[REPLY_CIPHER] = tls_describe();
