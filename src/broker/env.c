@@ -11,7 +11,10 @@ static const char secret_names[] =
     "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN HTTPS_PROXY https_proxy";
 
 static const char kept_names[] =
-    "HOME PATH USER LOGNAME TMPDIR TMP TEMP TERM NO_COLOR CLAUDE_PID "
+    "HOME PATH USER LOGNAME TMPDIR TMP TEMP TERM NO_COLOR "
+    "CLAUDE_PID CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_CODE_SESSION_ID "
+    "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED "
+    "CODEX_SESSION_ID COPILOT_AGENT_SESSION_ID COPILOT_CLI GDLC_WAIT GDLC_WRITE "
     "XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME "
     "XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS DISPLAY " /* how gh reaches the keyring */
     "GH_CONFIG_DIR GH_HOST GH_PATH GH_REPO GDLC_CONFIG GDLC_HOSTS GDLC_ALLOW_NO_SANDBOX "
@@ -72,8 +75,8 @@ env_path(char *out, size_t size, const char *variable, const char *in_home, cons
 {
 	const char *base = text_env(variable), *home = text_env("HOME");
 
-	if (*base != '\0')
+	if (*base == '/')
 		return text_format(out, size, "%s/%s", base, rest);
 	out[0] = '\0';
-	return *home != '\0' && text_format(out, size, "%s/%s/%s", home, in_home, rest);
+	return *home == '/' && text_format(out, size, "%s/%s/%s", home, in_home, rest);
 }

@@ -14,5 +14,5 @@ void env_seal(void);
 /* A token variable, or "HTTPS_PROXY"; "" where unset. */
 const char *env_secret(const char *name);
 
-/* $XDG_CONFIG_HOME/rest, else $HOME/.config/rest, and the like. False where neither is set. */
+/* $XDG_CONFIG_HOME/rest, else $HOME/.config/rest, and the like. False where neither is absolute. */
 bool env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest);
