@@ -8,6 +8,8 @@
 
 #define LIMIT_CONFIG (256 * KIB) /* config.yml and hosts.yml */
 #define LIMIT_SCRATCH (1 * MIB)
+#define LIMIT_LEDGER (8 * MIB)
+#define LIMIT_ANSWER (16 * KIB)
 #define LIMIT_EVENT (16 * MIB)
 #define LIMIT_REPLY (8 * MIB)
 #define LIMIT_CA_FILE (8 * MIB)

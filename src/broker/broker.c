@@ -16,6 +16,7 @@
 #include "broker/env.h"
 #include "broker/git.h"
 #include "broker/link.h"
+#include "broker/lock.h"
 #include "broker/output.h"
 #include "broker/scratch.h"
 #include "broker/tree.h"
@@ -23,19 +24,15 @@
 #include "sandbox/sandbox.h"
 
 #define SILENCE_MAX (10 * SECOND) /* a worker only computes; the broker does all its waiting */
+#define SETTLE 20                 /* one change to a file is several events */
 #define RESTART_FIRST 100
+#define RESTART_LASTING (8 * SECOND) /* the fifth pause in a row */
 #define RESTART_MAX (15 * MINUTE)
 
 static const struct broker_job *job;
 static struct child worker;
-static bool restarted;
+static bool restarted, opted_in, told;
 static int64_t restart_pause;
-
-static bool
-serves_event(void)
-{
-	return job->peer == PEER_HOOK || job->peer == PEER_RECORD;
-}
 
 static void
 on_signal(int number)
@@ -45,7 +42,7 @@ on_signal(int number)
 	child_stop_all();
 	if (number == SIGALRM && write(STDERR_FILENO, late, sizeof(late) - 1) == -1)
 		_exit(0);
-	if (job->resident || serves_event())
+	if (job->resident || job->peer & PEER_EVENTS)
 		_exit(0);
 	signal(number, SIG_DFL);
 	raise(number);
@@ -55,7 +52,7 @@ static void
 on_reader_gone(void)
 {
 	child_stop_all();
-	_exit(job->resident ? 0 : 128 + SIGPIPE);
+	_exit(job->resident || job->peer == PEER_STOP ? 0 : 128 + SIGPIPE);
 }
 
 static void
@@ -72,16 +69,35 @@ worker_main(bool confined)
 
 /* Nothing wakes between cycles, but a child that dies is noticed at once. */
 static int
-serve_sleep(struct frame *request)
+serve_sleep(struct frame *request, struct frame *result)
 {
-	struct pollfd children[1 + LINKS_MAX] = { { .fd = worker.fd, .events = POLLIN } };
-	size_t count = 1 + link_watch(children + 1);
-	int64_t ms = frame_int(request);
+	struct pollfd fds[2 + LINKS_MAX] = { { .fd = -1, .events = POLLIN },
+		{ .fd = worker.fd, .events = POLLIN } };
+	size_t count = 2 + link_watch(fds + 2);
+	int64_t ms = frame_int(request), end = clock_steady() + MAX(0, MIN(ms, 400 * DAY));
+	bool listens = frame_int(request) && job->peer & PEER_WATCHERS,
+	     after_cycle = frame_int(request);
+	char path[PATH_MAX];
+	int dir = listens ? scratch_open_state(path, "watch", true) : -1;
 
-	if (io_poll(children, count, clock_steady() + MAX(0, MIN(ms, 400 * DAY))) == 0 ||
-	    errno != ETIMEDOUT)
+	if (dir != -1)
+		fds[0].fd = os_listen(path);
+	io_close(&dir);
+
+	bool heard = fds[0].fd != -1 && os_heard();
+
+	if (!heard && io_poll(fds, count, end) == 0) {
+		if (fds[0].revents == 0)
+			return -1;
+		io_sleep(SETTLE);
+		heard = os_heard();
+	} else if (!heard && errno != ETIMEDOUT) {
 		return -1;
-	restart_pause = 0;
+	} else if (!heard && after_cycle) {
+		restart_pause = 0;
+		told = false;
+	}
+	frame_put_int(result, heard);
 	return 0;
 }
 
@@ -106,15 +122,20 @@ dispatch(struct frame *request, struct frame *result)
 		return git_serve_status(request, result);
 	case MSG_GIT_REMOTES:
 		return git_serve_remotes(request, result);
+	case MSG_GIT_REFS:
+		return git_serve_refs(request, result);
+	case MSG_LOCK:
+	case MSG_LOCK_TEST:
+		return lock_serve(request, result);
 	case MSG_HOSTS:
 		return credentials_list_hosts(result);
 	case MSG_QUERY:
 	case MSG_FLIP:
 		return link_serve_request(job->flip, request, result);
 	case MSG_SLEEP:
-		return serve_sleep(request);
+		return serve_sleep(request, result);
 	default:
-		return output_serve(request, result);
+		return output_serve(job->peer, request, result);
 	}
 }
 
@@ -131,6 +152,10 @@ serve_worker(void)
 		}
 		if (request.type == MSG_LOG) {
 			log_warn("%s", frame_str(&request));
+			continue;
+		}
+		if (request.type == MSG_OPTED_IN) {
+			opted_in = frame_int(&request);
 			continue;
 		}
 		if (dispatch(&request, &result) == -1 || request.bad) {
@@ -154,6 +179,7 @@ run_once(void)
 
 	link_stop_all();
 	child_stop(&worker);
+	lock_drop_all();
 	if (!child_lacks_sandbox())
 		return status;
 	log_warn(BROKER_NO_SANDBOX_CAUSE "; " BROKER_NO_SANDBOX_FIX);
@@ -172,14 +198,19 @@ broker_prepare(const char *program, int fatal_status)
 	}
 	mem_be_patient(true);
 	env_seal();
+	tree_remember_start();
 }
 
 int
 broker_run(const struct broker_job *what)
 {
+	char program[PATH_MAX] = "";
+
 	job = what;
+	if (job->resident) /* now, since an upgrade may replace the file */
+		os_program_path(program, sizeof(program));
 	child_catch_signals(on_signal);
-	if (serves_event())
+	if (job->peer & (PEER_HOOK | PEER_RECORD))
 		alarm(LIMIT_EVENT_MS / SECOND);
 	else
 		io_watch_reader(STDOUT_FILENO, on_reader_gone);
@@ -193,6 +224,8 @@ broker_run(const struct broker_job *what)
 		    DAY :
 		    MIN(MAX(RESTART_FIRST, 3 * restart_pause), RESTART_MAX);
 		log_warn("starting again in %lld ms", (long long)restart_pause);
+		if (opted_in && !told && restart_pause >= RESTART_LASTING)
+			told = output_tell_failure(program);
 		io_sleep(restart_pause);
 	}
 }

@@ -133,7 +133,7 @@ become(enum peer peer, int channel, void (*entry)(bool))
 	if (dup2(channel, CHANNEL_FD) == -1 || fcntl(CHANNEL_FD, F_SETFL, 0) == -1)
 		_exit(1);
 	os_close_from(CHANNEL_FD + 1);
-	if (peer != PEER_HOOK && peer != PEER_RECORD)
+	if (!(peer & PEER_EVENTS))
 		close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);

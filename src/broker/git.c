@@ -190,3 +190,19 @@ git_serve_remotes(struct frame *request, struct frame *result)
 	buf_free(&stripped);
 	return 0;
 }
+
+int
+git_serve_refs(struct frame *request, struct frame *result)
+{
+	static const char *const argv[] = { GIT, "for-each-ref",
+		"--format=%(HEAD)%09%(refname)%09%(objectname)%09%(symref)%09%(upstream)",
+		"refs/heads", "refs/remotes", NULL };
+	struct buf lines = { 0 };
+	struct tree tree;
+
+	tree_find(&tree, frame_str(request));
+	frame_put_int(result, run(&tree, argv, 0, &lines));
+	frame_put_str(result, buf_str(&lines));
+	buf_free(&lines);
+	return 0;
+}

@@ -5,6 +5,7 @@
 
 int git_serve_status(struct frame *request, struct frame *result);
 int git_serve_remotes(struct frame *request, struct frame *result);
+int git_serve_refs(struct frame *request, struct frame *result);
 
 /* From `git status -z`: adds each file's size and time to the listing, and returns their count. */
 int64_t git_stamp_listing(struct buf *listing, const char *top);

@@ -25,23 +25,33 @@ add_printable(struct buf *out, const char *s)
 	}
 }
 
-/* The two forms that there are. Neither is "allow". */
+/* The forms that there are. None is "allow". */
 static void
-add_answer(struct buf *out, struct frame *request)
+add_answer(struct buf *out, enum peer peer, struct frame *request)
 {
-	enum hook_event event = (enum hook_event)frame_enum(request, EVENT_OTHER);
-	bool asks = frame_enum(request, 2) && event == EVENT_BEFORE;
+	enum hook_event event = (enum hook_event)frame_enum(request, EVENT_OTHER + 1);
+	int form = frame_enum(request, ANSWER_FORMS);
+	bool nested = form == ANSWER_NESTED || form == ANSWER_ASK;
 
-	buf_printf(out,
-	    "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",%s:", protocol_event_name(event),
-	    asks ? "\"permissionDecision\":\"ask\",\"permissionDecisionReason\"" :
-		   "\"additionalContext\"");
+	request->bad |= (form == ANSWER_BLOCK) != (peer == PEER_STOP) ||
+	    (nested && event == EVENT_OTHER);
+	if (nested && !request->bad)
+		buf_printf(out, "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",",
+		    protocol_event_name(event));
+	else
+		buf_putc(out, '{');
+	if (form == ANSWER_BLOCK)
+		buf_puts(out, "\"decision\":\"block\",\"reason\":");
+	else if (form == ANSWER_ASK && event == EVENT_BEFORE)
+		buf_puts(out, "\"permissionDecision\":\"ask\",\"permissionDecisionReason\":");
+	else
+		buf_puts(out, "\"additionalContext\":");
 	text_add_json(out, frame_str(request));
-	buf_puts(out, "}}");
+	buf_puts(out, nested ? "}}" : "}");
 }
 
 int
-output_serve(struct frame *request, struct frame *result)
+output_serve(enum peer peer, struct frame *request, struct frame *result)
 {
 	static bool answered;
 	struct buf out = { 0 };
@@ -60,7 +70,7 @@ output_serve(struct frame *request, struct frame *result)
 		add_printable(&out, frame_str(request));
 	} else if (request->type == MSG_ANSWER && !answered) {
 		answered = true;
-		add_answer(&out, request);
+		add_answer(&out, peer, request);
 	} else {
 		return -1;
 	}
@@ -69,4 +79,23 @@ output_serve(struct frame *request, struct frame *result)
 	    result, request->bad || io_write(fd, out.data, out.len, NEVER) == 0 ? 0 : errno);
 	buf_free(&out);
 	return 0;
+}
+
+bool
+output_tell_failure(const char *program)
+{
+	struct buf line = { 0 };
+
+	buf_puts(&line,
+	    "gdlc health: nothing is being watched, because the monitor keeps crashing "
+	    "(it will go on trying) -- next step: tell the user; to find the cause, run ");
+	text_add_shell(
+	    &line, *program && strlen(program) < LIMIT_LINE / 2 ? program : "gdlc-monitor");
+	buf_truncate(&line, utf8_scrub(line.data, LIMIT_LINE - strlen(" doctor")));
+	buf_puts(&line, " doctor\n");
+
+	bool written = io_write(STDOUT_FILENO, line.data, line.len, NEVER) == 0;
+
+	buf_free(&line);
+	return written;
 }

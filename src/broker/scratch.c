@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -25,13 +26,16 @@ enum { LISTED_MAX = 50000 };
 static const struct {
 	const char	*name;
 	unsigned	 writers;
-} folders[SCRATCH_KINDS] = {
+} folders[FILE_KINDS] = {
 	[SCRATCH_POINTER]	= { "gdlc-session-pointer",	PEER_WRITERS },
 	[SCRATCH_PRS]		= { "gdlc-session-prs",		PEER_WRITERS },
 	[SCRATCH_ISSUES]	= { "gdlc-session-issues",	PEER_WRITERS },
 	[SCRATCH_EDIT]		= { "gdlc-first-edit",		PEER_WRITERS },
 	[SCRATCH_HOOK]		= { "gdlc-hook-scratch",	PEER_WRITERS },
-	[SCRATCH_MONITOR]	= { "gdlc-monitor-scratch",	PEER_RUN },
+	[SCRATCH_MONITOR]	= { "gdlc-monitor-scratch",	PEER_WATCHERS },
+	[STATE_SESSIONS]	= { "sessions",			PEER_WRITERS },
+	[STATE_WATCH]		= { "watch",			PEER_WRITERS },
+	[STATE_LEDGER]		= { "ledger",			PEER_WATCHERS },
 };
 /* clang-format on */
 
@@ -86,12 +90,25 @@ open_own(char *path, bool create, bool tighten)
 	return dir;
 }
 
+int
+scratch_open_state(char path[PATH_MAX], const char *name, bool create)
+{
+	char rest[64];
+
+	text_format(rest, sizeof(rest), "gdlc/%s", name);
+	if (!env_path(path, PATH_MAX, "XDG_STATE_HOME", ".local/state", rest))
+		return io_fail(create ? EPERM : ENOENT);
+	return open_own(path, create, create);
+}
+
 static int
 open_folder(
     char path[PATH_MAX], enum scratch_kind kind, const char *name, bool create, bool tighten)
 {
 	char rest[64], cached[PATH_MAX];
 
+	if (kind >= SCRATCH_KINDS)
+		return scratch_open_state(path, folders[kind].name, create);
 	text_format(rest, sizeof(rest), "gdlc/%s", folders[kind].name);
 
 	bool has_cache = env_path(cached, sizeof(cached), "XDG_CACHE_HOME", ".cache", rest);
@@ -189,8 +206,10 @@ change(int dir, enum scratch_kind kind, const char *name, struct frame *request)
 	if (request->type == MSG_SCRATCH_WRITE) {
 		const char *bytes = frame_bytes(request, &len);
 
-		return request->bad ? EINVAL :
-				      replace(dir, name, bytes, len, kind != SCRATCH_POINTER);
+		if (request->bad || len > protocol_file_limit(kind))
+			return EINVAL;
+		return replace(
+		    dir, name, bytes, len, kind != SCRATCH_POINTER && kind != STATE_LEDGER);
 	}
 	if (request->type == MSG_SCRATCH_APPEND)
 		return append(dir, name, frame_str(request));
@@ -228,6 +247,7 @@ static int
 probe(const char *path, int error)
 {
 	char at[PATH_MAX];
+	struct statvfs disk;
 
 	if (error != 0 && error != ENOENT)
 		return error;
@@ -236,14 +256,19 @@ probe(const char *path, int error)
 		if (errno != ENOENT || !tree_climb(at))
 			return errno;
 	}
-	return 0;
+	if (statvfs(at, &disk) == -1)
+		return errno;
+	return (disk.f_blocks > 0 && (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) == 0) ||
+		(disk.f_files > 0 && disk.f_favail == 0) ?
+	    ENOSPC :
+	    0;
 }
 
 int
 scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 {
 	enum message type = request->type;
-	enum scratch_kind kind = (enum scratch_kind)frame_enum(request, SCRATCH_KINDS);
+	enum scratch_kind kind = (enum scratch_kind)frame_enum(request, FILE_KINDS);
 	bool whole_folder = type == MSG_SCRATCH_LIST || type == MSG_SCRATCH_PROBE;
 	const char *name = whole_folder ? "" : frame_str(request);
 	struct buf text = { 0 };
@@ -263,8 +288,8 @@ scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 		frame_put_int(result, probe(path, error));
 		frame_put_str(result, path);
 	} else if (type == MSG_SCRATCH_READ) {
-		frame_put_int(
-		    result, error ? error : file_read(dir, name, PLAIN, LIMIT_SCRATCH, &text));
+		frame_put_int(result,
+		    error ? error : file_read(dir, name, PLAIN, protocol_file_limit(kind), &text));
 		frame_put_bytes(result, buf_str(&text), text.len);
 	} else {
 		frame_put_int(result, error ? error : change(dir, kind, name, request));

@@ -1,12 +1,21 @@
 #include "broker/tree.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "broker/file.h"
+
+static char start[PATH_MAX];
+
+void
+tree_remember_start(void)
+{
+	if (getcwd(start, sizeof(start)) == NULL)
+		start[0] = '\0';
+}
 
 bool
 tree_climb(char *path)
@@ -56,11 +65,12 @@ void
 tree_find(struct tree *tree, const char *folder)
 {
 	tree->top[0] = tree->git_dir[0] = tree->common_dir[0] = '\0';
+	folder = *folder == '/' ? folder : start;
+	if (*folder == '\0')
+		log_warn("the working folder cannot be found");
 	/* A folder that was just removed, as a worktree is, still has ancestors. */
-	if (realpath(*folder == '/' ? folder : ".", tree->top) == NULL)
-		text_set(tree->top, PATH_MAX, *folder == '/' ? folder : "");
-	if (tree->top[0] == '\0')
-		log_warn("the working folder cannot be found: %s", strerror(errno));
+	if (realpath(folder, tree->top) == NULL)
+		text_set(tree->top, PATH_MAX, folder);
 	text_set(tree->folder, PATH_MAX, tree->top);
 	while (!is_top(tree)) {
 		if (!tree_climb(tree->top)) {
@@ -72,6 +82,21 @@ tree_find(struct tree *tree, const char *folder)
 		text_set(tree->common_dir, PATH_MAX, tree->git_dir);
 }
 
+/* git replaces these files, and never edits them. With reftable, HEAD itself stays as it is. */
+static int64_t
+stamp(const char *git_dir, const char *name)
+{
+	char path[PATH_MAX];
+	struct stat st;
+
+	if (*git_dir == '\0' || !text_format(path, sizeof(path), "%s/%s", git_dir, name) ||
+	    lstat(path, &st) == -1)
+		return 0;
+	return (int64_t)(((uint64_t)st.st_ctim.tv_sec << 30 ^ (uint64_t)st.st_ctim.tv_nsec ^
+			     st.st_ino << 20) &
+	    (INT64_MAX >> 1));
+}
+
 int
 tree_serve(struct frame *request, struct frame *result)
 {
@@ -80,5 +105,8 @@ tree_serve(struct frame *request, struct frame *result)
 	tree_find(&tree, frame_str(request));
 	frame_put_str(result, tree.folder);
 	frame_put_str(result, tree.top);
+	frame_put_int(result, access(tree.folder, F_OK) == 0);
+	frame_put_int(
+	    result, stamp(tree.git_dir, "HEAD") + stamp(tree.git_dir, "reftable/tables.list"));
 	return 0;
 }

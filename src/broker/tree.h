@@ -10,7 +10,8 @@ struct tree {
 	char folder[PATH_MAX], top[PATH_MAX], git_dir[PATH_MAX], common_dir[PATH_MAX];
 };
 
-/* folder is absolute, or "" for our own. */
+void tree_remember_start(void);
+/* folder is absolute, or "" for the path that we started in. */
 void tree_find(struct tree *tree, const char *folder);
 
 /* Cuts a path to its parent. False at the root. */

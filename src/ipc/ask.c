@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "sandbox/sandbox.h"
 
 void
@@ -74,13 +75,41 @@ ask_progress(const char *text)
 	ask_text(MSG_PROGRESS, text, strlen(text));
 }
 
-void
-ask_sleep(int64_t ms)
+int
+ask_answer(enum answer_form form, enum hook_event event, const char *text)
+{
+	struct frame f = { 0 };
+
+	frame_put_int(&f, event);
+	frame_put_int(&f, form);
+	frame_put_bytes(&f, text, strnlen(text, LIMIT_ANSWER));
+	return ask_error(MSG_ANSWER, &f);
+}
+
+bool
+ask_rest(int64_t ms, bool listen, bool after_cycle)
 {
 	struct frame f = { 0 };
 
 	frame_put_int(&f, ms);
-	ask_error(MSG_SLEEP, &f);
+	frame_put_int(&f, listen);
+	frame_put_int(&f, after_cycle);
+	return ask_error(MSG_SLEEP, &f) != 0;
+}
+
+void
+ask_sleep(int64_t ms)
+{
+	ask_rest(ms, false, false);
+}
+
+void
+ask_opted_in(bool on)
+{
+	struct frame f = { 0 };
+
+	frame_put_int(&f, on);
+	ask_send(MSG_OPTED_IN, &f);
 }
 
 void

@@ -2,24 +2,30 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A worker is known by the command that it serves. */
 enum peer {
 	PEER_BROKER = 1 << 0,
 	PEER_RUN = 1 << 1,
-	PEER_CHECK = 1 << 2,
-	PEER_DOCTOR = 1 << 3,
-	PEER_RECORD = 1 << 4, /* gdlc-hook --track-only */
-	PEER_HOOK = 1 << 5,
-	PEER_TRACK = 1 << 6,
-	PEER_LOGIN = 1 << 7,
-	PEER_NET = 1 << 8,
-	PEER_DIAL = 1 << 9,
+	PEER_STOP = 1 << 2,  /* gdlc-monitor hook */
+	PEER_CHECK = 1 << 3, /* and show, and sweep */
+	PEER_DOCTOR = 1 << 4,
+	PEER_STATUS = 1 << 5,
+	PEER_RECORD = 1 << 6, /* gdlc-hook --track-only */
+	PEER_HOOK = 1 << 7,
+	PEER_TRACK = 1 << 8,
+	PEER_LOGIN = 1 << 9,
+	PEER_NET = 1 << 10,
+	PEER_DIAL = 1 << 11,
 };
 
+#define PEER_WATCHERS (PEER_RUN | PEER_STOP)
 #define PEER_WRITERS (PEER_RECORD | PEER_HOOK | PEER_TRACK)
-#define PEER_WORKERS (PEER_RUN | PEER_CHECK | PEER_DOCTOR | PEER_WRITERS)
+#define PEER_READERS (PEER_CHECK | PEER_DOCTOR | PEER_STATUS)
+#define PEER_EVENTS (PEER_RECORD | PEER_HOOK | PEER_STOP) /* these read an event on stdin */
+#define PEER_WORKERS (PEER_WATCHERS | PEER_WRITERS | PEER_READERS)
 
 /* Fields, then after "->" those of the MSG_RESULT. An error is 0 or an errno value. */
 enum message {
@@ -27,7 +33,7 @@ enum message {
 	MSG_LOG,  /* text; no result */
 	MSG_DONE, /* exit status; no result */
 
-	MSG_TREE,           /* folder or "" -> folder, top of its work tree or "" */
+	MSG_TREE,           /* folder or "" -> folder, top of its work tree or "", exists, stamp */
 	MSG_CONFIG,         /* folder -> (path, is the user's, error, contents)... */
 	MSG_SCRATCH_READ,   /* kind, name -> error, contents */
 	MSG_SCRATCH_LIST,   /* kind -> (name, time changed)... */
@@ -36,16 +42,20 @@ enum message {
 	MSG_SCRATCH_APPEND, /* kind, name, line -> error */
 	MSG_SCRATCH_BLANK,  /* kind, name, offset, length -> error */
 	MSG_SCRATCH_REMOVE, /* kind, name -> error */
+	MSG_LOCK,           /* LOCK_SHARED, LOCK_SOLE or LOCK_DROP, offset -> another holds it */
+	MSG_LOCK_TEST,      /* offset -> another holds it */
 	MSG_GIT_STATUS,     /* folder -> git_result, files listed, digest */
 	MSG_GIT_REMOTES,    /* folder -> lines */
+	MSG_GIT_REFS,       /* folder -> git_result, lines */
 	MSG_HOSTS,          /* -> generation, default host, hosts, problem */
 	MSG_QUERY,          /* host, deadline, document, (name, is a number, value)... -> reply */
 	MSG_FLIP,           /* host, deadline, four ids -> reply */
-	MSG_SLEEP,          /* time -> */
+	MSG_SLEEP,          /* time, listens, follows a cycle -> heard */
+	MSG_OPTED_IN,       /* whether the monitors are on; no result */
 	MSG_SAY,            /* a monitor's line -> error */
 	MSG_PRINT,          /* lines -> error */
 	MSG_PROGRESS,       /* text -> */
-	MSG_ANSWER,         /* hook_event, asks, text -> error */
+	MSG_ANSWER,         /* hook_event, answer_form, text -> error */
 
 	MSG_SETUP, /* the broker's first frame to login, net or dial; each header has its fields */
 	MSG_OUTCOME,     /* the one frame that login or dial sends back */
@@ -64,14 +74,30 @@ enum scratch_kind {
 	SCRATCH_EDIT,
 	SCRATCH_MONITOR,
 	SCRATCH_HOOK,
-	SCRATCH_KINDS
+	SCRATCH_KINDS,
+	/* These are in the state folder, which outlives a reboot. */
+	STATE_SESSIONS = SCRATCH_KINDS,
+	STATE_WATCH,
+	STATE_LEDGER,
+	FILE_KINDS
 };
+
+enum lock_mode { LOCK_SHARED, LOCK_SOLE, LOCK_DROP, LOCK_TEST };
 
 enum git_result { GIT_OK, GIT_NO_TREE, GIT_MISSING, GIT_UNKNOWN, GIT_RESULTS };
 
 enum hook_event { EVENT_BEFORE, EVENT_AFTER, EVENT_FAILED, EVENT_START, EVENT_OTHER };
 
+enum answer_form {
+	ANSWER_NESTED, /* hookSpecificOutput.additionalContext */
+	ANSWER_ASK,    /* has the user confirm; after any event but EVENT_BEFORE, the first form */
+	ANSWER_TOP,    /* additionalContext */
+	ANSWER_BLOCK,  /* continues a turn; PEER_STOP's one form, and its alone */
+	ANSWER_FORMS
+};
+
 /* The host's name for an event before EVENT_OTHER. */
 const char *protocol_event_name(enum hook_event event);
 
 bool protocol_allows(unsigned sender, uint32_t type, uint32_t len);
+size_t protocol_file_limit(enum scratch_kind kind);

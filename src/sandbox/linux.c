@@ -4,6 +4,7 @@
 #include <linux/capability.h>
 #include <signal.h>
 #include <stdint.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
@@ -86,6 +87,34 @@ os_adopt(const char *name)
 	prctl(PR_SET_NAME, name, 0, 0, 0);
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) == -1)
 		_exit(1);
+}
+
+static int listener = -1, watch;
+static bool replaced;
+
+int
+os_listen(const char *folder)
+{
+	int before = watch;
+
+	if (listener == -1)
+		listener = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+	watch = inotify_add_watch(
+	    listener, folder, IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_MOVE_SELF);
+	replaced = before != 0 && watch != before;
+	return watch == -1 ? -1 : listener;
+}
+
+bool
+os_heard(void)
+{
+	char events[4096];
+	bool heard = replaced;
+
+	while (read(listener, events, sizeof(events)) > 0)
+		heard = true;
+	replaced = false;
+	return heard;
 }
 
 void

@@ -71,6 +71,20 @@ os_adopt(const char *name)
 	setproctitle("%s", name);
 }
 
+/* kqueue is not used, so a change is noticed at the next cycle. */
+int
+os_listen(const char *folder)
+{
+	(void)folder;
+	return -1;
+}
+
+bool
+os_heard(void)
+{
+	return false;
+}
+
 void
 os_close_from(int fd)
 {

@@ -32,6 +32,12 @@ bool sandbox_narrows_reads(void);
 void os_harden(void);
 /* In a new child: take a name for ps, and end when the parent does. */
 void os_adopt(const char *name);
+/*
+ * Returns a descriptor that becomes readable when a file in the folder changes, or -1. Call it
+ * before each wait. os_heard() empties it, and is true too where the folder has been replaced.
+ */
+int os_listen(const char *folder);
+bool os_heard(void);
 void os_close_from(int fd);
 /* Zeroed memory that no child inherits; NULL on failure. */
 char *os_private_memory(size_t size);

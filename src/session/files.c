@@ -1,10 +1,10 @@
 #include "session/files.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/digest.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "ipc/ask.h"
 
@@ -19,16 +19,18 @@ about(enum scratch_kind kind, const char *name)
 }
 
 static int
-report(const char *verb, const char *name, int error)
+report(const char *verb, enum scratch_kind kind, const char *name, int error)
 {
 	const char *cause = strerror(error);
 
 	if (error == EFBIG)
-		cause = "it is past the limit of 1 MiB";
+		cause = kind == STATE_LEDGER ? "it is past the limit of 8 MiB" :
+					       "it is past the limit of 1 MiB";
 	else if (error == ELOOP || error == EPERM || error == EINVAL)
 		cause = "it is a link, a special file or another user's";
 	if (error != 0 && (error != ENOENT || text_is(verb, "write")))
-		log_warn("cannot %s the scratch file %s: %s", verb, name, cause);
+		log_warn("cannot %s the %s file %s: %s", verb,
+		    kind < SCRATCH_KINDS ? "scratch" : "state", name, cause);
 	return error;
 }
 
@@ -45,7 +47,7 @@ files_read(enum scratch_kind kind, const char *name, struct buf *out)
 
 	buf_add(out, bytes, error ? 0 : len);
 	frame_free(&f);
-	return report("read", name, error);
+	return report("read", kind, name, error);
 }
 
 const cJSON *
@@ -57,7 +59,8 @@ files_read_json(struct arena *arena, enum scratch_kind kind, const char *name)
 
 	if (files_read(kind, name, &text) == 0 &&
 	    (root = json_parse(arena, text.data, text.len, &why)) == NULL)
-		log_warn("the scratch file %s is skipped: %s", name, why);
+		log_warn("the %s file %s is skipped: %s",
+		    kind < SCRATCH_KINDS ? "scratch" : "state", name, why);
 	buf_free(&text);
 	return root;
 }
@@ -66,7 +69,7 @@ static int
 put(enum message type, enum scratch_kind kind, const char *name, struct buf *text)
 {
 	struct frame f = about(kind, name);
-	bool fits = text->len <= LIMIT_SCRATCH;
+	bool fits = text->len <= protocol_file_limit(kind);
 
 	frame_put_bytes(&f, buf_str(text), text->len);
 	buf_free(text);
@@ -74,7 +77,7 @@ put(enum message type, enum scratch_kind kind, const char *name, struct buf *tex
 	int error = fits ? ask_error(type, &f) : EFBIG;
 
 	frame_free(&f);
-	return report("write", name, error);
+	return report("write", kind, name, error);
 }
 
 int
@@ -96,7 +99,7 @@ files_blank(enum scratch_kind kind, const char *name, size_t offset, size_t len)
 
 	frame_put_int(&f, (int64_t)offset);
 	frame_put_int(&f, (int64_t)len);
-	return report("write", name, ask_error(MSG_SCRATCH_BLANK, &f));
+	return report("write", kind, name, ask_error(MSG_SCRATCH_BLANK, &f));
 }
 
 int
@@ -104,7 +107,7 @@ files_remove(enum scratch_kind kind, const char *name)
 {
 	struct frame f = about(kind, name);
 
-	return report("remove", name, ask_error(MSG_SCRATCH_REMOVE, &f));
+	return report("remove", kind, name, ask_error(MSG_SCRATCH_REMOVE, &f));
 }
 
 void
@@ -124,8 +127,42 @@ files_locate(struct arena *arena, const char *folder)
 	ask(MSG_TREE, &f);
 	place.folder = text_keep(arena, "%s", frame_str(&f));
 	place.top = text_keep(arena, "%s", frame_str(&f));
+	place.exists = frame_int(&f);
+	place.head_stamp = frame_int(&f);
 	frame_free(&f);
 	return place;
+}
+
+bool
+files_git_refs(const char *folder, struct buf *out)
+{
+	struct frame f = { 0 };
+
+	frame_put_str(&f, folder);
+	ask(MSG_GIT_REFS, &f);
+
+	bool answered = frame_int(&f) == GIT_OK;
+
+	buf_puts(out, frame_str(&f));
+	frame_free(&f);
+	return answered;
+}
+
+bool
+files_lock(enum lock_mode mode, const char *key)
+{
+	struct frame f = { 0 };
+	char digest[DIGEST_SIZE];
+
+	digest_hex(digest, key, strlen(key));
+	digest[FILES_HASH_LEN] = '\0';
+	if (mode != LOCK_TEST)
+		frame_put_int(&f, mode);
+	frame_put_int(&f, strtoll(digest, NULL, 16));
+
+	bool held = ask_error(mode == LOCK_TEST ? MSG_LOCK_TEST : MSG_LOCK, &f) != 0;
+
+	return mode == LOCK_TEST ? held : !held;
 }
 
 const char *

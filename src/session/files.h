@@ -1,6 +1,6 @@
 /*
- * Scratch files, by way of the broker. Those that return int give 0 or an errno value, and say why
- * on stderr unless it is that the file is not there.
+ * Scratch and state files, by way of the broker. Those that return int give 0 or an errno value,
+ * and say why on stderr unless it is that the file is not there.
  */
 #pragma once
 
@@ -23,10 +23,24 @@ void files_list(enum scratch_kind kind, struct frame *list);
 struct location {
 	const char *folder; /* its real path */
 	const char *top;    /* of its work tree, or "" */
+	bool exists;
+	int64_t head_stamp; /* changes when HEAD is switched; 0 outside a work tree */
 };
 
-/* folder is "" for our own. */
+/* folder is "" for the path that the program started in. */
 struct location files_locate(struct arena *arena, const char *folder);
+
+/*
+ * Adds a line for each branch and remote-tracking branch: "*" or " ", name, commit, the target of
+ * a symbolic one, and upstream, parted by tabs. False where git gave no answer.
+ */
+bool files_git_refs(const char *folder, struct buf *out);
+
+/*
+ * Never blocks. A lock lasts until it is dropped or the worker ends. Taking one is false only where
+ * another process holds it, and LOCK_TEST is true only then.
+ */
+bool files_lock(enum lock_mode mode, const char *key);
 
 /* The 12 hex digits that stand for a folder in a file's name. */
 enum { FILES_HASH_LEN = 12 };

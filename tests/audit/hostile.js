@@ -1,0 +1,12 @@
+// Drives hostile.c. A script is its words with spaces between; further words are taken whole.
+import { aid } from '../support/aids.js';
+
+export const start = (w, script, words = [], options = {}) =>
+  w.spawn(aid('hostile'), [...script.split(' '), ...words], options);
+export const hostile = (w, script, ...words) => start(w, script, words).done;
+
+// The first number of each result so far.
+export const firsts = ({ err }) => [...err.matchAll(/first: (-?\d+)\n/g)].map(([, n]) => Number(n));
+
+export const REFUSED = /is refused/;
+export const CRASHES = { crashes: true };
