@@ -13,17 +13,18 @@
 #include "session/watch.h"
 
 static void
-sandbox(struct chain *c, const struct kernel *kernel)
+sandbox(struct checkup *c, const struct kernel *kernel)
 {
 	if (!kernel->confined)
-		chain_add(c, "sandbox", LEVEL_WARN, "none, as GDLC_ALLOW_NO_SANDBOX permits", NULL);
+		checkup_add(
+		    c, "sandbox", LEVEL_WARN, "none, as GDLC_ALLOW_NO_SANDBOX permits", NULL);
 	else
-		chain_add(c, "sandbox", kernel->narrows_reads ? LEVEL_OK : LEVEL_WARN,
+		checkup_add(c, "sandbox", kernel->narrows_reads ? LEVEL_OK : LEVEL_WARN,
 		    kernel->sandbox, NULL);
 }
 
 static void
-disabled_monitors(struct chain *c, const char *list)
+disabled_monitors(struct checkup *c, const char *list)
 {
 	bool any_left = false;
 	char name[64];
@@ -31,14 +32,14 @@ disabled_monitors(struct chain *c, const char *list)
 	for (size_t i = 0; i < MONITORS; i++)
 		any_left |= !text_in(monitors[i]->name, list);
 	if (!any_left)
-		chain_add(c, "config", LEVEL_FAIL, "monitors.disable turns off every monitor",
+		checkup_add(c, "config", LEVEL_FAIL, "monitors.disable turns off every monitor",
 		    "take one off that list");
 	while (text_next(&list, " ", name, sizeof(name))) {
 		if (judge_monitor_named(name) < MONITORS)
-			chain_add(c, "config", LEVEL_OK,
+			checkup_add(c, "config", LEVEL_OK,
 			    text_keep(c->arena, "monitors.disable turns off %s", name), NULL);
 		else
-			chain_add(c, "config", LEVEL_WARN,
+			checkup_add(c, "config", LEVEL_WARN,
 			    text_keep(
 				c->arena, "monitors.disable names %s, which is no monitor", name),
 			    "name pr-settlement, board-hygiene or bug-triage");
@@ -46,23 +47,23 @@ disabled_monitors(struct chain *c, const char *list)
 }
 
 static void
-configuration(struct chain *c, const struct config *config)
+configuration(struct checkup *c, const struct config *config)
 {
 	const char *packs = config->from[SECTION_PACKS];
 	bool user_only = text_is(text_env("GDLC_CONFIG"), "user");
 
 	if (config->broken != NULL)
-		chain_add(c, "config", config->packs.monitors ? LEVEL_WARN : LEVEL_FAIL,
+		checkup_add(c, "config", config->packs.monitors ? LEVEL_WARN : LEVEL_FAIL,
 		    config->broken, "correct that file");
 	if (config->packs.monitors)
-		chain_add(c, "config", LEVEL_OK,
+		checkup_add(c, "config", LEVEL_OK,
 		    text_keep(c->arena, "packs.monitors is on in %s", packs), NULL);
 	else if (packs != NULL)
-		chain_add(c, "config", LEVEL_FAIL,
+		checkup_add(c, "config", LEVEL_FAIL,
 		    text_keep(c->arena, "packs.monitors is off in %s", packs),
 		    "set monitors: true under packs: in that file");
 	else if (config->broken == NULL)
-		chain_add(c, "config", LEVEL_FAIL,
+		checkup_add(c, "config", LEVEL_FAIL,
 		    user_only ? "packs.monitors is not on in the user's file, and GDLC_CONFIG=user "
 				"leaves out the others" :
 				"no config file turns packs.monitors on",
@@ -73,18 +74,18 @@ configuration(struct chain *c, const struct config *config)
 				".config/gdlc/config.yml");
 	for (size_t i = SECTION_PACKS + 1; i < SECTIONS; i++) {
 		if (config->from[i] != NULL)
-			chain_add(c, "config", LEVEL_OK,
+			checkup_add(c, "config", LEVEL_OK,
 			    text_keep(
 				c->arena, "%s is from %s", config_sections[i], config->from[i]),
 			    NULL);
 	}
 	for (size_t i = 0; i < config->note_count; i++)
-		chain_add(c, "config", LEVEL_WARN, config->notes[i], NULL);
+		checkup_add(c, "config", LEVEL_WARN, config->notes[i], NULL);
 	disabled_monitors(c, config->cadence.disabled);
 }
 
 static void
-scratch(struct chain *c)
+scratch(struct checkup *c)
 {
 	struct buf good = { 0 };
 
@@ -98,7 +99,7 @@ scratch(struct chain *c)
 		const char *path = frame_str(&f);
 
 		if (error != 0) {
-			chain_add(c, "scratch", LEVEL_FAIL,
+			checkup_add(c, "scratch", LEVEL_FAIL,
 			    text_keep(c->arena, "%s: %s", path, strerror(error)),
 			    "set TMPDIR to a folder that you may write to");
 		} else {
@@ -108,19 +109,19 @@ scratch(struct chain *c)
 		frame_free(&f);
 	}
 	if (good.len > 0)
-		chain_add(c, "scratch", LEVEL_OK, good.data, NULL);
+		checkup_add(c, "scratch", LEVEL_OK, good.data, NULL);
 	buf_free(&good);
 }
 
 /* Returns the session's folder, or "". */
 static const char *
-watched(struct chain *c, struct refs *refs)
+watched(struct checkup *c, struct refs *refs)
 {
 	struct session s;
 	struct ref active;
 
 	if (!session_find(&s, c->arena, clock_wall())) {
-		chain_add(c, "session", LEVEL_OK,
+		checkup_add(c, "session", LEVEL_OK,
 		    "none yet; the hook records one at its first event", NULL);
 		return "";
 	}
@@ -128,7 +129,7 @@ watched(struct chain *c, struct refs *refs)
 	size_t pulls = refs->count;
 
 	if (!watch_read(&s, REF_ISSUE, refs) || !whole)
-		chain_add(c, "session", LEVEL_FAIL,
+		checkup_add(c, "session", LEVEL_FAIL,
 		    "a list of its items cannot be read (see stderr)", "remove that file");
 
 	size_t issues = refs->count - pulls;
@@ -136,7 +137,7 @@ watched(struct chain *c, struct refs *refs)
 
 	if (has_active)
 		refs_add(refs, &active);
-	chain_add(c, "session", LEVEL_OK,
+	checkup_add(c, "session", LEVEL_OK,
 	    text_keep(c->arena, "%s watches %zu pull request%s and %zu issue%s; active issue: %s",
 		s.id, pulls, text_plural((int64_t)pulls), issues, text_plural((int64_t)issues),
 		has_active ? ref_label(c->arena, &active) : "none"),
@@ -145,9 +146,9 @@ watched(struct chain *c, struct refs *refs)
 }
 
 static void
-git(struct chain *c)
+git(struct checkup *c)
 {
-	static const struct chain_link results[GIT_RESULTS] = {
+	static const struct checkup_row results[GIT_RESULTS] = {
 		[GIT_OK] = { "git", LEVEL_OK, "can list uncommitted work", NULL },
 		[GIT_NO_TREE] = { "git", LEVEL_OK,
 		    "this folder is in no work tree, so git is not needed", NULL },
@@ -161,22 +162,23 @@ git(struct chain *c)
 	frame_put_str(&f, "");
 	ask(MSG_GIT_STATUS, &f);
 
-	const struct chain_link *link = &results[frame_enum(&f, GIT_RESULTS)];
+	const struct checkup_row *row = &results[frame_enum(&f, GIT_RESULTS)];
 
-	chain_add(c, link->name, link->level, link->detail, link->fix);
+	checkup_add(c, row->name, row->level, row->detail, row->fix);
 	frame_free(&f);
 }
 
 /* Each host of a watched item; with none, the one that a new item would most likely be on. */
 static void
-each_host(struct chain *c, struct refs *refs, const char *folder, const struct board *board)
+each_host(struct checkup *c, struct refs *refs, const char *folder, const struct board *board)
 {
 	struct buf seen = { 0 };
 	struct hosts hosts;
 
 	hosts_load(&hosts, c->arena);
 	if (*hosts.problem != '\0')
-		chain_add(c, "host", LEVEL_WARN, hosts.problem, "correct it, or run gh auth login");
+		checkup_add(
+		    c, "host", LEVEL_WARN, hosts.problem, "correct it, or run gh auth login");
 	refs_drop_repeats(refs);
 	if (refs->count == 0)
 		refs_add(refs, &(struct ref){ 0 });
@@ -195,7 +197,7 @@ int
 doctor_main(bool json, const struct kernel *kernel)
 {
 	struct arena arena = { 0 };
-	struct chain c = { &arena };
+	struct checkup c = { &arena };
 	struct refs refs = { 0 };
 	struct config config;
 
@@ -209,7 +211,7 @@ doctor_main(bool json, const struct kernel *kernel)
 	git(&c);
 	each_host(&c, &refs, folder, &config.board);
 
-	int error = ask_print(chain_render(&c, json));
+	int error = ask_print(checkup_render(&c, json));
 
 	free(refs.at);
 	arena_free(&arena);
@@ -220,9 +222,9 @@ void
 doctor_print_alone(bool json, const char *cause, const char *fix)
 {
 	struct arena arena = { 0 };
-	struct chain c = { &arena };
+	struct checkup c = { &arena };
 
-	chain_add(&c, "sandbox", LEVEL_FAIL, cause, fix);
-	fputs(chain_render(&c, json), stdout);
+	checkup_add(&c, "sandbox", LEVEL_FAIL, cause, fix);
+	fputs(checkup_render(&c, json), stdout);
 	arena_free(&arena);
 }

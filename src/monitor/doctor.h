@@ -1,4 +1,4 @@
-/* gdlc-monitor doctor: each link from config to GitHub. It writes nothing. */
+/* gdlc-monitor doctor: each step from config to GitHub. It writes nothing. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,5 +10,5 @@ struct kernel {
 
 /* Returns 1 where monitoring would not work, else 0. */
 int doctor_main(bool json, const struct kernel *kernel);
-/* For the broker, when no worker can start: prints that the sandbox is the broken link. */
+/* For the broker, when no worker can start: prints that the sandbox is what is broken. */
 void doctor_print_alone(bool json, const char *cause, const char *fix);

@@ -21,7 +21,7 @@ const char options_help[] =
     "         --json             for scripts\n"
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
-    "       gdlc-monitor doctor [--json]   test each link from config to GitHub\n"
+    "       gdlc-monitor doctor [--json]   test each step from config to GitHub\n"
     "       gdlc-monitor --help | --version\n"
     "D is a duration: 200ms, 90s, 30m, 1h.\n";
 

@@ -37,46 +37,46 @@ step_of(enum fault fault)
 }
 
 static void
-scopes(struct chain *c, const struct item *item, const char *header, const struct board *board)
+scopes(struct checkup *c, const struct item *item, const char *header, const struct board *board)
 {
 	const char *list = header;
 	char scope[64];
 	bool reads_boards = false;
 
 	if (*header == '\0') {
-		chain_add(
+		checkup_add(
 		    c, "scopes", LEVEL_OK, "not listed, as for a fine-grained or app token", NULL);
 		return;
 	}
 	while (text_next(&list, ", ", scope, sizeof(scope)))
 		reads_boards |= text_in(scope, "project read:project");
 	if (reads_boards)
-		chain_add(c, "scopes", LEVEL_OK, header, NULL);
+		checkup_add(c, "scopes", LEVEL_OK, header, NULL);
 	else
-		chain_add(c, "scopes", board->number ? LEVEL_FAIL : LEVEL_WARN,
+		checkup_add(c, "scopes", board->number ? LEVEL_FAIL : LEVEL_WARN,
 		    text_keep(c->arena, "%s; without read:project, boards cannot be read", header),
 		    fault_fix(c->arena,
 			&(struct item){ .ref = item->ref, .fault = FAULT_SCOPE, .detail = "" }));
 }
 
 static void
-quota(struct chain *c, const struct answer *a, const cJSON *limit)
+quota(struct checkup *c, const struct answer *a, const cJSON *limit)
 {
 	int64_t left = json_get(limit, "remaining") ? json_int(limit, "remaining") :
 						      text_number(a->text[REPLY_REMAINING]);
 
 	if (left == 0 || a->fault == FAULT_RATE)
-		chain_add(c, "quota", LEVEL_FAIL, "the rate limit is reached",
+		checkup_add(c, "quota", LEVEL_FAIL, "the rate limit is reached",
 		    text_keep(c->arena, "wait %lld min", (long long)a->wait / MINUTE + 1));
 	else
-		chain_add(c, "quota", LEVEL_OK,
+		checkup_add(c, "quota", LEVEL_OK,
 		    left < 0 ? "no limit is reported" :
 			       text_keep(c->arena, "%lld points left", (long long)left),
 		    NULL);
 }
 
 static void
-find_board(struct chain *c, struct fetch *f, const struct ref *on, const struct board *board)
+find_board(struct checkup *c, struct fetch *f, const struct ref *on, const struct board *board)
 {
 	struct item item = { .ref = *on,
 		.query = board->of_user ? "BoardOfUser" : "BoardOfOrganization" };
@@ -86,18 +86,18 @@ find_board(struct chain *c, struct fetch *f, const struct ref *on, const struct 
 	item.ref.number = board->number;
 	fetch_items(f, &item, 1);
 	if (json_get(item.facts, "projectV2") != NULL)
-		chain_add(c, "board", LEVEL_OK, name, NULL);
+		checkup_add(c, "board", LEVEL_OK, name, NULL);
 	else if (item.fault == FAULT_NONE || item.fault == FAULT_GONE)
-		chain_add(c, "board", LEVEL_WARN, text_keep(c->arena, "%s was not found", name),
+		checkup_add(c, "board", LEVEL_WARN, text_keep(c->arena, "%s was not found", name),
 		    "correct projectOwnerLogin, projectNumber or projectOwnerType");
 	else
-		chain_add(c, "board", LEVEL_WARN, text_keep(c->arena, "%s: %s", name, item.detail),
-		    fault_fix(c->arena, &item));
+		checkup_add(c, "board", LEVEL_WARN,
+		    text_keep(c->arena, "%s: %s", name, item.detail), fault_fix(c->arena, &item));
 }
 
 /* A good login can still be shut out of an organization, or a repository. */
 static void
-find_items(struct chain *c, struct fetch *f, const char *host, const struct refs *watched)
+find_items(struct checkup *c, struct fetch *f, const char *host, const struct refs *watched)
 {
 	struct item *items = arena_alloc(c->arena, watched->count * sizeof(*items));
 	const struct item *hidden = NULL;
@@ -118,16 +118,17 @@ find_items(struct chain *c, struct fetch *f, const char *host, const struct refs
 	const char *tally = text_keep(c->arena, "%zu of %zu can be read", seen, count);
 
 	if (hidden != NULL)
-		chain_add(c, "items", seen > 0 ? LEVEL_WARN : LEVEL_FAIL,
+		checkup_add(c, "items", seen > 0 ? LEVEL_WARN : LEVEL_FAIL,
 		    text_keep(c->arena, "%s; %s: %s", tally, ref_label(c->arena, &hidden->ref),
 			hidden->detail),
 		    fault_fix(c->arena, hidden));
 	else if (count > 0)
-		chain_add(c, "items", LEVEL_OK, tally, NULL);
+		checkup_add(c, "items", LEVEL_OK, tally, NULL);
 }
 
 void
-probe_host(struct chain *c, const char *host, const struct board *board, const struct refs *watched)
+probe_host(
+    struct checkup *c, const char *host, const struct board *board, const struct refs *watched)
 {
 	struct item items[] = { { .query = "Viewer" }, { .query = "Quota" } };
 	struct fetch f = { c->arena, NEVER };
@@ -141,7 +142,7 @@ probe_host(struct chain *c, const char *host, const struct board *board, const s
 	else
 		buf_puts(&login, "accepted");
 
-	/* An app's token has no viewer, and a spent quota is a link of its own. */
+	/* An app's token has no viewer, and a spent quota is a row of its own. */
 	const struct answer *a = &f.last;
 	enum step broken = step_of(a->fault == FAULT_RATE ? FAULT_NONE : a->fault);
 	const char *details[SCOPES] = { host,
@@ -151,19 +152,19 @@ probe_host(struct chain *c, const char *host, const struct board *board, const s
 
 	for (enum step step = 0; step < STEPS; step++) {
 		if (step == broken)
-			chain_add(c, names[step], LEVEL_FAIL,
+			checkup_add(c, names[step], LEVEL_FAIL,
 			    step == HOST || step == TRUST ?
 				text_keep(c->arena, "%s: %s", details[step], items->detail) :
 				items->detail,
 			    fault_fix(c->arena, items));
 		else if (step > broken || (step < SCOPES && *details[step] == '\0'))
-			chain_add(c, names[step], LEVEL_SKIP, "not reached", NULL);
+			checkup_add(c, names[step], LEVEL_SKIP, "not reached", NULL);
 		else if (step == SCOPES)
 			scopes(c, items, a->text[REPLY_SCOPES], board);
 		else if (step == QUOTA)
 			quota(c, a, items[1].facts);
 		else
-			chain_add(c, names[step], LEVEL_OK, details[step], NULL);
+			checkup_add(c, names[step], LEVEL_OK, details[step], NULL);
 	}
 	if (a->fault != FAULT_NONE)
 		return;

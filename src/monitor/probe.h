@@ -1,9 +1,9 @@
-/* doctor's links from a host's name to its answer. */
+/* doctor's rows from a host's name to its answer. */
 #pragma once
 
-#include "monitor/chain.h"
+#include "monitor/checkup.h"
 #include "session/config.h"
 
 /* watched may have items of other hosts, and ones with no number. */
 void probe_host(
-    struct chain *c, const char *host, const struct board *board, const struct refs *watched);
+    struct checkup *c, const char *host, const struct board *board, const struct refs *watched);
