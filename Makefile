@@ -38,7 +38,7 @@ $(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
 
 $(OUT)/src/%.o: src/%.c $(OUT)/libvendor.a Makefile dist/plugin/.claude-plugin/plugin.json
 	mkdir -p $(@D)
-	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) $(WARNINGS) -MMD -c -o $@ $<
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) $(WARNINGS) -MMD -MP -c -o $@ $<
 
 # The bytes of every query, for src/github/query.c.
 $(OUT)/src/github/query.o: build/queries.inc

@@ -45,7 +45,7 @@ include $(wildcard tests/*/*.mk)
 vpath %.c tests/audit tests/torture tests/arm64 tests/bench
 $(OUT)/aids/%.o: %.c $(OUT)/libvendor.a
 	mkdir -p $(@D)
-	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -c -o $@ $<
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -MP -c -o $@ $<
 
 $(OUT)/aids/%: $(OUT)/aids/%.o $(call objects,$(SHARED))
 	$(call link,$^ $(OUT)/libvendor.a)
@@ -65,7 +65,7 @@ $(OUT)/libtested.a: $(call objects,$(TESTED))
 
 $(OUT)/unit/%: tests/unit/%.c $(OUT)/libtested.a
 	mkdir -p $(@D)
-	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -o $@ $< $(OUT)/libtested.a $(OUT)/libvendor.a -lcmocka
+	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -MMD -MP -o $@ $< $(OUT)/libtested.a $(OUT)/libvendor.a -lcmocka
 
 $(OUT)/fuzz: $(wildcard tests/fuzz/*.c) $(OUT)/libtested.a
 	$(TCC) $(TFLAGS) $(OPTIMIZE) $(LANGUAGE) -fsanitize=fuzzer -rdynamic -o $@ $^ $(OUT)/libvendor.a

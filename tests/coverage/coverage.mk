@@ -10,7 +10,7 @@ coverage: $(addprefix build/cov/,$(PROGRAMS)) $(COUNTING_UNITS) $(MODULES) | bui
 
 build/cov/musl/%.o: %.c $(OUT)/libvendor.a | build/queries.inc build/need/unit
 	mkdir -p $(@D)
-	clang -fPIE -nostdlibinc -isystem $(SYSROOT)/include $(COUNTING) $(LANGUAGE) -MMD -c -o $@ $<
+	clang -fPIE -nostdlibinc -isystem $(SYSROOT)/include $(COUNTING) $(LANGUAGE) -MMD -MP -c -o $@ $<
 
 build/cov/gdlc-monitor: $(call counting,musl,$(wildcard src/monitor/*.c))
 build/cov/gdlc-hook: $(call counting,musl,$(wildcard src/hook/*.c))
@@ -20,7 +20,7 @@ $(addprefix build/cov/,$(PROGRAMS)): $(call counting,musl,$(SHARED) tests/covera
 
 build/cov/host/%.o: %.c $(SOURCES)/unpacked | build/queries.inc build/need/unit
 	mkdir -p $(@D)
-	clang $(COUNTING) $(LANGUAGE) -MMD -c -o $@ $<
+	clang $(COUNTING) $(LANGUAGE) -MMD -MP -c -o $@ $<
 
 build/cov/libtested.a: $(call counting,host,$(TESTED))
 	rm -f $@
