@@ -16,7 +16,8 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc -Ibuild $(LIB_INCLUDES) -DVERSION='"$(V
 	-DLIBRARIES='"$(LIBRARIES)"'
 
 objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
-SHARED := $(filter-out src/monitor/% src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
+MONITOR := $(wildcard src/monitor/*.c src/render/*.c src/engine/*.c)
+SHARED := $(filter-out $(MONITOR) src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
 
 all: $(addprefix build/,$(PROGRAMS))
 
@@ -30,7 +31,7 @@ $(OUT)/bin/%: $(OUT)/%
 	mkdir -p $(@D)
 	$(STRIP) -o $@ $<
 
-$(OUT)/gdlc-monitor: $(call objects,$(wildcard src/monitor/*.c))
+$(OUT)/gdlc-monitor: $(call objects,$(MONITOR))
 $(OUT)/gdlc-hook: $(call objects,$(wildcard src/hook/*.c))
 $(addprefix $(OUT)/,$(PROGRAMS)): $(call objects,$(SHARED)) $(OUT)/libvendor.a
 	echo "linking $@"

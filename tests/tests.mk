@@ -2,7 +2,7 @@
 NODE_TEST := node --test --test-reporter=tap
 MODULES := tests/node_modules/.package-lock.json
 UNITS := $(patsubst tests/unit/%.c,build/san/unit/%,$(wildcard tests/unit/*_test.c))
-TESTED := $(filter-out %/main.c,$(wildcard src/monitor/*.c src/hook/*.c)) $(SHARED)
+TESTED := $(filter-out %/main.c,$(MONITOR) $(wildcard src/hook/*.c)) $(SHARED)
 AIDS := $(patsubst tests/audit/%.c,$(OUT)/aids/%,$(wildcard tests/audit/*.c))
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo env "PATH=$$PATH")
 FUZZ_SECONDS := 300
@@ -51,7 +51,7 @@ $(OUT)/aids/%: $(OUT)/aids/%.o $(call objects,$(SHARED))
 	$(call link,$^ $(OUT)/libvendor.a)
 
 WRAPPED := $(shell awk -F ', ' '/^FALLIBLE/ { print "-Wl,--wrap=" $$2 }' tests/torture/failing.c)
-$(OUT)/aids/failing-monitor: $(call objects,$(wildcard src/monitor/*.c))
+$(OUT)/aids/failing-monitor: $(call objects,$(MONITOR))
 $(OUT)/aids/failing-hook: $(call objects,$(wildcard src/hook/*.c))
 $(addprefix $(OUT)/aids/failing-,monitor hook): $(OUT)/aids/failing.o $(call objects,$(SHARED))
 	$(call link,$^ $(WRAPPED) $(OUT)/libvendor.a)

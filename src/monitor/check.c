@@ -5,11 +5,11 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/judge.h"
+#include "engine/schedule.h"
 #include "github/fault.h"
 #include "ipc/ask.h"
-#include "monitor/judge.h"
-#include "monitor/report.h"
-#include "monitor/schedule.h"
+#include "render/report.h"
 #include "session/hosts.h"
 #include "session/watch.h"
 

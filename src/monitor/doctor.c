@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/judge.h"
 #include "ipc/ask.h"
-#include "monitor/judge.h"
 #include "monitor/probe.h"
 #include "session/hosts.h"
 #include "session/watch.h"

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "monitor/judge.h"
+#include "engine/judge.h"
 
 const char options_help[] =
     "usage: gdlc-monitor run [MONITOR...]  poll GitHub; print each next step once\n"

@@ -4,9 +4,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/cycle.h"
 #include "github/server.h"
 #include "ipc/ask.h"
-#include "monitor/cycle.h"
 #include "sandbox/sandbox.h"
 
 #define INITIAL_DELAY (120 * SECOND)

@@ -12,7 +12,7 @@ build/cov/musl/%.o: %.c $(OUT)/libvendor.a | build/queries.inc build/need/unit
 	mkdir -p $(@D)
 	clang -fPIE -nostdlibinc -isystem $(SYSROOT)/include $(COUNTING) $(LANGUAGE) -MMD -MP -c -o $@ $<
 
-build/cov/gdlc-monitor: $(call counting,musl,$(wildcard src/monitor/*.c))
+build/cov/gdlc-monitor: $(call counting,musl,$(MONITOR))
 build/cov/gdlc-hook: $(call counting,musl,$(wildcard src/hook/*.c))
 $(addprefix build/cov/,$(PROGRAMS)): $(call counting,musl,$(SHARED) tests/coverage/shims.c)
 	$(call link,$^ $(OUT)/libvendor.a -u __llvm_profile_runtime \

@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "engine/judge.h"
+#include "engine/line.h"
 #include "github/answer.h"
-#include "monitor/judge.h"
-#include "monitor/line.h"
 
 void
 fuzz_config(char *text, size_t len)

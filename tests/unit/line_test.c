@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/utf8.h"
-#include "monitor/line.h"
+#include "engine/line.h"
 
 enum { ITEMS_MAX = 40 };
 

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "monitor/health.h"
+#include "engine/health.h"
 
 #define INTERVAL (90 * SECOND)
 

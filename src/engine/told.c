@@ -1,4 +1,4 @@
-#include "monitor/told.h"
+#include "engine/told.h"
 
 #include "base/clock.h"
 #include "base/text.h"

@@ -1,9 +1,9 @@
-#include "monitor/schedule.h"
+#include "engine/schedule.h"
 
 #include "base/clock.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "monitor/judge.h"
+#include "engine/judge.h"
 
 #define BACKOFF_MAX (15 * MINUTE)
 

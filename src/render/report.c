@@ -1,4 +1,4 @@
-#include "monitor/report.h"
+#include "render/report.h"
 
 #include "base/text.h"
 #include "base/utf8.h"

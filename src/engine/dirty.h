@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "monitor/told.h"
+#include "engine/told.h"
 
 /* Start from { 0 }. */
 struct dirty {

@@ -1,4 +1,4 @@
-#include "monitor/dirty.h"
+#include "engine/dirty.h"
 
 #include <string.h>
 

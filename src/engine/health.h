@@ -1,9 +1,9 @@
 /* Faults, as findings. Their keys begin "fault:", and each is told once by one monitor. */
 #pragma once
 
+#include "engine/line.h"
+#include "engine/schedule.h"
 #include "github/item.h"
-#include "monitor/line.h"
-#include "monitor/schedule.h"
 
 /* Queues the item's fault, if it needs a person. */
 void health_fault(struct queue *q, struct arena *arena, const struct item *item, const char *label);

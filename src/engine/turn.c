@@ -1,11 +1,11 @@
-#include "monitor/turn.h"
+#include "engine/turn.h"
 
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/health.h"
 #include "ipc/ask.h"
-#include "monitor/health.h"
 
 const char *
 turn_key(struct turn *t, const char *label, const char *ending)

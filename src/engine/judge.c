@@ -1,4 +1,4 @@
-#include "monitor/judge.h"
+#include "engine/judge.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,13 +1,13 @@
-#include "monitor/cycle.h"
+#include "engine/cycle.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/health.h"
+#include "engine/turn.h"
 #include "github/fault.h"
 #include "github/server.h"
-#include "monitor/health.h"
-#include "monitor/turn.h"
 #include "rules/board_hygiene.h"
 #include "session/watch.h"
 

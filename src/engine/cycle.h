@@ -1,10 +1,10 @@
 /* One monitor's turn: what it watches, one query, its findings, one line. */
 #pragma once
 
-#include "monitor/dirty.h"
-#include "monitor/judge.h"
-#include "monitor/schedule.h"
-#include "monitor/told.h"
+#include "engine/dirty.h"
+#include "engine/judge.h"
+#include "engine/schedule.h"
+#include "engine/told.h"
 #include "session/config.h"
 #include "session/hosts.h"
 

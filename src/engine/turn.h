@@ -1,8 +1,8 @@
 /* One monitor's queue of findings in one cycle. cycle.c fills it; turn.c tells what is fresh. */
 #pragma once
 
-#include "monitor/cycle.h"
-#include "monitor/line.h"
+#include "engine/cycle.h"
+#include "engine/line.h"
 
 struct turn {
 	const struct cycle *c;

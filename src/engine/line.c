@@ -1,4 +1,4 @@
-#include "monitor/line.h"
+#include "engine/line.h"
 
 #include <stdlib.h>
 

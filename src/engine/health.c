@@ -1,4 +1,4 @@
-#include "monitor/health.h"
+#include "engine/health.h"
 
 #include "base/clock.h"
 #include "base/text.h"
