@@ -15,7 +15,7 @@
 #include "broker/credentials.h"
 #include "broker/env.h"
 #include "broker/git.h"
-#include "broker/link.h"
+#include "broker/nets.h"
 #include "broker/lock.h"
 #include "broker/output.h"
 #include "broker/scratch.h"
@@ -71,9 +71,9 @@ worker_main(bool confined)
 static int
 serve_sleep(struct frame *request, struct frame *result)
 {
-	struct pollfd fds[2 + LINKS_MAX] = { { .fd = -1, .events = POLLIN },
+	struct pollfd fds[2 + NETS_MAX] = { { .fd = -1, .events = POLLIN },
 		{ .fd = worker.fd, .events = POLLIN } };
-	size_t count = 2 + link_watch(fds + 2);
+	size_t count = 2 + nets_watch(fds + 2);
 	int64_t ms = frame_int(request), end = clock_steady() + MAX(0, MIN(ms, 400 * DAY));
 	bool listens = frame_int(request) && job->peer & PEER_WATCHERS,
 	     after_cycle = frame_int(request);
@@ -131,7 +131,7 @@ dispatch(struct frame *request, struct frame *result)
 		return credentials_list_hosts(result);
 	case MSG_QUERY:
 	case MSG_FLIP:
-		return link_serve_request(job->flip, request, result);
+		return nets_serve(job->flip, request, result);
 	case MSG_SLEEP:
 		return serve_sleep(request, result);
 	default:
@@ -177,7 +177,7 @@ run_once(void)
 	int status = child_start(&worker, job->peer, worker_main) == 0 ? serve_worker() :
 									 BROKER_BROKEN;
 
-	link_stop_all();
+	nets_stop_all();
 	child_stop(&worker);
 	lock_drop_all();
 	if (!child_lacks_sandbox())

@@ -1,4 +1,4 @@
-#include "broker/link.h"
+#include "broker/nets.h"
 
 #include <errno.h>
 #include <string.h>
@@ -18,12 +18,12 @@
 #define DIAL_GRACE 200
 #define NET_GRACE (2 * SECOND)
 
-struct link {
-	struct child net;
+struct net {
+	struct child child;
 	char host[HOSTNAME_SIZE], endpoint[HOSTNAME_SIZE];
 };
 
-static struct link links[LINKS_MAX];
+static struct net nets[NETS_MAX];
 static const char *flip_document;
 
 static void
@@ -72,68 +72,68 @@ dial(const char *endpoint, int64_t deadline, struct frame *f)
 
 /* net cannot say where to: the endpoint was fixed before it read anything from a server. */
 static int
-send_socket(struct link *link, int64_t deadline)
+send_socket(struct net *net, int64_t deadline)
 {
 	struct frame outcome = { 0 };
-	int fd = dial(link->endpoint, deadline, &outcome);
-	int result = child_send(&link->net, MSG_RESULT, &outcome, deadline + NET_GRACE);
+	int fd = dial(net->endpoint, deadline, &outcome);
+	int result = child_send(&net->child, MSG_RESULT, &outcome, deadline + NET_GRACE);
 
 	if (result == 0 && fd != -1)
-		result = frame_send_fd(link->net.fd, fd);
+		result = frame_send_fd(net->child.fd, fd);
 	io_close(&fd);
 	frame_free(&outcome);
 	return result;
 }
 
 static int
-exchange(struct link *link, struct frame *request, struct frame *reply, int64_t deadline)
+exchange(struct net *net, struct frame *request, struct frame *reply, int64_t deadline)
 {
-	int result = child_send(&link->net, request->type, request, deadline + NET_GRACE);
+	int result = child_send(&net->child, request->type, request, deadline + NET_GRACE);
 
 	for (int favours = 0;
-	     result == 0 && child_recv(&link->net, reply, deadline + NET_GRACE) == 0; favours++) {
+	     result == 0 && child_recv(&net->child, reply, deadline + NET_GRACE) == 0; favours++) {
 		if (reply->type == MSG_REPLY || reply->type == MSG_LAST_REPLY)
 			return 0;
 		if (favours == 2) /* a socket, and the roots */
 			break;
 		result = reply->type == MSG_NEED_SOCKET ?
-		    send_socket(link, deadline) :
-		    roots_send(&link->net, deadline + NET_GRACE);
+		    send_socket(net, deadline) :
+		    roots_send(&net->child, deadline + NET_GRACE);
 	}
 	return -1;
 }
 
-/* The host's link; else an idle one, or the last, stopped. */
-static struct link *
-find_link(const char *host)
+/* The host's net; else an idle one, or the last, stopped. */
+static struct net *
+find_net(const char *host)
 {
-	struct link *spare = &links[LINKS_MAX - 1];
+	struct net *spare = &nets[NETS_MAX - 1];
 
-	for (struct link *link = links; link < links + LINKS_MAX; link++) {
-		if (link->net.pid != 0 && text_is(link->host, host))
-			return link;
-		if (link->net.pid == 0 && spare->net.pid != 0)
-			spare = link;
+	for (struct net *net = nets; net < nets + NETS_MAX; net++) {
+		if (net->child.pid != 0 && text_is(net->host, host))
+			return net;
+		if (net->child.pid == 0 && spare->child.pid != 0)
+			spare = net;
 	}
-	child_stop(&spare->net);
+	child_stop(&spare->child);
 	text_set(spare->host, sizeof(spare->host), host);
 	return spare;
 }
 
 /* net is started before any token is read, so that the fork copies none. */
 static int
-first_exchange(struct link *link, struct frame *request, struct frame *result, int64_t deadline)
+first_exchange(struct net *net, struct frame *request, struct frame *result, int64_t deadline)
 {
 	struct buf why = { 0 };
 
-	if (child_start(&link->net, PEER_NET, net_entry) == -1)
+	if (child_start(&net->child, PEER_NET, net_entry) == -1)
 		return -1;
 
-	int fault = credentials_send(&link->net, link->host, deadline, link->endpoint, &why);
+	int fault = credentials_send(&net->child, net->host, deadline, net->endpoint, &why);
 
 	if (fault == FAULT_NONE)
-		return exchange(link, request, result, deadline);
-	child_stop(&link->net);
+		return exchange(net, request, result, deadline);
+	child_stop(&net->child);
 	if (fault != -1)
 		reply_put(result,
 		    &(struct reply){
@@ -143,7 +143,7 @@ first_exchange(struct link *link, struct frame *request, struct frame *result, i
 }
 
 int
-link_serve_request(const char *flip, struct frame *request, struct frame *result)
+nets_serve(const char *flip, struct frame *request, struct frame *result)
 {
 	static int64_t generation;
 	static int flips;
@@ -157,43 +157,43 @@ link_serve_request(const char *flip, struct frame *request, struct frame *result
 	    (request->type == MSG_FLIP && ++flips > 1))
 		return -1;
 	if (current != generation)
-		link_stop_all();
+		nets_stop_all();
 	generation = current;
 	flip_document = flip;
 
-	struct link *link = find_link(host);
+	struct net *net = find_net(host);
 
-	if (link->net.pid != 0) {
-		if (exchange(link, request, result, deadline) == -1)
+	if (net->child.pid != 0) {
+		if (exchange(net, request, result, deadline) == -1)
 			return -1;
 		if (result->type == MSG_REPLY)
 			return 0;
 		/* The token may have been replaced since it was read. */
-		child_stop(&link->net);
+		child_stop(&net->child);
 		frame_free(result);
 	}
-	if (first_exchange(link, request, result, deadline) == -1)
+	if (first_exchange(net, request, result, deadline) == -1)
 		return -1;
 	if (result->type == MSG_LAST_REPLY)
-		child_stop(&link->net);
+		child_stop(&net->child);
 	return 0;
 }
 
 size_t
-link_watch(struct pollfd fds[LINKS_MAX])
+nets_watch(struct pollfd fds[NETS_MAX])
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < LINKS_MAX; i++) {
-		if (links[i].net.pid != 0)
-			fds[count++] = (struct pollfd){ .fd = links[i].net.fd, .events = POLLIN };
+	for (size_t i = 0; i < NETS_MAX; i++) {
+		if (nets[i].child.pid != 0)
+			fds[count++] = (struct pollfd){ .fd = nets[i].child.fd, .events = POLLIN };
 	}
 	return count;
 }
 
 void
-link_stop_all(void)
+nets_stop_all(void)
 {
-	for (size_t i = 0; i < LINKS_MAX; i++)
-		child_stop(&links[i].net);
+	for (size_t i = 0; i < NETS_MAX; i++)
+		child_stop(&nets[i].child);
 }
