@@ -9,13 +9,14 @@
 #include "ipc/ask.h"
 #include "net/body.h"
 #include "net/http.h"
+#include "net/mask.h"
 #include "net/tls.h"
 #include "sandbox/sandbox.h"
 
 /* Firewalls forget an idle connection without a word, and a sleeping machine loses it. */
 #define IDLE_MAX (2 * MINUTE)
 
-enum { TOKEN_MAX = 4096, ECHO_MIN = 8 };
+enum { TOKEN_MAX = 4096 };
 
 static struct buf route;
 
@@ -26,7 +27,7 @@ trim_token(char *token, size_t len)
 	while (len > 0 && strchr(" \t\r\n", token[len - 1]) != NULL)
 		token[--len] = '\0';
 	token += strspn(token, " \t");
-	return text_only(token, TEXT_ALNUM "._~+/=-", TOKEN_MAX) ? token : NULL;
+	return text_only(token, TEXT_ALNUM MASK_PUNCTUATION, TOKEN_MAX) ? token : NULL;
 }
 
 static const char *
@@ -84,20 +85,6 @@ send_request(struct http *h, const struct buf *body, bool repeatable)
 	return fault == FAULT_NONE ? http_post(h, body) : fault;
 }
 
-/* Servers and proxies echo requests in their errors. */
-static void
-hide_token(struct buf *text, const char *token)
-{
-	size_t len = strlen(token);
-
-	if (text->data == NULL || len < ECHO_MIN)
-		return;
-	for (char *at = text->data;
-	     (at = memmem(at, text->len - (size_t)(at - text->data), token, len)) != NULL;
-	     at += len)
-		memset(at, '*', len);
-}
-
 static void
 answer(struct http *h, enum fault fault, const char *source)
 {
@@ -107,10 +94,10 @@ answer(struct http *h, enum fault fault, const char *source)
 	};
 
 	for (size_t i = 0; i < REPLY_TEXTS; i++) {
-		hide_token(&h->text[i], h->token ? h->token : "");
+		mask_token(&h->text[i], h->token ? h->token : "");
 		reply.text[i] = h->text[i].data;
 	}
-	hide_token(&h->body, h->token ? h->token : "");
+	mask_token(&h->body, h->token ? h->token : "");
 	reply.text[REPLY_TOKEN_SOURCE] = source;
 	reply.text[REPLY_TOKEN_KIND] = token_kind(h->token);
 	reply.text[REPLY_ROUTE] = route.data;

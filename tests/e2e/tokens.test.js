@@ -162,3 +162,20 @@ scenario('a hosts.yml that does not parse is named, not quoted', async (w) => {
   hosts(w, `localhost:\n  oauth_token: "${TOKEN}\n`);
   assert.match((await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } })).out, /hosts\.yml, line \d/);
 });
+
+scenario('an echo of the token is masked, however it is spelt', async (w, github) => {
+  github.put(pull(1, failing()));
+  for (const spelt of ['\\u005f', '_\\u200b', '<_', '\\u0007_']) {
+    github.always = (_, record) => [
+      200,
+      JSON.stringify(github.answer(record)[1]).replaceAll(
+        '"lint"',
+        `"${TOKEN.replace('_', spelt)}"`,
+      ),
+    ];
+
+    const { out } = await w.monitor('check acme/app#1');
+    assert.match(out, /failing check.*\*{30}/);
+    assert.doesNotMatch(out, /marker/);
+  }
+});

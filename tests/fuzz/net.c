@@ -3,9 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/json.h"
+#include "base/utf8.h"
 #include "ipc/reply.h"
 #include "net/body.h"
 #include "net/login.h"
+#include "net/mask.h"
 #include "net/proxy.h"
 
 void
@@ -51,4 +54,19 @@ fuzz_proxy(char *text, size_t len)
 	proxy_bypassed("10.0.0.1:443", text);
 	proxy_bypassed("api.github.com", text);
 	buf_free(&p.login);
+}
+
+void
+fuzz_mask(char *text, size_t len)
+{
+	const char *why;
+
+	buf_add(&out, text, len);
+	mask_token(&out, "ghp_0/abc");
+
+	char *decoded = (char *)json_str(json_parse(&arena, out.data, len, &why), "");
+
+	if (*decoded != '\0')
+		utf8_scrub(decoded, SIZE_MAX);
+	require(strstr(decoded, "ghp_0/abc") == NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "broker/git.h"
 #include "net/body.h"
+#include "net/mask.h"
 #include "net/proxy.h"
 
 TEST(only_one_plain_query_is_sent)
@@ -89,6 +90,28 @@ TEST(a_remotes_login_stays_in_the_broker)
 	assert_string_equal(text_take(&arena, &out), "a //h/o/r\nb h:o/r.git\n");
 }
 
-MAIN(CASE(only_one_plain_query_is_sent), CASE(a_flip_needs_the_programs_own_document_and_plain_ids),
+TEST(the_token_is_masked_however_it_is_spelt)
+{
+	static const char *const cases[][2] = {
+		{ "<tok_EN/12>", "<*********>" },
+		{ "\\tok_EN/12", "\\*********" },
+		{ "\\u0074ok\\u005FEN\\/12", "********************" },
+		{ "TOK_en/12", "*********" },
+		{ "tok\\u200b_E\xe2\x80\xaeN<\\n/12", "***\\u200b**\xe2\x80\xae*<\\n***" },
+		{ "[\"tok_\",\"EN/12\"]", "[\"****\",\"*****\"]" },
+		{ "ttok_EN/1 tok_EN/13 tok\\u00", "ttok_EN/1 tok_EN/13 tok\\u00" },
+	};
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		struct buf text = { 0 };
+
+		buf_puts(&text, cases[i][0]);
+		mask_token(&text, "tok_EN/12");
+		assert_string_equal(text_take(&arena, &text), cases[i][1]);
+	}
+}
+
+MAIN(CASE(the_token_is_masked_however_it_is_spelt), CASE(only_one_plain_query_is_sent),
+    CASE(a_flip_needs_the_programs_own_document_and_plain_ids),
     CASE(each_peer_may_ask_only_its_own), CASE(no_proxy_is_read_as_gh_reads_it),
     CASE(a_remotes_login_stays_in_the_broker))
