@@ -211,11 +211,27 @@ text_add_json(struct buf *out, const char *s)
 }
 
 void
+text_add_shown_json(struct buf *out, const char *s)
+{
+	struct buf shown = { 0 };
+
+	while (*s != '\0') {
+		const char *start = s;
+		uint32_t c = utf8_next(&s);
+
+		if (c == '\n' || c == '\t' || utf8_visible(c))
+			buf_add(&shown, start, (size_t)(s - start));
+	}
+	text_add_json(out, buf_str(&shown));
+	buf_free(&shown);
+}
+
+void
 text_add_member(struct buf *out, const char *before, const char *key, const char *value)
 {
 	buf_printf(out, "%s\"%s\": %s", before, key, value ? "" : "null");
 	if (value != NULL)
-		text_add_json(out, value);
+		text_add_shown_json(out, value);
 }
 
 void

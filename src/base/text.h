@@ -44,9 +44,11 @@ void text_add_clean(struct buf *out, const char *s, size_t max, const char *drop
 void text_add_name(struct buf *out, const char *name);
 /* As many of a path's last parts as fit in such a name: the file matters more than its folders. */
 const char *text_path_end(const char *path);
-/* Adds a JSON string, in valid UTF-8 and with nothing unseen left unescaped. */
+/* Adds a JSON string that reads back the same, in valid UTF-8. It is for files and requests. */
 void text_add_json(struct buf *out, const char *s);
-/* Adds what goes before it, then "KEY": VALUE. The value may be NULL. */
+/* The same for output, whose reader would decode an escape: visible text, newlines and tabs. */
+void text_add_shown_json(struct buf *out, const char *s);
+/* Adds what goes before it, then "KEY": VALUE, as shown. The value may be NULL. */
 void text_add_member(struct buf *out, const char *before, const char *key, const char *value);
 /* Adds one shell word. */
 void text_add_shell(struct buf *out, const char *s);

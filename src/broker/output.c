@@ -10,15 +10,18 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-/* Visible text, and the escapes that set a colour: no other way of driving a terminal. */
+/* Visible text, and the escapes for plain, bold, faint and six colours. None of them hides text. */
 static void
 add_printable(struct buf *out, const char *s)
 {
 	while (*s != '\0') {
 		const char *start = s, *code = text_after(s, "\033[");
+		size_t len = code ? strspn(code, TEXT_DIGITS) : 0;
+		char number[3];
 
-		if (code != NULL && code[strspn(code, TEXT_DIGITS)] == 'm')
-			s = code + strspn(code, TEXT_DIGITS) + 1;
+		if (len > 0 && code[len] == 'm' && text_copy(number, sizeof(number), code, len) &&
+		    text_in(number, "0 1 2 31 32 33 34 35 36"))
+			s = code + len + 1;
 		else if (!utf8_visible(utf8_next(&s)))
 			continue;
 		buf_add(out, start, (size_t)(s - start));
@@ -46,8 +49,9 @@ add_answer(struct buf *out, enum peer peer, struct frame *request)
 		buf_puts(out, "\"permissionDecision\":\"ask\",\"permissionDecisionReason\":");
 	else
 		buf_puts(out, "\"additionalContext\":");
-	text_add_json(out, frame_str(request));
+	text_add_shown_json(out, frame_str(request));
 	buf_puts(out, nested ? "}}" : "}");
+	return true;
 }
 
 int

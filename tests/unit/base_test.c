@@ -41,6 +41,14 @@ TEST(json_text_reads_back)
 	assert_string_equal(json_str(json_parse(&arena, json, strlen(json), &why), ""), text);
 }
 
+TEST(json_output_has_nothing_unseen)
+{
+	struct buf out = { 0 };
+
+	text_add_member(&out, "", "k", "a\n\033é\xe2\x80\xae\xf3\xa0\x81\x81\xff");
+	assert_string_equal(text_take(&arena, &out), "\"k\": \"a\\u000aé\"");
+}
+
 TEST(shell_words_stay_words)
 {
 	assert_string_equal(written(text_add_shell, "/a/b-1.0/c"), "/a/b-1.0/c");
@@ -106,5 +114,5 @@ TEST(unknown_is_not_null)
 }
 
 MAIN(CASE(names_are_quoted_cut_and_cleared), CASE(json_text_reads_back),
-    CASE(shell_words_stay_words), CASE(durations_and_times), CASE(host_names),
-    CASE(nesting_ends_at_64), CASE(unknown_is_not_null))
+    CASE(json_output_has_nothing_unseen), CASE(shell_words_stay_words), CASE(durations_and_times),
+    CASE(host_names), CASE(nesting_ends_at_64), CASE(unknown_is_not_null))
