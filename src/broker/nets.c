@@ -168,8 +168,11 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 			return -1;
 		if (result->type == MSG_REPLY)
 			return 0;
-		/* The token may have been replaced since it was read. */
+		/* The token may have been replaced since it was read. A write is never sent twice.
+		 */
 		child_stop(&net->child);
+		if (request->type == MSG_FLIP)
+			return 0;
 		frame_free(result);
 	}
 	if (first_exchange(net, request, result, deadline) == -1)
