@@ -15,8 +15,8 @@
 #include "broker/credentials.h"
 #include "broker/env.h"
 #include "broker/git.h"
-#include "broker/nets.h"
 #include "broker/lock.h"
+#include "broker/nets.h"
 #include "broker/output.h"
 #include "broker/scratch.h"
 #include "broker/tree.h"
@@ -147,7 +147,7 @@ serve_worker(void)
 
 	while (child_recv(&worker, &request, clock_steady() + SILENCE_MAX) == 0) {
 		if (request.type == MSG_DONE) {
-			status = frame_enum(&request, 256);
+			status = (int)(frame_int(&request) & 0xff);
 			break;
 		}
 		if (request.type == MSG_LOG) {
@@ -158,7 +158,7 @@ serve_worker(void)
 			opted_in = frame_int(&request);
 			continue;
 		}
-		if (dispatch(&request, &result) == -1 || request.bad) {
+		if (dispatch(&request, &result) == -1) {
 			log_warn("a child process ended, or made a request that is refused");
 			break;
 		}

@@ -78,7 +78,7 @@ ask_login(const char *host, struct frame *f)
 	    -1;
 
 	child_stop(&login);
-	return result;
+	return f->type == (*host ? MSG_LOGIN : MSG_HOST_LIST) ? result : -1;
 }
 
 int

@@ -34,7 +34,7 @@ lock_serve(struct frame *request, struct frame *result)
 		[LOCK_SOLE] = F_WRLCK,
 		[LOCK_DROP] = F_UNLCK,
 		[LOCK_TEST] = F_WRLCK };
-	int mode = request->type == MSG_LOCK ? frame_enum(request, LOCK_TEST) : LOCK_TEST;
+	int64_t mode = request->type == MSG_LOCK ? frame_int(request) : LOCK_TEST;
 	struct flock lock = { .l_type = types[mode], .l_start = frame_int(request), .l_len = 1 };
 
 	open_current(mode == LOCK_SHARED || mode == LOCK_SOLE);

@@ -29,20 +29,19 @@ add_printable(struct buf *out, const char *s)
 }
 
 /* The forms that there are. None is "allow". */
-static void
+static bool
 add_answer(struct buf *out, enum peer peer, struct frame *request)
 {
-	enum hook_event event = (enum hook_event)frame_enum(request, EVENT_OTHER + 1);
-	int form = frame_enum(request, ANSWER_FORMS);
+	enum hook_event event = (enum hook_event)frame_int(request);
+	enum answer_form form = (enum answer_form)frame_int(request);
 	bool nested = form == ANSWER_NESTED || form == ANSWER_ASK;
 
-	request->bad |= (form == ANSWER_BLOCK) != (peer == PEER_STOP) ||
-	    (nested && event == EVENT_OTHER);
-	if (nested && !request->bad)
-		buf_printf(out, "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",",
+	if ((form == ANSWER_BLOCK) != (peer == PEER_STOP) || (nested && event == EVENT_OTHER))
+		return false;
+	buf_putc(out, '{');
+	if (nested)
+		buf_printf(out, "\"hookSpecificOutput\":{\"hookEventName\":\"%s\",",
 		    protocol_event_name(event));
-	else
-		buf_putc(out, '{');
 	if (form == ANSWER_BLOCK)
 		buf_puts(out, "\"decision\":\"block\",\"reason\":");
 	else if (form == ANSWER_ASK && event == EVENT_BEFORE)
@@ -72,15 +71,13 @@ output_serve(enum peer peer, struct frame *request, struct frame *result)
 		fd = STDERR_FILENO;
 		buf_puts(&out, "\r\033[K");
 		add_printable(&out, frame_str(request));
-	} else if (request->type == MSG_ANSWER && !answered) {
+	} else if (request->type == MSG_ANSWER && !answered && add_answer(&out, peer, request)) {
 		answered = true;
-		add_answer(&out, peer, request);
 	} else {
 		return -1;
 	}
 	buf_puts(&out, fd == STDOUT_FILENO ? "\n" : "");
-	frame_put_int(
-	    result, request->bad || io_write(fd, out.data, out.len, NEVER) == 0 ? 0 : errno);
+	frame_put_int(result, io_write(fd, out.data, out.len, NEVER) == 0 ? 0 : errno);
 	buf_free(&out);
 	return 0;
 }

@@ -206,7 +206,7 @@ change(int dir, enum scratch_kind kind, const char *name, struct frame *request)
 	if (request->type == MSG_SCRATCH_WRITE) {
 		const char *bytes = frame_bytes(request, &len);
 
-		if (request->bad || len > protocol_file_limit(kind))
+		if (len > protocol_file_limit(kind))
 			return EINVAL;
 		return replace(
 		    dir, name, bytes, len, kind != SCRATCH_POINTER && kind != STATE_LEDGER);
@@ -214,9 +214,9 @@ change(int dir, enum scratch_kind kind, const char *name, struct frame *request)
 	if (request->type == MSG_SCRATCH_APPEND)
 		return append(dir, name, frame_str(request));
 	if (request->type == MSG_SCRATCH_BLANK) {
-		off_t offset = frame_enum(request, LIMIT_SCRATCH);
+		off_t offset = frame_int(request);
 
-		return blank(dir, name, offset, (size_t)frame_enum(request, LIMIT_SCRATCH));
+		return blank(dir, name, offset, (size_t)frame_int(request));
 	}
 	return unlinkat(dir, name, 0) == 0 ? 0 : errno;
 }
@@ -268,7 +268,7 @@ int
 scratch_serve(enum peer peer, struct frame *request, struct frame *result)
 {
 	enum message type = request->type;
-	enum scratch_kind kind = (enum scratch_kind)frame_enum(request, FILE_KINDS);
+	enum scratch_kind kind = (enum scratch_kind)frame_int(request);
 	bool whole_folder = type == MSG_SCRATCH_LIST || type == MSG_SCRATCH_PROBE;
 	const char *name = whole_folder ? "" : frame_str(request);
 	struct buf text = { 0 };

@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include "base/io.h"
+#include "base/limits.h"
 
 #define HEADER sizeof(struct frame_header)
 
@@ -141,14 +142,38 @@ recv_body(int fd, const struct frame_header *h, struct frame *f, int64_t deadlin
 	return -1;
 }
 
+static bool
+has_fields(struct frame f, const char *letters)
+{
+	static const int counts[128] = { ['y'] = 2,
+		['n'] = LIMIT_SCRATCH + 1,
+		['k'] = FILE_KINDS,
+		['l'] = LOCK_TEST,
+		['e'] = EVENT_OTHER + 1,
+		['f'] = ANSWER_FORMS };
+	size_t len;
+
+	for (; *letters != '\0' && *letters != '*'; letters++) {
+		if (*letters == 's')
+			frame_str(&f);
+		else if (*letters == 'b')
+			frame_bytes(&f, &len);
+		else if (*letters == 'i')
+			frame_int(&f);
+		else
+			frame_enum(&f, counts[(unsigned char)*letters]);
+	}
+	return *letters == '*' ? !f.bad : frame_done(&f);
+}
+
 int
 frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline)
 {
 	struct frame_header h;
 
-	if (recv_header(fd, sender, &h, deadline) == -1)
+	if (recv_header(fd, sender, &h, deadline) == -1 || recv_body(fd, &h, f, deadline) == -1)
 		return -1;
-	return recv_body(fd, &h, f, deadline);
+	return has_fields(*f, protocol_fields(f->type)) ? 0 : io_fail(EPROTO);
 }
 
 static struct msghdr

@@ -36,7 +36,10 @@ bool frame_done(const struct frame *f);
 
 int frame_send(int fd, enum message type, struct frame *f, int64_t deadline);
 
-/* Fails with EPROTO unless the protocol's table lets this sender send that type at that size. */
+/*
+ * Fails with EPROTO unless the protocol's table lets this sender send that type at that size, and
+ * the fields are as the table has them. So nothing acts on a part of a malformed frame.
+ */
 int frame_recv(int fd, unsigned sender, struct frame *f, int64_t deadline);
 
 /* A descriptor travels on a byte of its own, after a frame that announces it. */

@@ -58,7 +58,9 @@ enum message {
 	MSG_ANSWER,         /* hook_event, answer_form, text -> error */
 
 	MSG_SETUP, /* the broker's first frame to login, net or dial; each header has its fields */
-	MSG_OUTCOME,     /* the one frame that login or dial sends back */
+	MSG_HOST_LIST,   /* login's answer where no host was named */
+	MSG_LOGIN,       /* and where one was */
+	MSG_DIALLED,     /* dial's answer */
 	MSG_NEED_SOCKET, /* -> fault, detail, route; then, with no fault, a descriptor */
 	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: has a store, its sources */
 	MSG_ROOTS,       /* a CA file, unread */
@@ -100,4 +102,10 @@ enum answer_form {
 const char *protocol_event_name(enum hook_event event);
 
 bool protocol_allows(unsigned sender, uint32_t type, uint32_t len);
+/*
+ * A letter for each field: s is a string, b bytes, i any number, y 0 or 1, n a place in a scratch
+ * file, k a scratch_kind, l a lock_mode, e a hook_event and f an answer_form. A * stands for the
+ * rest, which the broker does not read.
+ */
+const char *protocol_fields(enum message type);
 size_t protocol_file_limit(enum scratch_kind kind);

@@ -109,7 +109,7 @@ dial_main(void)
 	frame_put_int(&outcome, fault);
 	frame_put_str(&outcome, buf_str(&d.detail));
 	frame_put_str(&outcome, buf_str(&d.route));
-	ask_send(MSG_OUTCOME, &outcome);
+	ask_send(MSG_DIALLED, &outcome);
 	if (fault == FAULT_NONE)
 		frame_send_fd(CHANNEL_FD, d.socket);
 }

@@ -2,7 +2,7 @@
  * The dial process: DNS, TCP and the proxy's tunnel. It sends nothing to the endpoint.
  *
  * MSG_SETUP:   endpoint, deadline, HTTPS_PROXY
- * MSG_OUTCOME: fault, detail, route; then, with no fault, the connected socket
+ * MSG_DIALLED: fault, detail, route; then, with no fault, the connected socket
  */
 #pragma once
 

@@ -174,6 +174,7 @@ login_answer(struct frame *setup, struct frame *outcome)
 	else if (l.file->kind == YML_TEXT || l.file->kind == YML_LIST)
 		buf_puts(&l.problem, "hosts.yml does not have hosts as its keys");
 	list_hosts(&l);
+	outcome->type = *wanted ? MSG_LOGIN : MSG_HOST_LIST;
 	if (*wanted != '\0') {
 		put_login(&l, wanted, outcome);
 	} else {
@@ -193,5 +194,5 @@ login_main(void)
 
 	ask_recv(&setup);
 	login_answer(&setup, &outcome);
-	ask_send(MSG_OUTCOME, &outcome);
+	ask_send(outcome.type, &outcome);
 }

@@ -2,10 +2,10 @@
  * The login process: it reads hosts.yml and the token variables, answers one question, and ends.
  * So no lasting process holds the token of a host that it does not talk to.
  *
- * MSG_SETUP:   host or "", error in reading hosts.yml, its contents, the four variables below
- * MSG_OUTCOME: for "", the default host, the configured hosts, and any problem with them;
- *              else a problem or "", the configured host, its endpoint and path, the token or "",
- *              and where that came from or why there is none
+ * MSG_SETUP:     host or "", error in reading hosts.yml, its contents, the four variables below
+ * MSG_HOST_LIST: the default host, the configured hosts, and any problem with them
+ * MSG_LOGIN:     a problem or "", the configured host, its endpoint and path, the token or "",
+ *                and where that came from or why there is none
  */
 #pragma once
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { GitHub } from '../support/github.js';
+import { card, issue } from '../support/items.js';
 import { scenario } from '../support/world.js';
 import { CRASHES, REFUSED, hostile } from './hostile.js';
 
@@ -168,3 +169,85 @@ scenario(
   },
   CRASHES,
 );
+
+scenario(
+  'a malformed request is refused before any of it is acted on',
+  async (w, github) => {
+    const list = w.write('tmp/gdlc-session-prs/a.jsonl', 'whole\n');
+
+    for (const script of [
+      'PEER_HOOK MSG_SCRATCH_APPEND SCRATCH_PRS b.jsonl',
+      'PEER_HOOK MSG_SCRATCH_WRITE SCRATCH_POINTER a.json',
+      'PEER_HOOK MSG_SCRATCH_WRITE SCRATCH_POINTER a.json x more',
+      'PEER_HOOK MSG_SCRATCH_REMOVE SCRATCH_PRS a.jsonl more',
+      'PEER_TRACK MSG_SCRATCH_BLANK SCRATCH_PRS a.jsonl =0 =5 more',
+      'PEER_TRACK MSG_SCRATCH_BLANK SCRATCH_PRS a.jsonl = =5',
+      'PEER_RUN MSG_LOCK LOCK_SOLE',
+      'PEER_RUN MSG_SAY x more',
+      `PEER_RUN MSG_QUERY ${github.host}`,
+      `PEER_HOOK MSG_FLIP ${github.host} = a b c`,
+    ]) {
+      const { out, err } = await hostile(w, script);
+      assert.deepEqual([out, REFUSED.test(err)], ['', true], script);
+    }
+    assert.deepEqual(fs.readdirSync(w.tmp, { recursive: true }), [
+      'gdlc-session-prs',
+      'gdlc-session-prs/a.jsonl',
+    ]);
+    assert.deepEqual(
+      [fs.readFileSync(list, 'utf8'), fs.existsSync(`${w.home}/.local`), github.connections],
+      ['whole\n', false, 0],
+    );
+  },
+  CRASHES,
+);
+
+function flipOf(github) {
+  const { id, project } = github.put(issue(1, { projectItems: [card('Todo')] })).projectItems[0];
+  return `MSG_FLIP ${github.host} = ${project.id} ${id} ${project.field.id} ${project.field.options[1].id}`;
+}
+
+scenario(
+  'a hostile hook can send one flip, and no second',
+  async (w, github) => {
+    const flip = flipOf(github);
+
+    assert.match((await hostile(w, `PEER_HOOK ${flip} -- ${flip}`)).err, REFUSED);
+    assert.equal(github.mutations.length, 1);
+  },
+  CRASHES,
+);
+
+scenario('a flip is not sent again after a 401', async (w, github) => {
+  github.script = [
+    [200, {}],
+    [401, { message: 'Bad credentials' }],
+  ];
+  await hostile(
+    w,
+    `PEER_HOOK MSG_QUERY ${github.host} = query{viewer{login}} -- ${flipOf(github)}`,
+  );
+  assert.equal(github.mutations.length, 1);
+});
+
+scenario('a hostile worker cannot hide text, in an answer or on a terminal', async (w) => {
+  const { out } = await hostile(
+    w,
+    'PEER_HOOK MSG_ANSWER EVENT_AFTER ANSWER_TOP',
+    'a\u202e\u{e0041}\x1b\u200b\r\nb',
+  );
+  const escapes = (...codes) => codes.map((code) => `\x1b[${code}m`).join('');
+  const kept = escapes(0, 1, 2, 31, 36);
+
+  assert.equal(JSON.parse(out).additionalContext, 'a\nb');
+  assert.equal(
+    (
+      await hostile(
+        w,
+        'PEER_CHECK MSG_PRINT',
+        `${kept}${escapes(8, '08', 30, 37, 41, '1;8', '')}\x1b[2J`,
+      )
+    ).out,
+    `${kept}[8m[08m[30m[37m[41m[1;8m[m[2J\n`,
+  );
+});

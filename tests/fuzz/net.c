@@ -20,9 +20,13 @@ fuzz_frames(char *text, size_t len)
 
 	require(pwrite(fd, text, len, 0) == (ssize_t)len);
 	for (; frame_recv(fd, PEER_WORKERS | PEER_NET, &f, NEVER) == 0; buf_free(&out)) {
-		if (f.type == MSG_REPLY)
+		if (f.type == MSG_REPLY) {
 			reply_take(&f, &reply);
-		else if (body_build(&out, &f, NULL))
+			continue;
+		}
+		frame_str(&f);
+		frame_int(&f);
+		if (body_build(&out, &f, NULL))
 			require(text_after(out.data, "{\"query\":\"query") != NULL);
 	}
 	frame_free(&f);
