@@ -16,6 +16,9 @@ enum act_kind {
 	ACT_PLAN,      /* any write by the planning server */
 	ACT_EDIT,      /* of a file */
 	ACT_FAILURE,   /* a command failed, in a way that looks like a bug */
+	ACT_PUSH,      /* may have moved a branch on GitHub */
+	ACT_SWITCH,    /* may have checked out another branch */
+	ACT_SESSION,   /* begins, or is resumed, cleared or compacted */
 };
 
 struct act {
@@ -26,7 +29,8 @@ struct act {
 	const char *symptom, *program; /* for ACT_FAILURE */
 	bool existed;                  /* what was to be created was there already */
 	bool doubtful;                 /* it may not have run, or have failed */
-	bool recorded;                 /* as the active issue */
+	bool recorded;
+	int error; /* that kept it from being recorded */
 	struct act *next;
 };
 
@@ -34,6 +38,7 @@ struct acts {
 	struct arena *arena;
 	struct act *first, **tail;
 	const struct invocation *script; /* of a Bash call that is understood */
+	bool done;                       /* the tool has run */
 	bool asks_copilot;               /* for a review */
 };
 

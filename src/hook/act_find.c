@@ -31,13 +31,17 @@ of_bash(struct acts *acts, const struct event *e)
 void
 acts_find(struct acts *acts, struct arena *arena, const struct event *e)
 {
-	*acts = (struct acts){ arena, NULL, &acts->first };
+	*acts = (struct acts){ arena, NULL, &acts->first, .done = e->kind != EVENT_BEFORE };
+	if (e->kind == EVENT_START)
+		acts_add(acts, ACT_SESSION);
 	if (e->kind > EVENT_FAILED)
 		return;
 	if (*e->server != '\0')
 		acts_of_mcp(acts, e);
 	else if (text_is(e->tool, "Bash"))
 		of_bash(acts, e);
+	else if (text_in(e->tool, "EnterWorktree ExitWorktree") && acts->done)
+		acts_add(acts, ACT_SWITCH);
 	else if (text_is(e->tool, "EnterWorktree") && *json_str(e->input, "path") == '\0')
 		acts_add(acts, ACT_BRANCH);
 	else if (text_in(e->tool, "Write Edit MultiEdit NotebookEdit"))

@@ -104,6 +104,20 @@ item_edit(const struct gh_call *c)
 	}
 }
 
+static void
+pushed(const struct gh_call *c)
+{
+	if (c->acts->done)
+		add(c, ACT_PUSH);
+}
+
+static void
+switched(const struct gh_call *c)
+{
+	if (c->acts->done)
+		add(c, ACT_SWITCH);
+}
+
 /* With any flag of "unless", the command does not do the thing, or needs no reminder. */
 static const struct {
 	const char *noun, *verbs, *valued, *unless;
@@ -112,6 +126,9 @@ static const struct {
 	{ "pr", "create new", CREATE_VALUED " -B --base -H --head -r --reviewer",
 	    "-w --web --dry-run", pull_create },
 	{ "pr", "edit", CREATE_VALUED " --add-reviewer", "", note_reviewers },
+	{ "pr", "update-branch", REPO, "", pushed },
+	{ "pr", "checkout co", REPO " -b --branch --worktree", "", switched },
+	{ "stack", "submit push sync", REPO, "", pushed },
 	{ "issue", "create new", CREATE_VALUED " --type --parent", "-w --web", issue_create },
 	{ "issue", "develop", REPO " -b --base -n --name --branch-repo", "-l --list",
 	    issue_develop },

@@ -71,4 +71,6 @@ acts_of_git(struct acts *acts, const struct invocation *call)
 	    (text_is(verb, "stash") && *words != NULL && text_is(*words, "branch")) ||
 	    (text_is(verb, "worktree") && worktree_is_new(acts->arena, words)))
 		acts_add(acts, ACT_BRANCH);
+	if (acts->done && text_in(verb, "push checkout switch worktree"))
+		acts_add(acts, text_is(verb, "push") ? ACT_PUSH : ACT_SWITCH);
 }

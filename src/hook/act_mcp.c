@@ -9,6 +9,7 @@
 #define PLANNING_WRITES \
 	"create_issue update_issue add_sub_issue add_item_to_project set_field_value " \
 	"create_milestone assign_milestone create_discussion"
+#define PUSHES "push_files create_or_update_file delete_file update_pull_request_branch"
 
 static bool
 names_repo(struct ref *ref, const cJSON *input)
@@ -125,4 +126,6 @@ acts_of_mcp(struct acts *acts, const struct event *e)
 		field_set(acts, e->input);
 	else if (text_is(tool, "create_branch"))
 		acts_add(acts, ACT_BRANCH);
+	else if (text_in(tool, PUSHES) && acts->done)
+		acts_add(acts, ACT_PUSH);
 }

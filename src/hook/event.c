@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 
 static void
@@ -52,6 +53,9 @@ event_decode(struct event *e, struct arena *arena, char *text, size_t len)
 	if (*json_str(root, "hook_event_name") == '\0')
 		return "missing its hook_event_name";
 	*e = (struct event){
+		.agent = AGENT_CLAUDE,
+		.silent_for = MIN(json_int(root, "seconds_since_last_response"), INT32_MAX) *
+		    SECOND,
 		.session_id = json_str(root, "session_id"),
 		.cwd = json_str(root, "cwd"),
 		.source = json_str(root, "source"),

@@ -3,8 +3,10 @@
 
 #include "base/json.h"
 #include "ipc/protocol.h"
+#include "session/agent.h"
 
 struct event {
+	enum agent_kind agent;
 	enum hook_event kind;
 	const char *session_id, *cwd, *source;
 	const char *tool;   /* of an MCP tool, what follows the last "__" */
@@ -12,6 +14,7 @@ struct event {
 	const cJSON *input, *response;
 	const char *output; /* all the text that the tool gave, or its error */
 	bool interrupted;
+	int64_t silent_for; /* at a fork: since the conversation's last reply; 0 where not said */
 };
 
 /* The event lives in the arena, and text is overwritten. Returns NULL, or what is wrong. */

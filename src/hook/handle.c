@@ -8,6 +8,7 @@
 #include "base/io.h"
 #include "base/limits.h"
 #include "hook/act_find.h"
+#include "hook/follow.h"
 #include "hook/record.h"
 #include "hook/rules.h"
 #include "ipc/ask.h"
@@ -31,31 +32,20 @@ read_event(struct event *e, struct arena *arena)
 }
 
 static void
-answer(const struct hook *h)
-{
-	struct frame f = { 0 };
-
-	frame_put_int(&f, h->event->kind);
-	frame_put_int(&f, h->asks);
-	frame_put_str(&f, h->answer.data);
-	ask_error(MSG_ANSWER, &f);
-}
-
-static void
 react(struct hook *h, bool track_only)
 {
-	record_session(h);
 	acts_find(&h->acts, h->arena, h->event);
+	if (h->acts.first != NULL || follow_is_due(h))
+		follow_session(h);
 	if (h->acts.first == NULL)
 		return;
-	config_load(&h->config, h->arena, h->session.folder);
 	if (h->config.broken != NULL)
 		log_warn("%s", h->config.broken);
 	record_acts(h);
 	if (!track_only)
 		rules_apply(h);
 	if (h->answer.len > 0)
-		answer(h);
+		ask_answer(h->asks ? ANSWER_ASK : ANSWER_NESTED, h->event->kind, h->answer.data);
 }
 
 void

@@ -15,6 +15,7 @@ struct hook {
 	struct acts acts;
 	struct session session;
 	struct config config;
+	bool watching;      /* the monitors are on, or were until the config stopped parsing */
 	struct hosts hosts; /* loaded on first need */
 	struct fetch fetch;
 	struct item *items;

@@ -4,7 +4,6 @@
 #include "hook/hook.h"
 
 /* Whether anything that is switched on reads the records of such acts. */
-bool record_is_used(const struct config *config, enum act_kind kind);
-/* Keeps the pointers fresh; at a session's start, follows /clear and sweeps old files. */
-void record_session(const struct hook *h);
+bool record_is_used(const struct hook *h, enum act_kind kind);
+/* Stores the records, and then wakes the monitor if there is anything new to look at. */
 void record_acts(struct hook *h);

@@ -10,18 +10,6 @@
 
 enum { NAMED_MAX = 20 };
 
-void
-track_hint(struct hook *h, const struct act *act)
-{
-	bool pull = act->kind == ACT_NEW_PULL;
-
-	if (act->ref.number == 0)
-		hook_say(h, false,
-		    "The new %s's URL could not be made out, so it is not watched. Once it exists, "
-		    "run: %s track %sURL",
-		    pull ? "pull request" : "issue", h->program, pull ? "" : "--no-start ");
-}
-
 static bool
 is_new(const struct act *act)
 {

@@ -6,6 +6,7 @@
 #define BEFORE ON(EVENT_BEFORE)
 #define AFTER_TOOL ON(EVENT_AFTER)
 #define EITHER_END (ON(EVENT_AFTER) | ON(EVENT_FAILED))
+#define RECORDED (ON(ACT_NEW_PULL) | ON(ACT_NEW_ISSUE) | ON(ACT_START))
 
 enum toggle {
 	THREAD_GATE,
@@ -17,6 +18,7 @@ enum toggle {
 	DIAGNOSTICS,
 	PULL_RECORDS,
 	ISSUE_RECORDS,
+	ALWAYS,
 	TOGGLES
 };
 
@@ -32,6 +34,7 @@ static const struct rule {
 	{ PROMPT,        BEFORE,     ON(ACT_PLAN),      NULL,             planning_prompt },
 	{ PULL_RECORDS,  AFTER_TOOL, ON(ACT_NEW_PULL),  NULL,             track_hint },
 	{ ISSUE_RECORDS, AFTER_TOOL, ON(ACT_NEW_ISSUE), NULL,             track_hint },
+	{ ALWAYS,        EITHER_END, RECORDED,          NULL,             record_failed },
 	{ FLIP,          EITHER_END, ON(ACT_START),     flip_want,        flip },
 	{ FLIP,          AFTER_TOOL, ON(ACT_EDIT),      flip_want,        flip },
 	{ COPILOT,       EITHER_END, ON(ACT_NEW_PULL),  NULL,             copilot_review },
@@ -56,8 +59,9 @@ concerns(const struct hook *h, const struct rule *rule, const struct act *act)
 		[FLIP] = packs->set_in_progress && h->config.board.number != 0,
 		[HYGIENE] = packs->monitors || life->enabled,
 		[DIAGNOSTICS] = packs->hooks,
-		[PULL_RECORDS] = record_is_used(&h->config, ACT_NEW_PULL),
-		[ISSUE_RECORDS] = record_is_used(&h->config, ACT_NEW_ISSUE),
+		[PULL_RECORDS] = record_is_used(h, ACT_NEW_PULL),
+		[ISSUE_RECORDS] = record_is_used(h, ACT_NEW_ISSUE),
+		[ALWAYS] = true,
 	};
 
 	return on[rule->toggle] && (rule->events & ON(h->event->kind)) &&

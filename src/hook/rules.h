@@ -12,8 +12,11 @@ void thread_gate(struct hook *h, const struct act *act);
 void local_review(struct hook *h, const struct act *act);
 void planning_prompt(struct hook *h, const struct act *act);
 
-/* reminders.c: after. */
+/* notices.c: what is watched, and what is not. */
 void track_hint(struct hook *h, const struct act *act);
+void record_failed(struct hook *h, const struct act *act);
+
+/* reminders.c: after a tool has run. */
 void copilot_review(struct hook *h, const struct act *act);
 void new_pull_want(struct hook *h, struct act *act);
 void in_review(struct hook *h, const struct act *act);

@@ -60,7 +60,7 @@ track_add(const struct refs *refs, bool start)
 	bool ok = find_session(&h.session, &arena);
 
 	if (ok) {
-		config_load(&h.config, &arena, "");
+		config_load_for(&h.config, &h.session);
 		for (size_t i = 0; i < refs->count; i++) {
 			if (refs->at[i].kind == REF_ANY)
 				hook_want(&h, &refs->at[i], NULL, "Kind");
@@ -68,6 +68,8 @@ track_add(const struct refs *refs, bool start)
 		hook_fetch(&h);
 		for (size_t i = 0; i < refs->count; i++)
 			ok &= track_one(&h, refs->at[i], start);
+		if (h.config.packs.monitors)
+			watch_stir(&h.session, false);
 		h.item_count = 0;
 		rules_apply(&h);
 		ask_print(buf_str(&h.answer));

@@ -5,160 +5,215 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "base/utf8.h"
+#include "session/agent.h"
 #include "session/files.h"
 
 #define POINTER_LIFE DAY
-#define POINTER_REFRESH MINUTE
 #define FILE_LIFE (7 * DAY)
+
+static const enum scratch_kind pointer_kinds[] = { SCRATCH_POINTER, STATE_SESSIONS };
+
+/* A monitor ends with its agent, so the session that it has found is live, however idle. */
+static char found_before[SESSION_ID_SIZE];
+
+/* The best so far: of the highest rank, and among those the latest. */
+struct search {
+	struct arena *arena;
+	const char *own; /* folder */
+	int64_t now;
+	struct session best;
+	int64_t rank, updated;
+};
+
+enum { RANK_NONE, RANK_NEAR, RANK_HERE, RANK_AGENT /* and one more for each level of depth */ };
 
 bool
 session_init(struct session *s, struct arena *arena, const char *id, const char *folder)
 {
-	struct buf plain = { 0 };
-
-	while (*id != '\0' && plain.len < SESSION_ID_SIZE) {
-		uint32_t c = utf8_next(&id);
-
-		if (c < 0x80 && strchr(TEXT_ALNUM "._-", (int)c) != NULL)
-			buf_putc(&plain, (char)c);
-		else /* one for each UTF-16 unit, as the Node suite counts */
-			buf_puts(&plain, c > 0xffff ? "__" : "_");
-	}
-	*s = (struct session){ arena, text_take(arena, &plain), folder };
+	*s = (struct session){ arena, pointer_plain_id(arena, id), folder };
 	return *s->id != '\0' && strlen(s->id) < SESSION_ID_SIZE && *folder == '/' &&
 	    strlen(folder) < PATH_MAX;
 }
 
-static const char *
-folder_pointer(struct arena *arena, const char *folder)
+bool
+session_read(const struct session *s, struct pointer *p)
 {
-	return text_keep(arena, "%s.json", files_hash(arena, folder));
-}
-
-/* NULL outside a host. */
-static const char *
-host_pointer(struct arena *arena)
-{
-	const char *pid = text_env("CLAUDE_PID");
-
-	return text_number(pid) > 0 ? text_keep(arena, "host-%s.json", pid) : NULL;
-}
-
-/* Returns how fresh it is, or 0 where it does not count. A time in the future counts least. */
-static int64_t
-follow(struct session *s, struct arena *arena, const char *name, int64_t now)
-{
-	const cJSON *pointer = name ? files_read_json(arena, SCRATCH_POINTER, name) : NULL;
-	int64_t updated = json_int(pointer, "updatedAt");
-
-	if (!session_init(s, arena, json_str(pointer, "sessionId"), json_str(pointer, "cwd")) ||
-	    now - updated > POINTER_LIFE)
-		return 0;
-	return updated > now + POINTER_REFRESH ? 1 : updated;
+	return pointer_read(p, s->arena, STATE_SESSIONS, pointer_of_session(s->arena, s->id));
 }
 
 static bool
-find_related(struct session *s, struct arena *arena, const char *own, int64_t now)
+has_monitor(struct arena *arena, const char *id)
 {
-	struct frame list = { 0 };
-	int64_t freshest = 0;
+	return files_lock(LOCK_TEST, text_keep(arena, "monitor:%s", pointer_plain_id(arena, id)));
+}
 
-	for (files_list(SCRATCH_POINTER, &list); frame_more(&list);) {
-		const char *name = frame_str(&list);
-		struct session other;
+static bool
+is_live(const struct search *s, const struct pointer *p)
+{
+	return s->now - p->updated <= POINTER_LIFE ||
+	    text_is(pointer_plain_id(s->arena, p->id), found_before) ||
+	    has_monitor(s->arena, p->id);
+}
 
-		if (now - frame_int(&list) > POINTER_LIFE || !text_ends(name, ".json"))
-			continue;
+static int
+nearness(const char *own, const char *folder)
+{
+	if (text_is(own, folder))
+		return RANK_HERE;
+	return *folder && (text_under(own, folder) || text_under(folder, own)) ? RANK_NEAR :
+										 RANK_NONE;
+}
 
-		int64_t freshness = follow(&other, arena, name, now);
+static int
+rank_by_folder(const struct search *s, const struct pointer *p)
+{
+	return MAX(nearness(s->own, p->folder), nearness(s->own, p->began));
+}
 
-		if (freshness > freshest &&
-		    (text_under(own, other.folder) || text_under(other.folder, own))) {
-			freshest = freshness;
-			*s = other;
-		}
+/* A time in the future counts least. */
+static void
+offer(struct search *s, const struct pointer *p, int64_t rank)
+{
+	int64_t updated = p->updated > s->now + MINUTE ? 1 : p->updated;
+	struct session session;
+
+	if ((rank > s->rank || (rank == s->rank && updated > s->updated)) &&
+	    session_init(&session, s->arena, p->id, p->folder)) {
+		s->best = session;
+		s->rank = rank;
+		s->updated = updated;
 	}
-	frame_free(&list);
-	return freshest > 0;
 }
 
-bool
-session_find(struct session *s, struct arena *arena, int64_t now)
+/* An agent that another started has the variables of both, so the inner one ranks higher. */
+static void
+search_agents(struct search *s)
 {
-	if (follow(s, arena, host_pointer(arena), now) > 0)
-		return true;
+	struct pointer p;
 
-	const char *own = files_locate(arena, "").folder;
+	/* A process id is used again, so an old pointer must also be of this project. */
+	for (size_t i = 0; i < COUNT(pointer_kinds); i++) {
+		if (pointer_read(&p, s->arena, pointer_kinds[i], pointer_of_process(s->arena)) &&
+		    (is_live(s, &p) || rank_by_folder(s, &p) != RANK_NONE))
+			offer(s, &p, RANK_AGENT + MIN(p.depth, AGENTS));
+	}
 
-	return follow(s, arena, folder_pointer(arena, own), now) > 0 ||
-	    find_related(s, arena, own, now);
-}
+	/* Claude Code's variable goes stale at /clear, and its process's pointer does not. */
+	bool by_process = s->rank != RANK_NONE;
 
-bool
-session_find_previous(struct session *previous, const struct session *s, int64_t now)
-{
-	const char *name = host_pointer(s->arena);
+	for (enum agent_kind kind = 0; kind < AGENTS; kind++) {
+		const char *name = pointer_of_session(s->arena, text_env(agents[kind].id_variable));
 
-	return follow(previous, s->arena, name ? name : folder_pointer(s->arena, s->folder), now) >
-	    0 &&
-	    !text_is(previous->id, s->id);
+		if (!(kind == AGENT_CLAUDE && by_process) &&
+		    pointer_read(&p, s->arena, STATE_SESSIONS, name))
+			offer(s, &p, RANK_AGENT + MIN(p.depth, AGENTS));
+	}
 }
 
 static void
-point(const struct session *s, const char *name, const char *id, int64_t now)
+offer_by_folder(struct search *s, enum scratch_kind kind, const char *name)
 {
-	const cJSON *old = files_read_json(s->arena, SCRATCH_POINTER, name);
-	int64_t age = now - json_int(old, "updatedAt");
-	struct buf text = { 0 };
+	struct pointer p;
+	int rank = pointer_read(&p, s->arena, kind, name) ? rank_by_folder(s, &p) : RANK_NONE;
 
-	if (json_is(old, "sessionId", id) && json_is(old, "cwd", s->folder) && age > -SECOND &&
-	    age < POINTER_REFRESH)
-		return;
-	buf_puts(&text, "{\"sessionId\":");
-	text_add_json(&text, id);
-	buf_puts(&text, ",\"cwd\":");
-	text_add_json(&text, s->folder);
-	buf_printf(&text, ",\"updatedAt\":%lld}", (long long)now);
-	files_write(SCRATCH_POINTER, name, &text);
+	if (rank != RANK_NONE && is_live(s, &p))
+		offer(s, &p, rank);
+}
+
+static void
+search_folders(struct search *s)
+{
+	struct frame list = { 0 };
+
+	offer_by_folder(s, SCRATCH_POINTER, pointer_of_folder(s->arena, s->own));
+	for (size_t i = 0; i < COUNT(pointer_kinds); i++) {
+		for (files_list(pointer_kinds[i], &list); frame_more(&list);) {
+			const char *name = frame_str(&list);
+
+			if (frame_int(&list) + SECOND > s->updated || s->rank < RANK_HERE)
+				offer_by_folder(s, pointer_kinds[i], name);
+		}
+		frame_free(&list);
+	}
+}
+
+bool
+session_find(struct session *session, struct arena *arena, int64_t now)
+{
+	struct search s = { arena, files_locate(arena, "").folder, now };
+
+	search_agents(&s);
+	if (s.rank == RANK_NONE)
+		search_folders(&s);
+	if (s.rank == RANK_NONE)
+		return false;
+	*session = s.best;
+	text_set(found_before, sizeof(found_before), session->id);
+	return true;
+}
+
+/* The user's own file is all that the root folder has. */
+static bool
+project_defines_packs(const struct config *config, struct arena *arena)
+{
+	const char *file = config->from[SECTION_PACKS];
+	struct config users;
+
+	if (file == NULL)
+		return false;
+	config_load(&users, arena, "/");
+	return users.from[SECTION_PACKS] == NULL || !text_is(users.from[SECTION_PACKS], file);
 }
 
 void
-session_point(const struct session *s, const char *id, int64_t now)
+config_load_for(struct config *config, const struct session *s)
 {
-	const char *name = host_pointer(s->arena);
+	struct config first;
+	struct pointer own;
+	const char *began = session_read(s, &own) ? own.began : text_env("CLAUDE_PROJECT_DIR");
 
-	if (name != NULL)
-		point(s, name, id, now);
-	point(s, folder_pointer(s->arena, s->folder), id, now);
+	config_load(config, s->arena, s->folder);
+	if (*began != '/' || text_is(began, s->folder) || project_defines_packs(config, s->arena))
+		return;
+	config_load(&first, s->arena, began);
+	if (project_defines_packs(&first, s->arena))
+		*config = first;
 }
 
-/* Adds the id of each session that has had an event within a file's life. */
+/*
+ * Adds the id of each session that has had an event within a file's life. For an older one whose
+ * monitor still runs, it adds the name of the pointer too.
+ */
 static void
-list_live(struct buf *ids, int64_t now)
+list_live(struct buf *stems, enum scratch_kind kind, int64_t now)
 {
 	struct frame list = { 0 };
 
-	for (files_list(SCRATCH_POINTER, &list); frame_more(&list);) {
+	for (files_list(kind, &list); frame_more(&list); frame_int(&list)) {
 		const char *name = frame_str(&list);
 		struct arena arena = { 0 };
-		struct session s;
+		struct pointer p;
+		bool valid = pointer_read(&p, &arena, kind, name),
+		     recent = now - p.updated <= FILE_LIFE;
 
-		if (now - frame_int(&list) < FILE_LIFE && text_ends(name, ".json") &&
-		    follow(&s, &arena, name, now - FILE_LIFE + POINTER_LIFE) > 0)
-			buf_printf(ids, " %s", s.id);
+		if (valid && (recent || has_monitor(&arena, p.id))) {
+			buf_printf(stems, " %s", pointer_plain_id(&arena, p.id));
+			if (!recent)
+				buf_printf(
+				    stems, " %.*s", (int)(strlen(name) - strlen(".json")), name);
+		}
 		arena_free(&arena);
 	}
 	frame_free(&list);
 }
 
 static bool
-belongs(const char *name, const char *ids)
+belongs(const char *name, const char *stems)
 {
-	char id[SESSION_ID_SIZE];
+	char stem[SESSION_ID_SIZE];
 
-	while (text_next(&ids, " ", id, sizeof(id))) {
-		const char *rest = text_after(name, id);
+	while (text_next(&stems, " ", stem, sizeof(stem))) {
+		const char *rest = text_after(name, stem);
 
 		if (rest != NULL && (*rest == '.' || *rest == '-'))
 			return true;
@@ -173,8 +228,9 @@ session_sweep(unsigned kinds, const char *own_id, int64_t now)
 	struct frame list = { 0 };
 
 	buf_puts(&live, own_id);
-	list_live(&live, now);
-	for (enum scratch_kind kind = 0; kind < SCRATCH_KINDS; kind++) {
+	for (size_t i = 0; i < COUNT(pointer_kinds); i++)
+		list_live(&live, pointer_kinds[i], now);
+	for (enum scratch_kind kind = 0; kind < FILE_KINDS; kind++) {
 		if (kinds & 1U << kind)
 			files_list(kind, &list);
 		while (frame_more(&list)) {

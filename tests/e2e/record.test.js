@@ -207,7 +207,13 @@ scenario('with nothing switched on, only the pointers are written', async (w, gi
     (await w.after('gh pr create -f; gh issue develop 1 -R a/b', github.url(pull(1)))).out,
     '',
   );
+  for (const source of ['startup', 'clear', 'fork', 'resume']) {
+    const { out, err } = await w.hook('SessionStart', { session_id: source, source });
+    assert.equal(out + err, '');
+  }
+  await w.after('git switch -c x && git push');
   assert.deepEqual([fs.readdirSync(w.tmp), github.connections], [['gdlc-session-pointer'], 0]);
+  assert.deepEqual(fs.readdirSync(w.home), ['project']);
 });
 
 scenario('--track-only records and does nothing else', async (w, github) => {

@@ -108,6 +108,7 @@ scenario('links and special files are neither read nor written through', async (
     plant();
     assert.match((await w.once()).err, /s1\.jsonl/);
     assert.match((await create(w, 2, { args: ['--track-only'] })).err, /s1\.jsonl/);
+    fs.rmSync(`${w.home}/.local/state`, { recursive: true });
   }
   assert.deepEqual(
     [github.requests.length, fs.readFileSync(victim, 'utf8')],

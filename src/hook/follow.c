@@ -1,0 +1,129 @@
+#include "hook/follow.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "session/files.h"
+#include "session/watch.h"
+
+#define OWN_KINDS (((1U << FILE_KINDS) - 1) & ~(1U << SCRATCH_MONITOR | 1U << STATE_LEDGER))
+#define START_DELAY (5 * SECOND) /* between an agent's look at the clock and ours */
+
+/* An agent that Claude Code started inherits CLAUDE_PID, and must leave that pointer alone. */
+static const char *
+process_pointer(const struct hook *h)
+{
+	return h->event->agent == AGENT_CLAUDE ? pointer_of_process(h->arena) : NULL;
+}
+
+static struct pointer
+describe(const struct hook *h)
+{
+	const struct event *e = h->event;
+	struct pointer p = { e->session_id, e->cwd, clock_wall(), agents[e->agent].name,
+		text_env("CLAUDE_PROJECT_DIR"), "" };
+
+	for (enum agent_kind kind = 0; kind < AGENTS; kind++)
+		p.depth += kind != e->agent && agent_is_above(kind);
+	return p;
+}
+
+bool
+follow_is_due(const struct hook *h)
+{
+	struct pointer p = describe(h);
+
+	return pointer_is_due(&p, h->arena, SCRATCH_POINTER, process_pointer(h)) ||
+	    pointer_is_due(&p, h->arena, SCRATCH_POINTER, pointer_of_folder(h->arena, p.folder));
+}
+
+/* Keeps the one that was active last, before the given time. */
+static void
+keep_latest(struct pointer *best, const struct pointer *p, const struct hook *h, int64_t before)
+{
+	if (p->updated > best->updated && p->updated <= before &&
+	    !text_is(p->id, h->event->session_id))
+		*best = *p;
+}
+
+/*
+ * No event names the session that a new one replaces. Within one process, it is the one that the
+ * process had. Otherwise we take the last that was active in this folder when the conversation
+ * that is being forked fell silent.
+ */
+static bool
+find_origin(struct pointer *origin, const struct hook *h)
+{
+	const struct event *e = h->event;
+	int64_t silent = clock_wall() - e->silent_for + START_DELAY;
+	struct frame list = { 0 };
+	struct pointer p;
+
+	*origin = (struct pointer){ 0 };
+	if (pointer_read(&p, h->arena, STATE_SESSIONS, process_pointer(h)))
+		keep_latest(origin, &p, h, NEVER);
+	if (pointer_read(&p, h->arena, SCRATCH_POINTER, process_pointer(h)))
+		keep_latest(origin, &p, h, NEVER);
+	if (origin->id != NULL || (process_pointer(h) != NULL && text_is(e->source, "clear")))
+		return origin->id != NULL;
+
+	bool foreign = false;
+	struct pointer shared;
+
+	pointer_read(&shared, h->arena, SCRATCH_POINTER, pointer_of_folder(h->arena, e->cwd));
+	for (files_list(STATE_SESSIONS, &list); frame_more(&list); frame_int(&list)) {
+		if (!pointer_read(&p, h->arena, STATE_SESSIONS, frame_str(&list)))
+			continue;
+		if (!text_is(p.agent, agents[e->agent].name))
+			foreign |= text_is(p.id, shared.id);
+		else if (text_is(p.began, e->cwd) || text_is(p.folder, e->cwd))
+			keep_latest(origin, &p, h, silent);
+	}
+	frame_free(&list);
+	if (!foreign)
+		keep_latest(origin, &shared, h, silent);
+	return origin->id != NULL && silent - origin->updated <= DAY;
+}
+
+static void
+write_pointers(const struct hook *h, const struct pointer *p, bool opted_in)
+{
+	if (opted_in) {
+		pointer_refresh(p, h->arena, STATE_SESSIONS, pointer_of_session(h->arena, p->id));
+		pointer_refresh(p, h->arena, STATE_SESSIONS, process_pointer(h));
+	}
+	pointer_refresh(p, h->arena, SCRATCH_POINTER, process_pointer(h));
+	pointer_refresh(p, h->arena, SCRATCH_POINTER, pointer_of_folder(h->arena, p->folder));
+}
+
+void
+follow_session(struct hook *h)
+{
+	const struct event *e = h->event;
+	struct pointer p = describe(h), before;
+	struct session from = h->session, other;
+	bool starts = e->kind == EVENT_START;
+
+	/* Where it has a file already, another copy of the hook has done this. */
+	if (starts && text_in(e->source, "clear fork") && !session_read(&from, &before) &&
+	    find_origin(&before, h) && session_init(&other, h->arena, before.id, e->cwd)) {
+		from = other;
+		p.origin = from.id;
+	}
+
+	bool known = session_read(&from, &before);
+
+	if (*p.origin == '\0')
+		p.origin = before.origin;
+	if (*p.began != '/')
+		p.began = known && !(starts && text_is(e->source, "resume")) ? before.began :
+									       e->cwd;
+	config_load_for(&h->config, &from);
+	/* A slip in the file must not lose what is created before it is mended. */
+	h->watching = h->config.packs.monitors || (known && h->config.broken != NULL);
+	/* Before the pointers move, so that no monitor sees the new session with nothing in it. */
+	if (starts && (h->watching || !text_is(from.id, h->session.id)))
+		watch_carry(&from, &h->session);
+	write_pointers(h, &p, h->watching || known);
+	if (starts)
+		session_sweep(OWN_KINDS, h->session.id, p.updated);
+}

@@ -1,0 +1,9 @@
+/* Following a session: its pointers, and the watch that it takes over at /clear or a fork. */
+#pragma once
+
+#include "hook/hook.h"
+
+/* False for nearly every event. It reads two small files. */
+bool follow_is_due(const struct hook *h);
+/* Loads the config, and brings the session's files up to date. */
+void follow_session(struct hook *h);

@@ -1,0 +1,31 @@
+#include "session/agent.h"
+
+#include "base/text.h"
+
+const struct agent agents[AGENTS] = {
+	[AGENT_CODEX] = { "Codex", "CODEX_SESSION_ID" },
+	[AGENT_COPILOT] = { "Copilot CLI", "COPILOT_AGENT_SESSION_ID" },
+	[AGENT_CLAUDE] = { "Claude Code", "CLAUDE_CODE_SESSION_ID", .runs_monitors = true },
+};
+
+static const struct agent headless_claude = { "Claude Code", "CLAUDE_CODE_SESSION_ID" };
+
+bool
+agent_is_above(enum agent_kind kind)
+{
+	return *text_env(agents[kind].id_variable) != '\0' ||
+	    (kind == AGENT_CLAUDE && *text_env("CLAUDE_PID") != '\0');
+}
+
+const struct agent *
+agent_of_shell(void)
+{
+	bool headless = text_is(text_env("CLAUDE_CODE_SESSION_ATTENDED"), "0") ||
+	    text_after(text_env("CLAUDE_CODE_ENTRYPOINT"), "sdk") != NULL;
+
+	for (enum agent_kind kind = 0; kind < AGENTS; kind++) {
+		if (agent_is_above(kind))
+			return kind == AGENT_CLAUDE && headless ? &headless_claude : &agents[kind];
+	}
+	return NULL;
+}

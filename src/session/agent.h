@@ -1,0 +1,19 @@
+/* The programs that host us. The manual calls them hosts, but in the code a host is GitHub's. */
+#pragma once
+
+#include <stdbool.h>
+
+enum agent_kind { AGENT_CODEX, AGENT_COPILOT, AGENT_CLAUDE, AGENTS };
+
+struct agent {
+	const char *name;
+	const char *id_variable; /* has the session's id, in the agent's shell */
+	bool runs_monitors;
+};
+
+extern const struct agent agents[AGENTS];
+
+/* Whether our environment comes from that agent, perhaps by way of another that it started. */
+bool agent_is_above(enum agent_kind kind);
+/* NULL outside any. Of two, Claude Code is taken for the outer one. */
+const struct agent *agent_of_shell(void);

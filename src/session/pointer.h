@@ -1,0 +1,35 @@
+/* The files by which a program that has no event finds its session. docs/files.md has the forms. */
+#pragma once
+
+#include "base/json.h"
+#include "ipc/protocol.h"
+
+enum { SESSION_ID_SIZE = 201, STATE_VERSION = 1 };
+
+/* Missing text is "". Scratch holds the first three alone. */
+struct pointer {
+	const char *id;     /* as the agent spells it */
+	const char *folder; /* of the session's latest event */
+	int64_t updated;
+	const char *agent;  /* its name */
+	const char *began;  /* the folder that the session began in */
+	const char *origin; /* the session that it was carried from */
+	int64_t depth;      /* how many other agents it runs inside */
+};
+
+/* The id as it stands in file names. */
+const char *pointer_plain_id(struct arena *arena, const char *id);
+
+/* A file's name: for Claude Code's process (NULL outside one), for a folder, or for a session. */
+const char *pointer_of_process(struct arena *arena);
+const char *pointer_of_folder(struct arena *arena, const char *folder);
+const char *pointer_of_session(struct arena *arena, const char *id);
+
+/* kind is SCRATCH_POINTER or STATE_SESSIONS, and name may be NULL. False where there is none. */
+bool pointer_read(struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);
+/* Whether the file says anything else, or is a minute older. False where name is NULL. */
+bool pointer_is_due(
+    const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);
+/* Writes it, if that is due. */
+void pointer_refresh(
+    const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);
