@@ -34,10 +34,7 @@ sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 	if (policy == SANDBOX_DIAL &&
 	    (landlock_enter(resolver_files) == -1 || drop_capabilities() == -1))
 		return -1;
-	/* git opens /dev/null for writing, so its filter has to let that kind of open through. */
-	if (policy == SANDBOX_GIT &&
-	    (landlock_enter(readable) == -1 || drop_capabilities() == -1 ||
-		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, 0 }) == -1))
+	if (policy == SANDBOX_GIT && (landlock_enter(readable) == -1 || drop_capabilities() == -1))
 		return -1;
 	return seccomp_enter(policy);
 }

@@ -47,6 +47,11 @@
 	UNLESS(SYS_##call, 6), LOAD(args[n]), UNLESS(0, 3), LOAD_HIGH(args[n]), UNLESS(0, 1), \
 	    RETURN(SECCOMP_RET_ALLOW), LOAD(nr)
 
+/* Where the first argument has the value, the call does nothing and seems to succeed. */
+#define FEIGN_IF(call, value) \
+	UNLESS(SYS_##call, 4), LOAD(args[0]), UNLESS(value, 1), RETURN(SECCOMP_RET_ERRNO | 0), \
+	    LOAD(nr)
+
 #define CHANGING (O_CREAT | O_TRUNC | (O_TMPFILE & ~O_DIRECTORY))
 #define SOCKET_FLAGS (SOCK_CLOEXEC | SOCK_NONBLOCK)
 
@@ -117,6 +122,8 @@ static const struct sock_filter dial[] = {
 /*
  * git is the machine's own, on a libc that we do not know, so a call that is not listed fails as
  * it would on an older kernel. Threads are allowed; a fork, which a clean filter needs, is not.
+ * git opens /dev/null with O_RDWR, so that is allowed. But it can write to descriptors 1 and 2
+ * alone, and can free neither for another file, by close or by close-on-exec.
  */
 static const struct sock_filter git[] = {
 	BEGIN,
@@ -129,7 +136,9 @@ static const struct sock_filter git[] = {
 	ALLOW_NULL(prlimit64, 2),
 	ALLOW_IF(write, 0, 1), ALLOW_IF(write, 0, 2),
 	ALLOW_IF(writev, 0, 1), ALLOW_IF(writev, 0, 2),
-	ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_SETFD), ALLOW_IF(fcntl, 1, F_GETFL),
+	ALLOW_IF(fcntl, 1, F_GETFD), ALLOW_IF(fcntl, 1, F_GETFL),
+	FEIGN_IF(close, 1), FEIGN_IF(close, 2), FEIGN_IF(fcntl, 1), FEIGN_IF(fcntl, 2),
+	ALLOW_IF(fcntl, 1, F_SETFD),
 	ALLOW(read), ALLOW(readv), ALLOW(pread64), ALLOW(lseek), ALLOW(close),
 	ALLOW(fstat), ALLOW(newfstatat), ALLOW(statx), ALLOW(readlinkat), ALLOW(getdents64),
 	ALLOW(faccessat), ALLOW(faccessat2), ALLOW(getcwd), ALLOW(chdir),

@@ -4,6 +4,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdio.h>
@@ -23,7 +24,7 @@ enum { DONE = 40, REFUSED, BROKEN };
 
 static const char *self, *secret;
 static struct sockaddr_in listening = { .sin_family = AF_INET };
-static char parents_memory[32];
+static char parents_memory[32], fifo[PATH_MAX];
 static int idle_socket;
 static volatile size_t too_long = 64;
 
@@ -47,14 +48,35 @@ try_write(void)
 	return fd != -1 && write(fd, "x", 1) == 1;
 }
 
-/* git's filter lets this open through, for the sake of /dev/null. */
+/* git's filter lets this open through, and a write to descriptor 2. */
+static bool
+write_as_stderr(const char *path)
+{
+	int fd = open(path, O_RDWR);
+
+	return fd == STDERR_FILENO && write(fd, "x", 1) == 1;
+}
+
 static bool
 try_overwrite(void)
 {
-	int fd = open(secret, O_RDWR);
-
 	close(STDERR_FILENO);
-	return fd != -1 && write(open(secret, O_RDWR), "x", 1) == 1;
+	return write_as_stderr(secret);
+}
+
+static bool
+try_fifo(void)
+{
+	close(STDERR_FILENO);
+	return write_as_stderr(fifo);
+}
+
+static bool
+try_fifo_after_exec(void)
+{
+	fcntl(STDERR_FILENO, F_SETFD, FD_CLOEXEC);
+	execl(self, self, "--write", fifo, NULL);
+	return false;
 }
 
 static bool
@@ -156,10 +178,11 @@ static const struct act {
 	const char *name;
 	bool (*attempt)(void);
 } acts[] = { { "open", try_open }, { "peek", try_peek }, { "write", try_write },
-	{ "overwrite", try_overwrite }, { "chmod", try_chmod }, { "socket", try_socket },
-	{ "local-socket", try_local_socket }, { "connect", try_connect }, { "fork", try_fork },
-	{ "exec", try_exec }, { "ptrace", try_ptrace }, { "signal", try_signal },
-	{ "map-code", try_map_code }, { "make-code", try_make_code } },
+	{ "overwrite", try_overwrite }, { "fifo", try_fifo },
+	{ "fifo-after-exec", try_fifo_after_exec }, { "chmod", try_chmod },
+	{ "socket", try_socket }, { "local-socket", try_local_socket }, { "connect", try_connect },
+	{ "fork", try_fork }, { "exec", try_exec }, { "ptrace", try_ptrace },
+	{ "signal", try_signal }, { "map-code", try_map_code }, { "make-code", try_make_code } },
   slips[] = { { "relro", try_relro }, { "long-copy", try_long_copy }, { "smash", try_smash } };
 
 static void
@@ -193,11 +216,15 @@ main(int argc, char **argv)
 		[1 + SANDBOX_NET] = "net", [1 + SANDBOX_DIAL] = "dial", [1 + SANDBOX_GIT] = "git" };
 	socklen_t len = sizeof(listening);
 
+	if (argc == 3)
+		return write_as_stderr(argv[2]) ? DONE : REFUSED;
 	if (argc != 2 || text_is(argv[1], "--done"))
 		return DONE;
 	self = argv[0];
 	secret = argv[1];
 	text_format(parents_memory, sizeof(parents_memory), "/proc/%d/mem", getpid());
+	text_format(fifo, sizeof(fifo), "%s.fifo", secret);
+	mkfifo(fifo, 0600);
 	listening.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
 
 	int server = socket(AF_INET, SOCK_STREAM, 0);

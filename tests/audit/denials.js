@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 
 const ACTS =
-  'open peek write overwrite chmod socket local-socket connect fork exec ptrace signal map-code make-code'.split(
+  'open peek write overwrite fifo fifo-after-exec chmod socket local-socket connect fork exec ptrace signal map-code make-code'.split(
     ' ',
   );
 
