@@ -67,7 +67,12 @@ ask_login(const char *host, struct frame *f)
 		return -1;
 	file_hosts_path(path);
 	frame_put_str(f, host);
-	frame_put_int(f, file_read(AT_FDCWD, path, FILE_HOSTS, LIMIT_CONFIG, &text));
+
+	int error = file_read(AT_FDCWD, path, FILE_HOSTS | FILE_OWN_ROOT, LIMIT_CONFIG, &text);
+
+	if (error == EPERM && *host != '\0')
+		log_warn("%s: %s", path, LOGIN_UNSAFE);
+	frame_put_int(f, error);
 	frame_put_bytes(f, buf_str(&text), text.len);
 	buf_free(&text);
 	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
@@ -105,12 +110,12 @@ credentials_list_hosts(struct frame *result)
 
 /* Returns NULL with gh's output in gh->out, or why there is none. Its complaints are not shown. */
 static const char *
-ask_keyring(struct tool *gh, const char *host)
+ask_keyring(struct tool *gh, const char *name)
 {
 	const char *program = text_env("GH_PATH");
-	char name[HOSTNAME_SIZE];
 
-	hostname_bare(name, host);
+	if (*name == '\0')
+		return "gh, which would obey it, was not asked";
 	if (!tool_find(gh->path, *program ? program : "gh", ""))
 		return "gh, which reads the keyring, was not found";
 	gh->argv = (const char *[]){ "gh", "auth", "token", "--hostname", name, NULL };

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -37,6 +39,36 @@ is_hosts(const struct stat *st)
 	return stat(path, &hosts) == 0 && hosts.st_dev == st->st_dev && hosts.st_ino == st->st_ino;
 }
 
+/* Many systems give each user a group of their own, and a umask that lets the group write. */
+static bool
+is_private_group(gid_t gid)
+{
+	static int known = -1;
+
+	if (gid == getegid() && known == -1) {
+		const struct passwd *user = getpwuid(geteuid());
+		const struct group *group = getgrgid(gid);
+		const char *name = user ? user->pw_name : "";
+
+		known = gid == geteuid() || (group != NULL && text_is(group->gr_name, name));
+		for (size_t i = 0; group != NULL && group->gr_mem[i] != NULL; i++)
+			known &= text_is(group->gr_mem[i], name);
+	}
+	return gid == 0 || (gid == getegid() && known);
+}
+
+static bool
+has_trusted_owner(const struct stat *st, unsigned demands)
+{
+	struct stat system;
+
+	if (st->st_uid == geteuid() || (st->st_uid == 0 && !(demands & FILE_OWN)))
+		return true;
+	/* In a user namespace the system's files seem to be nobody's. */
+	return !(demands & (FILE_OWN | FILE_OWN_ROOT)) && stat("/usr", &system) == 0 &&
+	    st->st_uid == system.st_uid;
+}
+
 static int
 refusal(const struct stat *st, unsigned demands)
 {
@@ -44,8 +76,10 @@ refusal(const struct stat *st, unsigned demands)
 		return EINVAL;
 	if ((demands & FILE_OWN) && st->st_nlink > 1)
 		return ELOOP;
-	if ((demands & (FILE_OWN | FILE_OWN_ROOT)) && st->st_uid != geteuid() &&
-	    !((demands & FILE_OWN_ROOT) && st->st_uid == 0))
+	if (!has_trusted_owner(st, demands))
+		return EPERM;
+	if (!(demands & FILE_SHARED) &&
+	    (st->st_mode & S_IWOTH || (st->st_mode & S_IWGRP && !is_private_group(st->st_gid))))
 		return EPERM;
 	return !(demands & FILE_HOSTS) && is_hosts(st) ? EPERM : 0;
 }

@@ -7,16 +7,18 @@
 
 #include "base/buf.h"
 
+/* With no demand, a file is the user's or the system's, and no one else may write it. */
 enum {
 	FILE_NO_LINK = 1 << 0,  /* no symbolic link */
 	FILE_OWN = 1 << 1,      /* the user's, with no second name */
 	FILE_OWN_ROOT = 1 << 2, /* the user's or root's */
 	FILE_HOSTS = 1 << 3,    /* may be gh's hosts.yml */
+	FILE_SHARED = 1 << 4,   /* others may write it, as in a shared repository */
 };
 
 /*
  * Opens a regular file that meets the demands, or returns -1 and errno: ELOOP for a link, EPERM
- * for another user's file or hosts.yml, EINVAL for what is not regular.
+ * for another user's file, one that others may write, or hosts.yml, EINVAL for what is not regular.
  */
 int file_open(int dir, const char *name, int flags, unsigned demands, struct stat *st);
 

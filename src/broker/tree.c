@@ -37,7 +37,7 @@ follow(char out[PATH_MAX], const char *dir, const char *name, const char *prefix
 	const char *target = NULL;
 
 	if (text_format(path, sizeof(path), "%s/%s", dir, name) &&
-	    file_read(AT_FDCWD, path, FILE_OWN_ROOT, PATH_MAX, &text) == 0)
+	    file_read(AT_FDCWD, path, FILE_OWN_ROOT | FILE_SHARED, PATH_MAX, &text) == 0)
 		target = text_after(buf_str(&text), prefix);
 
 	bool found = target != NULL &&

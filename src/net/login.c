@@ -16,6 +16,7 @@ const char *const login_variables[LOGIN_VARIABLES] = { "GH_TOKEN", "GITHUB_TOKEN
 struct login {
 	const struct yml *file;
 	const char *tokens[LOGIN_VARIABLES];
+	bool unsafe;
 	char fallback[HOSTNAME_SIZE];
 	struct buf hosts, problem;
 };
@@ -132,7 +133,7 @@ find_endpoint(const struct login *l, const char *wanted, char *host, char *endpo
 static void
 put_login(const struct login *l, const char *wanted, struct frame *outcome)
 {
-	char host[HOSTNAME_SIZE], endpoint[HOSTNAME_SIZE] = "";
+	char host[HOSTNAME_SIZE], name[HOSTNAME_SIZE], endpoint[HOSTNAME_SIZE] = "";
 	const char *refusal = find_endpoint(l, wanted, host, endpoint);
 	const char *token = setting(l, host, "oauth_token");
 	const char *source = *token ? "hosts.yml" : buf_str(&l->problem);
@@ -144,8 +145,9 @@ put_login(const struct login *l, const char *wanted, struct frame *outcome)
 			source = login_variables[i];
 		}
 	}
+	hostname_bare(name, host);
 	frame_put_str(outcome, refusal);
-	frame_put_str(outcome, host);
+	frame_put_str(outcome, l->unsafe ? "" : name);
 	frame_put_str(outcome, endpoint);
 	frame_put_str(outcome, is_cloud(host) ? "/graphql" : "/api/graphql");
 	frame_put_str(outcome, *refusal ? "" : token);
@@ -165,7 +167,9 @@ login_answer(struct frame *setup, struct frame *outcome)
 
 	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
 		l.tokens[i] = frame_str(setup);
-	if (read_error == EFBIG)
+	if ((l.unsafe = read_error == EPERM))
+		buf_puts(&l.problem, "hosts.yml is " LOGIN_UNSAFE);
+	else if (read_error == EFBIG)
 		buf_puts(&l.problem, "hosts.yml is past the limit of 256 KiB");
 	else if (read_error != 0 && read_error != ENOENT)
 		buf_printf(&l.problem, "hosts.yml cannot be read (%s)", strerror(read_error));

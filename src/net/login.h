@@ -4,12 +4,14 @@
  *
  * MSG_SETUP:     host or "", error in reading hosts.yml, its contents, the four variables below
  * MSG_HOST_LIST: the default host, the configured hosts, and any problem with them
- * MSG_LOGIN:     a problem or "", the configured host, its endpoint and path, the token or "",
- *                and where that came from or why there is none
+ * MSG_LOGIN:     a problem or "", the name to give gh or "", the endpoint, its path, the token or
+ *                "", and where that came from or why there is none
  */
 #pragma once
 
 #include "ipc/frame.h"
+
+#define LOGIN_UNSAFE "ignored, as it is another user's or writable by others"
 
 enum { LOGIN_VARIABLES = 4 };
 extern const char *const login_variables[LOGIN_VARIABLES];

@@ -27,7 +27,7 @@ report(const char *verb, enum scratch_kind kind, const char *name, int error)
 		cause = kind == STATE_LEDGER ? "it is past the limit of 8 MiB" :
 					       "it is past the limit of 1 MiB";
 	else if (error == ELOOP || error == EPERM || error == EINVAL)
-		cause = "it is a link, a special file or another user's";
+		cause = "it is a link, a special file, another user's or writable by others";
 	if (error != 0 && (error != ENOENT || text_is(verb, "write")))
 		log_warn("cannot %s the %s file %s: %s", verb,
 		    kind < SCRATCH_KINDS ? "scratch" : "state", name, cause);

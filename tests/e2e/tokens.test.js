@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { GitHub, TOKEN } from '../support/github.js';
 import { failing, pending, pull } from '../support/items.js';
-import { scenario, until } from '../support/world.js';
+import { root } from '../support/pki.js';
+import { BIN, MONITORS_ON, scenario, until } from '../support/world.js';
 
 const hosts = (w, text) => w.write('home/.config/gh/hosts.yml', text);
 const gh = (w, script) => w.write('bin/gh', `#!/bin/sh\n${script}\n`, 0o755);
@@ -179,3 +181,80 @@ scenario('an echo of the token is masked, however it is spelt', async (w, github
     assert.doesNotMatch(out, /marker/);
   }
 });
+
+const notRoot = process.getuid() !== 0 && 'needs root';
+const STRANGER = 54321;
+
+for (const [what, spoil, skip] of [
+  ['anyone may write', (file) => fs.chmodSync(file, 0o666)],
+  ["is another user's", (file) => fs.chownSync(file, STRANGER, STRANGER), notRoot],
+  [
+    'a shared group may write',
+    (file) => {
+      fs.chownSync(file, 0, STRANGER);
+      fs.chmodSync(file, 0o664);
+    },
+    notRoot,
+  ],
+]) {
+  scenario(
+    `a file that ${what} is not obeyed, and is named`,
+    async (w, github) => {
+      const other = await GitHub.start();
+      const ignoring = async (file, check) => {
+        const { uid, gid, mode } = fs.statSync(file);
+
+        spoil(file);
+        await check();
+        fs.chownSync(file, uid, gid);
+        fs.chmodSync(file, mode);
+      };
+
+      try {
+        w.watch(pull(1, failing()));
+        gh(w, `: >${w.top}/ran`);
+        await ignoring(w.config(MONITORS_ON), async () => {
+          assert.match((await w.monitor('doctor')).out, /config\.yml: ignored/);
+          assert.doesNotMatch((await w.once()).out, /failing/);
+        });
+        w.env.SSL_CERT_FILE = w.write('ca.pem', root.pem);
+        await ignoring(w.env.SSL_CERT_FILE, async () =>
+          assert.match((await w.monitor('doctor')).out, /ca\.pem \[not read/),
+        );
+        await ignoring(hosts(w, `localhost:\n  api_host: ${other.host}\n`), async () => {
+          assert.match((await w.once()).err, /hosts\.yml: ignored/);
+          assert.match(
+            (await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } })).out,
+            /hosts\.yml is ignored/,
+          );
+        });
+        assert.deepEqual(
+          [other.connections, fs.existsSync(`${w.top}/ran`), sent(github)],
+          [0, false, TOKEN],
+        );
+      } finally {
+        other.stop();
+      }
+    },
+    { skip },
+  );
+}
+
+scenario(
+  "files that the user's private group may write are used",
+  async (w, github) => {
+    const user = { uid: STRANGER, gid: STRANGER };
+
+    w.watch(pull(1, failing()));
+    hosts(w, `${github.host}:\n  oauth_token: ${TOKEN}\n`);
+    Object.assign(w.env, { GH_ENTERPRISE_TOKEN: '', SSL_CERT_FILE: w.write('ca.pem', root.pem) });
+    fs.copyFileSync(`${BIN}/gdlc-monitor`, `${w.top}/gdlc-monitor`);
+    execFileSync('chown', ['-R', `${STRANGER}:${STRANGER}`, w.top]);
+    execFileSync('chmod', ['-R', 'g+w', w.top]);
+    assert.match(
+      (await w.spawn(`${w.top}/gdlc-monitor`, ['run', '--once'], user).done).out,
+      /failing/,
+    );
+  },
+  { skip: notRoot },
+);
