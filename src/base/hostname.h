@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 enum { HOSTNAME_SIZE = 128 };
+#define HOSTNAME_SEPARATORS ", \t\r\n" /* in a list that a person wrote */
 
 /* Checks and lowercases NAME, NAME:PORT or [IPV6]:PORT. False leaves out empty. */
 bool hostname_parse(char out[HOSTNAME_SIZE], const char *s, size_t len);

@@ -1,8 +1,10 @@
 #include "broker/env.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/hostname.h"
 #include "base/mem.h"
 #include "base/text.h"
 #include "sandbox/sandbox.h"
@@ -33,10 +35,58 @@ listed(const char *entry, const char *names)
 }
 
 void
+env_set(const char *name, const char *value)
+{
+	for (char **entry = environ; *entry != NULL; entry++) {
+		char *old = (char *)text_after(*entry, name);
+
+		if (old != NULL && *old == '=')
+			explicit_bzero(old + 1, strlen(old + 1));
+	}
+	if (unsetenv(name) == -1 || (*value != '\0' && setenv(name, value, 1) == -1))
+		fatal("out of memory");
+}
+
+static void
+take_strictly(const char *name, const char *understood, const char *strict)
+{
+	if (*text_env(name) == '\0' || text_in(text_env(name), understood))
+		return;
+	log_warn("%s has a value that is not understood, so it is taken as %s", name, strict);
+	env_set(name, strict);
+}
+
+/* A slip in a setting never loosens it, and a relative folder would be the repository's to fill. */
+static void
+normalise(void)
+{
+	const char *folders = "HOME TMPDIR TMP TEMP GH_CONFIG_DIR XDG_CONFIG_HOME XDG_CACHE_HOME "
+			      "XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR";
+	char word[HOSTNAME_SIZE], host[HOSTNAME_SIZE];
+
+	take_strictly("GDLC_CONFIG", "user", "user");
+	take_strictly("GDLC_WRITE", "never", "never");
+	take_strictly("GDLC_ALLOW_NO_SANDBOX", "0 1", "0");
+	for (const char *list = text_env("GDLC_HOSTS");
+	     text_next(&list, HOSTNAME_SEPARATORS, word, sizeof(word));) {
+		if (!hostname_parse(host, word, strlen(word)))
+			log_warn(
+			    "GDLC_HOSTS has an entry that is not a host name, and allows nothing");
+	}
+	while (text_next(&folders, " ", word, sizeof(word))) {
+		if (*text_env(word) != '\0' && *text_env(word) != '/') {
+			log_warn("%s is ignored, as it is not an absolute path", word);
+			env_set(word, "");
+		}
+	}
+}
+
+void
 env_seal(void)
 {
 	size_t count = 0, room = 0, kept = 0;
 
+	normalise();
 	for (; environ[count] != NULL; count++)
 		room += listed(environ[count], secret_names) ? strlen(environ[count]) + 1 : 0;
 

@@ -5,9 +5,13 @@
 
 #include "base/buf.h"
 
+/* Before env_seal(): overwrites the old value, which may be a secret. "" unsets. */
+void env_set(const char *name, const char *value);
+
 /*
  * Moves the tokens and the proxy's URL to memory that no child inherits, overwrites the original
- * environment, and leaves a short allow-list in its place.
+ * environment, and leaves a short allow-list in its place. There GDLC_CONFIG is "user" or unset,
+ * GDLC_WRITE is "never" or unset, and each folder is absolute.
  */
 void env_seal(void);
 

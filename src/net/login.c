@@ -93,7 +93,7 @@ administrator_allows(const char *host)
 
 	if (*list == '\0')
 		return true;
-	while (text_next(&list, ", \t\r\n", word, sizeof(word))) {
+	while (text_next(&list, HOSTNAME_SEPARATORS, word, sizeof(word))) {
 		if (hostname_parse(entry, word, strlen(word)) && hostname_same_name(entry, host) &&
 		    (entry[hostname_length(entry)] == '\0' || text_is(entry, host)))
 			return true;

@@ -258,3 +258,37 @@ scenario(
   },
   { skip: notRoot },
 );
+
+scenario('a security setting that is not understood is strict, and says so', async (w, github) => {
+  w.watch(pull(1, failing()));
+  for (const [name, value] of [
+    ['GDLC_CONFIG', 'User'],
+    ['GDLC_CONFIG', 'user '],
+    ['GDLC_HOSTS', `https://${github.host}`],
+  ]) {
+    assert.match((await w.once({ env: { [name]: value } })).err, new RegExp(`${name} has`));
+  }
+  assert.equal(github.connections, 0);
+  for (const [name, strict] of [
+    ['GDLC_WRITE', 'never'],
+    ['GDLC_ALLOW_NO_SANDBOX', '0'],
+  ])
+    assert.match(
+      (await w.once({ env: { [name]: 'no' } })).err,
+      new RegExp(`${name} .* taken as ${strict}`),
+    );
+});
+
+scenario("a relative folder in a variable is not the repository's to fill", async (w, github) => {
+  w.watch(pull(1, failing()));
+  for (const env of [{ XDG_CONFIG_HOME: '.config' }, { HOME: '.' }]) {
+    const { err } = await w.once({ env: { ...env, GDLC_CONFIG: 'user' } });
+    assert.match(err, /HOME is ignored, as it is not an absolute path/);
+  }
+  w.write('home/project/gh/hosts.yml', 'localhost:\n  oauth_token: planted\n');
+  assert.match(
+    (await w.once({ env: { GH_CONFIG_DIR: 'gh', GH_ENTERPRISE_TOKEN: '' } })).err,
+    /GH_CONFIG_DIR is ignored/,
+  );
+  assert.equal(github.connections, 0);
+});
