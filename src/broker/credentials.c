@@ -108,64 +108,44 @@ credentials_list_hosts(struct frame *result)
 	return 0;
 }
 
-/* Returns NULL with gh's output in gh->out, or why there is none. Its complaints are not shown. */
-static const char *
-ask_keyring(struct tool *gh, const char *name)
+/* Adds gh's output, and the cause to give if that is empty. Its complaints are not shown. */
+static void
+ask_keyring(struct frame *setup, const char *name, int64_t deadline)
 {
-	const char *program = text_env("GH_PATH");
+	struct tree tree;
+	struct tool gh = { .argv = (const char *[]){ "gh", "auth", "token", "--hostname", name,
+			       NULL },
+		.tree = &tree,
+		.limit = 64 * KIB,
+		.deadline = deadline };
+	const char *why = "gh auth token gave none";
+	int status = -1;
 
-	if (*name == '\0')
-		return "gh, which would obey it, was not asked";
-	if (!tool_find(gh->path, *program ? program : "gh", ""))
-		return "gh, which reads the keyring, was not found";
-	gh->argv = (const char *[]){ "gh", "auth", "token", "--hostname", name, NULL };
-
-	int status = tool_run(gh);
-
-	gh->argv = NULL;
-	if (status == -1 && errno == ETIMEDOUT)
-		return "gh auth token timed out (the limit is 15 s); the keyring may be locked";
-	return status == 0 && gh->out.len > 0 ? NULL : "gh auth token gave none";
-}
-
-static int
-send_setup(struct child *net, struct frame *login, struct tool *gh, char *endpoint, struct buf *why)
-{
-	const char *refusal = frame_str(login), *host = frame_str(login), *named = frame_str(login);
-	const char *path = frame_str(login), *token = frame_str(login), *source = frame_str(login);
-	const char *missing = NULL;
-	struct frame setup = { 0 };
-
-	if (!hostname_parse(endpoint, named, strlen(named)) || *refusal != '\0') {
-		buf_puts(why, refusal);
-		return FAULT_HOST;
-	}
-	if (*token == '\0' && (missing = ask_keyring(gh, host)) != NULL) {
-		buf_printf(why, "%s, and %s",
-		    *source ? source : "none is in the environment or hosts.yml", missing);
-		return FAULT_NO_TOKEN;
-	}
-	frame_put_str(&setup, endpoint);
-	frame_put_str(&setup, path);
-	frame_put_str(&setup, *token ? token : buf_str(&gh->out));
-	frame_put_str(&setup, *token ? source : "the keyring (gh auth token)");
-
-	int sent = child_send(net, MSG_SETUP, &setup, clock_steady() + LOGIN_TIME);
-
-	frame_free(&setup);
-	return sent == 0 ? FAULT_NONE : -1;
+	tree_find(&tree, "");
+	if (!tool_find(&gh, "GH_PATH", "gh"))
+		why = "gh, which reads the keyring, was not found";
+	else if ((status = tool_run(&gh)) == -1 && errno == ETIMEDOUT)
+		why = "gh auth token timed out (the limit is 15 s); the keyring may be locked";
+	frame_put_bytes(setup, buf_str(&gh.out), status == 0 ? gh.out.len : 0);
+	frame_put_str(setup, why);
+	tool_free(&gh);
 }
 
 int
-credentials_send(struct child *net, const char *host, int64_t deadline,
-    char endpoint[HOSTNAME_SIZE], struct buf *why)
+credentials_send(
+    struct child *net, const char *host, int64_t deadline, char endpoint[HOSTNAME_SIZE])
 {
-	struct tool gh = { .folder = "/", .limit = 64 * KIB, .deadline = deadline };
 	struct frame login = { 0 };
-	int result = ask_login(host, &login) == 0 ? send_setup(net, &login, &gh, endpoint, why) :
-						    -1;
+	int result = ask_login(host, &login);
+	const char *named = frame_str(&login), *keyring = frame_str(&login);
+	char name[HOSTNAME_SIZE];
 
-	tool_free(&gh);
+	hostname_parse(endpoint, named, strlen(named));
+	if (result == 0 && *keyring != '\0' && *keyring != '-' &&
+	    text_set(name, sizeof(name), keyring))
+		ask_keyring(&login, name, deadline);
+	if (result == 0)
+		result = child_send(net, MSG_SETUP, &login, clock_steady() + LOGIN_TIME);
 	frame_free(&login);
 	return result;
 }

@@ -3,7 +3,6 @@
 
 #include "base/hostname.h"
 #include "broker/child.h"
-#include "ipc/reply.h"
 
 /* Goes up whenever hosts.yml has changed since the last call. */
 int64_t credentials_generation(void);
@@ -12,8 +11,8 @@ int64_t credentials_generation(void);
 int credentials_list_hosts(struct frame *result);
 
 /*
- * Sends net its MSG_SETUP and gives the endpoint, returning FAULT_NONE. Else it returns the fault
- * and adds the cause to why, or returns -1 where a child failed. No copy of the token is left here.
+ * Sends net its MSG_SETUP, and gives the endpoint, or "" where the host is refused. Returns -1
+ * where a child failed. No copy of the token is left here.
  */
-int credentials_send(struct child *net, const char *host, int64_t deadline,
-    char endpoint[HOSTNAME_SIZE], struct buf *why);
+int credentials_send(
+    struct child *net, const char *host, int64_t deadline, char endpoint[HOSTNAME_SIZE]);

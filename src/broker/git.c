@@ -83,14 +83,12 @@ list_readable(struct paths *p, const struct tree *tree, const char *git)
 static enum git_result
 run(const struct tree *tree, const char *const *argv, int worst_status, struct buf *out)
 {
-	struct tool git = {
-		.argv = argv, .folder = tree->top, .limit = 16 * MIB, .deadline = NEVER
-	};
+	struct tool git = { .argv = argv, .tree = tree, .limit = 16 * MIB, .deadline = NEVER };
 	struct paths readable = { 0 };
 
 	if (tree->top[0] == '\0')
 		return GIT_NO_TREE;
-	if (!tool_find(git.path, "git", tree->top))
+	if (!tool_find(&git, "GDLC_GIT_PATH", "git"))
 		return GIT_MISSING;
 	list_readable(&readable, tree, git.path);
 	git.readable = readable.list;

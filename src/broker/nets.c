@@ -1,6 +1,5 @@
 #include "broker/nets.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -11,6 +10,7 @@
 #include "broker/credentials.h"
 #include "broker/env.h"
 #include "broker/roots.h"
+#include "ipc/reply.h"
 #include "net/dial.h"
 #include "net/net.h"
 
@@ -40,32 +40,23 @@ dial_entry(bool confined)
 	dial_main();
 }
 
-/* Leaves dial's outcome in f, and returns the socket or -1. */
+/* Leaves dial's answer in f, or nothing where it gave none. Returns the socket or -1. */
 static int
 dial(const char *endpoint, int64_t deadline, struct frame *f)
 {
 	struct child dialler = { 0 };
 	int fd = -1;
-	bool answered = child_start(&dialler, PEER_DIAL, dial_entry) == 0;
 
-	if (answered) {
-		frame_put_str(f, endpoint);
-		frame_put_int(f, deadline);
-		frame_put_str(f, env_secret("HTTPS_PROXY"));
-		answered = child_send(&dialler, MSG_SETUP, f, deadline + DIAL_GRACE) == 0 &&
-		    child_recv(&dialler, f, deadline + DIAL_GRACE) == 0;
-	}
-	if (answered && frame_int(f) == FAULT_NONE)
-		answered = (fd = frame_recv_fd(dialler.fd, deadline + DIAL_GRACE)) != -1;
-	if (!answered) {
-		const char *why = errno == ETIMEDOUT ? "no answer from DNS in time" :
-						       "the process that connects failed";
-
+	if (*endpoint == '\0' || child_start(&dialler, PEER_DIAL, dial_entry) == -1)
+		return -1;
+	frame_put_str(f, endpoint);
+	frame_put_int(f, deadline);
+	frame_put_str(f, env_secret("HTTPS_PROXY"));
+	deadline += DIAL_GRACE;
+	if (child_send(&dialler, MSG_SETUP, f, deadline) == -1 ||
+	    child_recv(&dialler, f, deadline) == -1 ||
+	    (frame_int(f) == FAULT_NONE && (fd = frame_recv_fd(dialler.fd, deadline)) == -1))
 		frame_free(f);
-		frame_put_int(f, FAULT_NETWORK);
-		frame_put_str(f, why);
-		frame_put_str(f, "");
-	}
 	child_stop(&dialler);
 	return fd;
 }
@@ -120,28 +111,6 @@ find_net(const char *host)
 	return spare;
 }
 
-/* net is started before any token is read, so that the fork copies none. */
-static int
-first_exchange(struct net *net, struct frame *request, struct frame *result, int64_t deadline)
-{
-	struct buf why = { 0 };
-
-	if (child_start(&net->child, PEER_NET, net_entry) == -1)
-		return -1;
-
-	int fault = credentials_send(&net->child, net->host, deadline, net->endpoint, &why);
-
-	if (fault == FAULT_NONE)
-		return exchange(net, request, result, deadline);
-	child_stop(&net->child);
-	if (fault != -1)
-		reply_put(result,
-		    &(struct reply){
-			.fault = (enum fault)fault, .text[REPLY_DETAIL] = buf_str(&why) });
-	buf_free(&why);
-	return fault == -1 ? -1 : 0;
-}
-
 int
 nets_serve(const char *flip, struct frame *request, struct frame *result)
 {
@@ -163,23 +132,24 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 
 	struct net *net = find_net(host);
 
-	if (net->child.pid != 0) {
+	for (;;) {
+		bool fresh = net->child.pid == 0;
+
+		/* net is started before any token is read, so that the fork copies none. */
+		if (fresh &&
+		    (child_start(&net->child, PEER_NET, net_entry) == -1 ||
+			credentials_send(&net->child, host, deadline, net->endpoint) == -1))
+			return -1;
 		if (exchange(net, request, result, deadline) == -1)
 			return -1;
 		if (result->type == MSG_REPLY)
 			return 0;
+		child_stop(&net->child);
 		/* The token may have been replaced since it was read. A write is never sent twice.
 		 */
-		child_stop(&net->child);
-		if (request->type == MSG_FLIP)
+		if (fresh || request->type == MSG_FLIP)
 			return 0;
-		frame_free(result);
 	}
-	if (first_exchange(net, request, result, deadline) == -1)
-		return -1;
-	if (result->type == MSG_LAST_REPLY)
-		child_stop(&net->child);
-	return 0;
 }
 
 size_t

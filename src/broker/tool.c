@@ -16,55 +16,83 @@
 #include "base/text.h"
 #include "broker/child.h"
 #include "broker/file.h"
-#include "broker/tree.h"
 
 enum { OUT, ERR, EXIT_NOT_RUN = 127 };
 
-/* A home folder kept in git, for its dotfiles, is not a project: ~/bin is the user's own. */
+/*
+ * Whether a repository could have put something in this folder. A home that is kept in git is the
+ * user's own. So is a tool that is cloned into it, such as ~/.asdf, unless it is being worked on.
+ */
 static bool
-inside(const char *path, const char *top)
+in_repository(const char *folder, const struct tree *work)
 {
-	char home[PATH_MAX];
+	char top[PATH_MAX], home[PATH_MAX], mark[PATH_MAX];
+	struct stat st;
 
-	return text_under(path, top) && !text_is(top, "/") &&
-	    (realpath(text_env("HOME"), home) == NULL || !text_is(top, home));
+	if (realpath(folder, top) == NULL)
+		return !file_missed(folder);
+	while (text_format(mark, sizeof(mark), "%s/.git", top) && lstat(mark, &st) == -1 &&
+	    errno == ENOENT)
+		if (!tree_climb(top) || text_is(top, "/"))
+			return false;
+	if (realpath(text_env("HOME"), home) == NULL || !text_under(top, home))
+		return true;
+
+	const char *name = top + strlen(home);
+
+	return *name != '\0' &&
+	    (text_after(name, "/.") == NULL || strchr(name + 1, '/') != NULL ||
+		text_under(work->folder, top) || text_under(work->common_dir, top));
 }
 
 static bool
-usable(const char *path, const char *top)
+usable(const char *path, const struct tree *work)
 {
 	char real[PATH_MAX], folder[PATH_MAX];
-	struct tree own;
 	struct stat st;
 
-	if (*path != '/')
+	if (*path != '/' || !text_set(folder, sizeof(folder), path))
 		return false;
-	if (stat(path, &st) == -1 || access(path, X_OK) == -1)
+	if (realpath(path, real) == NULL || stat(real, &st) == -1 || access(real, X_OK) == -1)
 		return file_missed(path);
 	if (!S_ISREG(st.st_mode))
 		return false;
-	text_set(real, sizeof(real), path);
 	tree_climb(real);
-	if (realpath(real, folder) == NULL || realpath(path, real) == NULL)
-		return file_missed(path);
-	tree_find(&own, "");
-	return !inside(real, top) && !inside(folder, top) && !inside(real, own.top) &&
-	    !inside(folder, own.top);
+	tree_climb(folder);
+	if (!(st.st_mode & S_IWOTH) && !in_repository(real, work) && !in_repository(folder, work))
+		return true;
+	log_warn("%s is not run, as it is inside a repository or anyone may write it", path);
+	return false;
 }
 
 bool
-tool_find(char path[PATH_MAX], const char *name, const char *top)
+tool_find(struct tool *tool, const char *variable, const char *name)
 {
 	char dir[PATH_MAX];
 
+	name = *text_env(variable) ? text_env(variable) : name;
 	if (strchr(name, '/') != NULL)
-		return text_set(path, PATH_MAX, name) && usable(path, top);
+		return text_set(tool->path, PATH_MAX, name) && usable(tool->path, tool->tree);
 	for (const char *list = text_env("PATH"); text_next(&list, ":", dir, sizeof(dir));) {
-		if (*dir == '/' && text_format(path, PATH_MAX, "%s/%s", dir, name) &&
-		    usable(path, top))
+		if (text_format(tool->path, PATH_MAX, "%s/%s", dir, name) &&
+		    usable(tool->path, tool->tree))
 			return true;
 	}
 	return false;
+}
+
+/* gh runs programs of its own, and may itself be a script that begins with `env bash`. */
+static int
+narrow_path(const struct tree *work)
+{
+	struct buf safe = { 0 };
+	char dir[PATH_MAX];
+
+	for (const char *list = text_env("PATH"); text_next(&list, ":", dir, sizeof(dir));) {
+		if (*dir == '/' && !in_repository(dir, work))
+			buf_printf(&safe, "%s%s", safe.len ? ":" : "", dir);
+	}
+	return setenv("PATH", buf_str(&safe), 1);
 }
 
 static _Noreturn void
@@ -75,7 +103,8 @@ become(const struct tool *tool, int out, int err)
 	int nothing = open("/dev/null", O_RDONLY);
 
 	if (setsid() == -1 || dup2(nothing, STDIN_FILENO) == -1 || dup2(out, STDOUT_FILENO) == -1 ||
-	    dup2(err, STDERR_FILENO) == -1 || chdir(tool->folder) == -1)
+	    dup2(err, STDERR_FILENO) == -1 || chdir(tool->readable ? tool->tree->top : "/") == -1 ||
+	    (tool->readable == NULL && narrow_path(tool->tree) == -1))
 		_exit(EXIT_NOT_RUN);
 	os_close_from(STDERR_FILENO + 1);
 	signal(SIGPIPE, SIG_DFL);

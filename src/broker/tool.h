@@ -6,23 +6,25 @@
 #include <stdint.h>
 
 #include "base/buf.h"
+#include "broker/tree.h"
 
 struct tool {
 	char path[PATH_MAX];
 	const char *const *argv;
-	const char *folder;
-	const char *const *readable; /* under SANDBOX_GIT; NULL runs it with the user's rights */
-	size_t limit;                /* on its output */
+	const struct tree *tree; /* the one being worked on */
+	const char *const
+	    *readable; /* for SANDBOX_GIT, in the tree; NULL runs it unconfined, in / */
+	size_t limit;  /* on its output */
 	int64_t deadline;
 
 	struct buf out, complaint;
 };
 
 /*
- * Finds a program by name in PATH, or checks the path given. A relative one is never taken, nor
- * one inside our own work tree or the given one: a repository could supply it.
+ * Fills in the path, from the variable or else by the name in PATH. A relative one is never taken,
+ * nor one that a repository could have supplied.
  */
-bool tool_find(char path[PATH_MAX], const char *name, const char *top);
+bool tool_find(struct tool *tool, const char *variable, const char *name);
 
 /* Returns the exit status, or -1 and errno: ETIMEDOUT, EFBIG, or why it could not start. */
 int tool_run(struct tool *tool);

@@ -61,7 +61,7 @@ enum message {
 	MSG_HOST_LIST,   /* login's answer where no host was named */
 	MSG_LOGIN,       /* and where one was */
 	MSG_DIALLED,     /* dial's answer */
-	MSG_NEED_SOCKET, /* -> fault, detail, route; then, with no fault, a descriptor */
+	MSG_NEED_SOCKET, /* -> dial's answer, or nothing; then, with no fault, a descriptor */
 	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: has a store, its sources */
 	MSG_ROOTS,       /* a CA file, unread */
 	MSG_REPLY,       /* see reply.h */

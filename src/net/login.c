@@ -146,9 +146,9 @@ put_login(const struct login *l, const char *wanted, struct frame *outcome)
 		}
 	}
 	hostname_bare(name, host);
+	frame_put_str(outcome, *refusal ? "" : endpoint);
+	frame_put_str(outcome, *refusal || *token || l->unsafe ? "" : name);
 	frame_put_str(outcome, refusal);
-	frame_put_str(outcome, l->unsafe ? "" : name);
-	frame_put_str(outcome, endpoint);
 	frame_put_str(outcome, is_cloud(host) ? "/graphql" : "/api/graphql");
 	frame_put_str(outcome, *refusal ? "" : token);
 	frame_put_str(outcome, source);

@@ -4,8 +4,9 @@
  *
  * MSG_SETUP:     host or "", error in reading hosts.yml, its contents, the four variables below
  * MSG_HOST_LIST: the default host, the configured hosts, and any problem with them
- * MSG_LOGIN:     a problem or "", the name to give gh or "", the endpoint, its path, the token or
- *                "", and where that came from or why there is none
+ * MSG_LOGIN:     the endpoint or "", the name to ask gh about or "", why the host is refused or "",
+ *                the endpoint's path, the token or "", and where that came from or why there is
+ * none
  */
 #pragma once
 

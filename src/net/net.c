@@ -19,6 +19,11 @@
 enum { TOKEN_MAX = 4096 };
 
 static struct buf route;
+static const char *source;
+
+/* Where no request can be sent: the fault, and its detail. */
+static enum fault hindrance;
+static struct buf cause;
 
 /* Drops the white space around it. NULL where what is left could end or fold a header. */
 static const char *
@@ -49,6 +54,14 @@ reconnect(struct http *h)
 	struct frame f = { 0 };
 
 	ask(MSG_NEED_SOCKET, &f);
+
+	if (!frame_more(&f)) {
+		buf_puts(&h->text[REPLY_DETAIL],
+		    clock_steady() >= h->deadline ? "no answer from DNS in time" :
+						    "the process that connects failed");
+		frame_free(&f);
+		return FAULT_NETWORK;
+	}
 
 	enum fault fault = (enum fault)frame_enum(&f, FAULT_COUNT);
 
@@ -86,7 +99,7 @@ send_request(struct http *h, const struct buf *body, bool repeatable)
 }
 
 static void
-answer(struct http *h, enum fault fault, const char *source)
+answer(struct http *h, enum fault fault)
 {
 	struct frame f = { 0 };
 	struct reply reply = {
@@ -105,11 +118,11 @@ answer(struct http *h, enum fault fault, const char *source)
 	reply.text[REPLY_CIPHER] = tls_describe();
 	reply_put(&f, &reply);
 	http_free(h);
-	ask_send(reply.status == 401 || fault == FAULT_NO_TOKEN ? MSG_LAST_REPLY : MSG_REPLY, &f);
+	ask_send(reply.status == 401 || hindrance != FAULT_NONE ? MSG_LAST_REPLY : MSG_REPLY, &f);
 }
 
 static enum fault
-serve(struct http *h, struct frame *request, const char *flip, const char *source)
+serve(struct http *h, struct frame *request, const char *flip)
 {
 	struct buf body = { 0 };
 	enum fault fault;
@@ -123,9 +136,9 @@ serve(struct http *h, struct frame *request, const char *flip, const char *sourc
 		buf_puts(
 		    &h->text[REPLY_DETAIL], "the request is not a plain query, and was not sent");
 		fault = FAULT_REFUSED;
-	} else if (h->token == NULL) {
-		buf_printf(&h->text[REPLY_DETAIL], "what %s holds is not a token", source);
-		fault = FAULT_NO_TOKEN;
+	} else if (hindrance != FAULT_NONE) {
+		buf_puts(&h->text[REPLY_DETAIL], buf_str(&cause));
+		fault = hindrance;
 	} else {
 		fault = send_request(h, &body, request->type == MSG_QUERY);
 	}
@@ -133,27 +146,49 @@ serve(struct http *h, struct frame *request, const char *flip, const char *sourc
 	return fault;
 }
 
+static void
+take_setup(struct http *h, struct frame *setup)
+{
+	const char *missing = "gh was not asked";
+	size_t len;
+
+	h->endpoint = frame_str(setup);
+	frame_str(setup); /* the name for gh */
+	buf_puts(&cause, frame_str(setup));
+	h->path = frame_str(setup);
+
+	char *token = frame_bytes(setup, &len);
+	const char *origin = frame_str(setup);
+
+	if (frame_more(setup)) {
+		token = frame_bytes(setup, &len);
+		missing = frame_str(setup);
+		origin = len > 0 ? "the keyring (gh auth token)" : origin;
+	}
+	source = len > 0 ? origin : "";
+	h->token = trim_token(token, len);
+	hindrance = *h->endpoint == '\0' ? FAULT_HOST : h->token ? FAULT_NONE : FAULT_NO_TOKEN;
+	if (hindrance == FAULT_NO_TOKEN && len > 0)
+		buf_printf(&cause, "what %s holds is not a token", origin);
+	else if (hindrance == FAULT_NO_TOKEN)
+		buf_printf(&cause, "%s, and %s",
+		    *origin ? origin : "none is in the environment or hosts.yml", missing);
+}
+
 void
 net_main(const char *flip)
 {
 	struct frame setup = { 0 }, request = { 0 };
 	struct http h = { 0 };
-	size_t len;
 
 	ask_recv(&setup);
-	h.endpoint = frame_str(&setup);
-	h.path = frame_str(&setup);
-
-	char *token = frame_bytes(&setup, &len);
-	const char *source = frame_str(&setup);
-
-	h.token = trim_token(token, len);
+	take_setup(&h, &setup);
 	for (;;) {
 		ask_recv(&request);
 
-		enum fault fault = serve(&h, &request, flip, source);
+		enum fault fault = serve(&h, &request, flip);
 
 		frame_free(&request);
-		answer(&h, fault, source);
+		answer(&h, fault);
 	}
 }

@@ -1,8 +1,8 @@
 /*
  * The net process: TLS and HTTP for one host, with that host's token.
  *
- * MSG_SETUP: endpoint, path, token (perhaps gh's output, unread), where it came from
- * Then a MSG_REPLY for each MSG_QUERY or MSG_FLIP.
+ * MSG_SETUP: the fields of MSG_LOGIN; then, if gh was asked, its output and the cause if that is
+ * empty Then a MSG_REPLY for each MSG_QUERY or MSG_FLIP.
  */
 #pragma once
 

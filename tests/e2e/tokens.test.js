@@ -292,3 +292,45 @@ scenario("a relative folder in a variable is not the repository's to fill", asyn
   );
   assert.equal(github.connections, 0);
 });
+
+scenario('gh is not taken from any repository, nor is what gh runs', async (w, github) => {
+  const tool = (folder, name) =>
+    w.write(`${folder}/${name}`, `#!/bin/sh\n: >${w.top}/ran\n`, 0o755);
+  const [linked, sibling, inner, outside] = [
+    'linked',
+    'sibling',
+    'home/project/inner',
+    'outside',
+  ].map((name) => `${w.top}/${name}`);
+  const check = (cwd, env) =>
+    w.monitor('check acme/app#1', { cwd, env: { GH_ENTERPRISE_TOKEN: '', ...env } });
+
+  github.put(pull(1, failing()));
+  for (const name of ['gh', 'helper']) tool('home/project/tools', name);
+  w.repo();
+  for (const folder of [linked, sibling]) w.git(`worktree add ${folder}`);
+  w.git('init', w.folder(inner));
+  fs.symlinkSync(`${w.project}/tools/gh`, `${w.folder(outside)}/gh`);
+  gh(w, `helper; echo ${TOKEN}`);
+  for (const cwd of [w.project, linked, inner, outside]) {
+    for (const folder of [`${w.project}/tools`, `${sibling}/tools`, outside]) {
+      const { out, err } = await check(cwd, { PATH: `${folder}:${w.bin}` });
+      assert.match(out + err, /failing[^]*gh is not run/);
+    }
+    assert.match((await check(cwd, { GH_PATH: `${w.project}/tools/gh` })).out, /was not found/);
+  }
+  assert.ok(!fs.existsSync(`${w.top}/ran`));
+});
+
+scenario("a gh in the user's own dotfiles or version manager is run", async (w, github) => {
+  github.put(pull(1, failing()));
+  for (const top of [w.home, w.folder('home/.asdf')]) {
+    const GH_PATH = w.write(`${top}/bin/gh`, `#!/bin/sh\necho ${TOKEN}\n`, 0o755);
+    const check = (cwd) =>
+      w.monitor('check acme/app#1', { cwd, env: { GH_ENTERPRISE_TOKEN: '', GH_PATH } });
+
+    w.git('init', top);
+    assert.match((await check(w.project)).out, /failing/);
+    assert.match((await check(top)).out, top === w.home ? /failing/ : /was not found/);
+  }
+});
