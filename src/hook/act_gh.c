@@ -9,7 +9,7 @@
 #define REPO "-R --repo"
 #define CREATE_VALUED \
 	REPO " -a --assignee -b --body -F --body-file -l --label -m --milestone -p --project -T " \
-	     "--template -t --title --recover"
+	     "--template -t --title --recover --attach"
 
 struct gh_call {
 	struct acts *acts;
@@ -125,21 +125,33 @@ static const struct {
 } commands[] = {
 	{ "pr", "create new", CREATE_VALUED " -B --base -H --head -r --reviewer",
 	    "-w --web --dry-run", pull_create },
-	{ "pr", "edit", CREATE_VALUED " --add-reviewer", "", note_reviewers },
+	{ "pr", "edit",
+	    CREATE_VALUED " -B --base --add-assignee --add-label --add-project --add-reviewer "
+			  "--remove-assignee --remove-label --remove-project --remove-reviewer",
+	    "", note_reviewers },
 	{ "pr", "update-branch", REPO, "", pushed },
 	{ "pr", "checkout co", REPO " -b --branch --worktree", "", switched },
 	{ "stack", "submit push sync", REPO, "", pushed },
-	{ "issue", "create new", CREATE_VALUED " --type --parent", "-w --web", issue_create },
-	{ "issue", "develop", REPO " -b --base -n --name --branch-repo", "-l --list",
+	{ "issue", "create new", CREATE_VALUED " --type --parent --blocked-by --blocking",
+	    "-w --web", issue_create },
+	{ "issue", "develop", REPO " -b --base -n --name --branch-repo --worktree", "-l --list",
 	    issue_develop },
 	{ "issue", "close", REPO " -c --comment -r --reason --duplicate-of", "-c --comment",
 	    issue_close },
 	{ "issue", "reopen", REPO " -c --comment", "-c --comment", issue_reopen },
 	{ "project", "item-edit",
 	    "--id --field-id --field --url --value --owner --project-id --single-select-option-id "
-	    "--text --title --body",
+	    "--text --title --body --date --iteration-id --number --format -q --jq -t --template",
 	    "--clear", item_edit },
 };
+
+static bool
+is_set(const struct args *args, const char *names)
+{
+	const char *value = args_get(args, names);
+
+	return value != NULL && !text_is(value, "false");
+}
 
 void
 acts_of_gh(struct acts *acts, const struct invocation *call)
@@ -154,7 +166,7 @@ acts_of_gh(struct acts *acts, const struct invocation *call)
 		struct gh_call c = { acts, &call->context,
 			args_read(acts->arena, call->args, commands[i].valued) };
 
-		if (!args_get(&c.args, commands[i].unless) && !args_get(&c.args, "-h --help"))
+		if (!is_set(&c.args, commands[i].unless) && !is_set(&c.args, "-h --help"))
 			commands[i].read(&c);
 	}
 }

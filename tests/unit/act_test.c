@@ -107,6 +107,15 @@ TEST(the_folder_and_the_repository_follow_the_shell)
 	    "gh project item-edit 1 --url https://h/o/r/issues/3 --field status --value Done");
 }
 
+TEST(the_value_of_a_flag_is_no_operand_and_no_flag)
+{
+	EXPECT("branch, start /#2", "gh issue develop --checkout --worktree ../w 2",
+	    "gh issue develop --worktree 3 2", "gh issue develop --list=false 2");
+	EXPECT("pr", "gh pr create --attach -w.png", "gh pr create --dry-run=false");
+	EXPECT("issue", "gh issue create --blocked-by -w --blocking --web");
+	EXPECT("field", "gh project item-edit --id A --field-id B -q --clear --number -1");
+}
+
 static const char *
 repeated(const char *part, size_t times, const char *end)
 {
@@ -152,4 +161,5 @@ TEST(closing_lists)
 
 MAIN(CASE(a_create_is_found_wherever_it_runs), CASE(a_mention_or_a_puzzle_is_silent),
     CASE(only_a_new_branch_is_new_work), CASE(the_folder_and_the_repository_follow_the_shell),
-    CASE(a_command_past_a_limit_is_not_read), CASE(closing_lists))
+    CASE(the_value_of_a_flag_is_no_operand_and_no_flag), CASE(a_command_past_a_limit_is_not_read),
+    CASE(closing_lists))
