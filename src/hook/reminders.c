@@ -107,7 +107,8 @@ lifecycle_comment(struct hook *h, const struct act *act)
 	bool among_others = h->acts.script != NULL && h->acts.script->next != NULL;
 	struct ref ref;
 
-	if (act->field != NULL && !json_is(facts, "project.field.id", act->field))
+	if (act->field != NULL && !json_is(facts, "project.field.id", act->field) &&
+	    json_int(facts, "project.field.databaseId") != text_number(act->field))
 		return;
 	/* A command line can end well although this part of it failed, or never ran. */
 	if (among_others && act->kind != ACT_SET_FIELD &&

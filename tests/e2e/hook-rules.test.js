@@ -88,6 +88,15 @@ scenario('a Copilot review is asked for after a new pull request alone', async (
     (await w.failed('gh pr create -f', `a pull request already exists:\n${url}`)).out,
     '',
   );
+  for (const [reviewers, says] of [
+    [['ann', 'copilot-pull-request-reviewer[bot]'], /^$/],
+    [['ann'], /Copilot review/],
+  ]) {
+    assert.match(
+      (await w.mcp('mcp__github__create_pull_request', { ...repo, reviewers }, { url })).text,
+      says,
+    );
+  }
   lifecycle(w, 'requireCopilotReview: false');
   assert.equal((await w.after('gh pr create -f', url)).out, '');
 });
@@ -145,6 +154,19 @@ scenario('a move with no recent comment draws a reminder', async (w, github) => 
   const item = github.put(
     issue(1, { state: 'CLOSED', comments: [{ createdAt: ago(6) }], projectItems: [card('Done')] }),
   );
+  const setState = (more) =>
+    w.mcp('mcp__github__update_issue_state', {
+      ...repo,
+      issue_number: 1,
+      state: 'closed',
+      ...more,
+    });
+  const setField = (field, result) =>
+    w.mcp(
+      'mcp__github__projects_write',
+      { method: 'update_project_item', item_id: 5, updated_field: field },
+      { id: 5, node_id: 'CARD', ...result },
+    );
   const moves = [
     () => w.after('gh issue close 1 -R acme/app'),
     () => w.after('gh issue reopen 1 -R acme/app'),
@@ -160,8 +182,26 @@ scenario('a move with no recent comment draws a reminder', async (w, github) => 
         'gh project item-edit --id CARD --field-id FIELD --project-id BOARD --single-select-option-id x',
       ),
     () => w.mcp(`${PLANNING}set_field_value`, { itemId: 'CARD', fieldId: 'FIELD' }),
+    () => setState({}),
+    () => setField({ id: 11, value: 'x' }),
+    () => setField({ id: 12, value: 'x' }, { fields: [{ id: 12, name: 'Status' }] }),
+    () =>
+      w.mcp('mcp__github__projects_write', {
+        method: 'update_project_items',
+        updated_field: { name: 'status', value: 'Done' },
+        items: [{ item_owner: 'acme', item_repo: 'app', issue_number: 1 }],
+      }),
   ];
 
+  item.projectItems[0].project.field.databaseId = 11;
+  for (const other of [
+    setState({ is_suggestion: true }),
+    setField({ id: 12, value: 'x' }),
+    setField({ id: 11, value: null }),
+    setField({ name: 'Priority', value: 'x' }),
+  ]) {
+    assert.equal((await other).out, '');
+  }
   for (const move of moves) assert.match((await move()).text, /acme\/app#1 .* no comment/);
   for (const command of [
     'gh issue close 1 -R acme/app -c why',
