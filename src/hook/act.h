@@ -9,6 +9,7 @@ enum act_kind {
 	ACT_BRANCH,    /* makes a new branch */
 	ACT_NEW_PULL,  /* creates a pull request */
 	ACT_NEW_ISSUE, /* creates an issue */
+	ACT_MAYBE_NEW, /* printed an item's URL, and may have created it */
 	ACT_START,     /* takes up an issue */
 	ACT_CLOSE,
 	ACT_REOPEN,
@@ -21,14 +22,18 @@ enum act_kind {
 	ACT_SESSION,   /* begins, or is resumed, cleared or compacted */
 };
 
+/* How a create prints the URL. */
+enum shown { SHOWN_ALONE, SHOWN_IN_JSON, SHOWN_AMONG_OLD };
+
 struct act {
 	enum act_kind kind;
 	struct ref ref;                /* the number is 0 until known; the owner may be "" */
 	const struct context *context; /* of a gh command, else NULL */
 	const char *card, *field;      /* ids, for ACT_SET_FIELD */
 	const char *symptom, *program; /* for ACT_FAILURE */
-	bool existed;                  /* what was to be created was there already */
-	bool doubtful;                 /* it may not have run, or have failed */
+	enum shown shown;
+	bool existed;  /* what was to be created was there already */
+	bool doubtful; /* it may not have run, or have failed */
 	bool recorded;
 	int error; /* that kept it from being recorded */
 	struct act *next;
@@ -37,7 +42,8 @@ struct act {
 struct acts {
 	struct arena *arena;
 	struct act *first, **tail;
-	const struct invocation *script; /* of a Bash call that is understood */
+	const struct invocation *script; /* of a Bash call */
+	bool understood;                 /* the command line */
 	bool done;                       /* the tool has run */
 	bool asks_copilot;               /* for a review */
 };

@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define ALREADY "already exists"
+#define STACKED "Created PR #"
 
 struct search {
 	const struct acts *acts;
@@ -62,23 +63,38 @@ was_named(const struct search *s, const struct ref *ref)
 	return i < s->named.count;
 }
 
-/* gh prints a new item's URL on a line of its own. */
-static void
-list_urls(struct refs *urls, const struct search *s, bool alone)
+static bool
+follows(const char *output, const char *at, const char *text)
+{
+	size_t len = strlen(text);
+
+	return (size_t)(at - output) >= len && memcmp(at - len, text, len) == 0;
+}
+
+/* gh prints a new item's URL on a line of its own, and the API gives it a member of its own. */
+static bool
+stands_alone(const struct search *s, const char *at, const char *rest)
 {
 	const char *output = s->e->output;
 
+	if (s->first->shown == SHOWN_IN_JSON &&
+	    (follows(output, at, "url\":\"") || follows(output, at, "url\": \"")))
+		return true;
+	return (at == output || strchr("\r\n", at[-1])) && strchr("\r\n", rest[strspn(rest, " ")]);
+}
+
+static void
+list_urls(struct refs *urls, const struct search *s, bool alone)
+{
 	urls->count = 0;
-	for (const char *at = output;
+	for (const char *at = s->e->output;
 	     (at = strstr(at, "https://")) != NULL && urls->count < LIMIT_ITEMS; at++) {
 		struct ref ref;
 		const char *rest = ref_parse_url(&ref, at);
 
 		if (rest == NULL || ref.kind != s->first->ref.kind || *rest == '#' || *rest == '/')
 			continue;
-		if (!alone ||
-		    ((at == output || strchr("\r\n", at[-1])) &&
-			strchr("\r\n", rest[strspn(rest, " ")])))
+		if (!alone || stands_alone(s, at, rest))
 			refs_add(urls, &ref);
 	}
 	refs_drop_repeats(urls);
@@ -144,7 +160,10 @@ list_created(struct refs *urls, const struct acts *acts, const struct event *e, 
 		if (act->kind != kind)
 			continue;
 		s.first = s.first ? s.first : act;
-		s.creates += act->context != NULL && act->context->loops > 0 ? LIMIT_ITEMS : 1;
+		s.creates += act->shown == SHOWN_AMONG_OLD ||
+			(act->context && act->context->loops > 0) ?
+		    LIMIT_ITEMS :
+		    1;
 	}
 	if (s.first != NULL)
 		list_printed(urls, &s);
@@ -155,17 +174,37 @@ list_created(struct refs *urls, const struct acts *acts, const struct event *e, 
 	free(s.named.at);
 }
 
+/* With no terminal, gh stack gives numbers alone, and none where it had nothing to create. */
+static void
+match_stack(struct acts *acts, struct act *submit, const char *output)
+{
+	submit->doubtful = *output != '\0';
+	for (size_t count = 0; count < LIMIT_ITEMS && (output = strstr(output, STACKED)) != NULL;
+	     count++) {
+		struct act *act = acts_add(acts, ACT_NEW_PULL);
+
+		output += strlen(STACKED);
+		act->context = submit->context;
+		ref_set_number(&act->ref, strtoll(output, NULL, 10));
+	}
+}
+
 void
 acts_match_created(struct acts *acts, const struct event *e, enum act_kind kind)
 {
 	struct refs urls = { 0 };
 	struct act *act = acts->first;
 
+	while (act != NULL && act->kind != kind)
+		act = act->next;
 	list_created(&urls, acts, e, kind);
 
-	bool existed = kind == ACT_NEW_PULL && urls.count == 1 &&
-	    strstr(e->output, ALREADY ":") != NULL;
+	bool stack = act != NULL && act->shown == SHOWN_AMONG_OLD;
+	bool existed = stack ||
+	    (kind == ACT_NEW_PULL && urls.count == 1 && strstr(e->output, ALREADY ":") != NULL);
 
+	if (stack && urls.count == 0)
+		match_stack(acts, act, e->output);
 	for (size_t i = 0; i < urls.count; i++, act = act->next) {
 		while (act != NULL && act->kind != kind)
 			act = act->next;

@@ -4,12 +4,6 @@
 
 #include "base/text.h"
 
-/* What these print is someone else's failure. */
-#define READERS "cat tail head less grep egrep rg sed awk jq diff find git gh"
-#define ASIDES \
-	"echo printf set source . true sleep pwd date which mkdir rm cp mv ln touch chmod ls wc " \
-	"sort tee test [ [[ exit"
-
 /* In a sign, a leading "\n" is the start of a line, and a leading "#" is a number above 0. */
 static const struct {
 	const char *symptom, *signs[20];
@@ -71,8 +65,10 @@ acts_of_failure(struct acts *acts, const struct event *e)
 {
 	const struct invocation *call = acts->script;
 
-	while (
-	    call != NULL && (call->context.captured || text_in(call->program, READERS " " ASIDES)))
+	/* What these print is someone else's failure. */
+	while (call != NULL &&
+	    (call->context.captured || script_only_shows(call->program) ||
+		text_in(call->program, "git gh")))
 		call = call->next;
 
 	const char *symptom = call ? symptom_of(e->output) : NULL;

@@ -5,6 +5,7 @@
 #include "hook/act_failure.h"
 #include "hook/act_gh.h"
 #include "hook/act_git.h"
+#include "hook/act_maybe.h"
 #include "hook/act_mcp.h"
 #include "hook/act_started.h"
 
@@ -12,7 +13,7 @@ static void
 of_bash(struct acts *acts, const struct event *e)
 {
 	acts->script = script_read(
-	    acts->arena, json_str(e->input, "command"), e->cwd, e->kind != EVENT_BEFORE);
+	    acts->arena, json_str(e->input, "command"), e->cwd, acts->done, &acts->understood);
 	for (const struct invocation *call = acts->script; call != NULL; call = call->next) {
 		if (text_is(call->program, "git"))
 			acts_of_git(acts, call);
@@ -24,6 +25,7 @@ of_bash(struct acts *acts, const struct event *e)
 	acts_confirm_started(acts, e);
 	acts_match_created(acts, e, ACT_NEW_PULL);
 	acts_match_created(acts, e, ACT_NEW_ISSUE);
+	acts_of_strangers(acts, e);
 	if (e->kind == EVENT_FAILED && !e->interrupted)
 		acts_of_failure(acts, e);
 }

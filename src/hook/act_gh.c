@@ -10,6 +10,7 @@
 #define CREATE_VALUED \
 	REPO " -a --assignee -b --body -F --body-file -l --label -m --milestone -p --project -T " \
 	     "--template -t --title --recover --attach"
+#define API_BODY "-f --raw-field -F --field --input"
 
 struct gh_call {
 	struct acts *acts;
@@ -66,6 +67,43 @@ static void
 issue_create(const struct gh_call *c)
 {
 	add(c, ACT_NEW_ISSUE);
+}
+
+/* It may create any number, or only bring those that exist up to date. */
+static void
+stack_submit(const struct gh_call *c)
+{
+	if (c->acts->done)
+		add(c, ACT_NEW_PULL)->shown = SHOWN_AMONG_OLD;
+}
+
+static bool
+calls_mutation(const struct args *args, const char *name)
+{
+	for (const struct flag *flag = args->flags; flag != NULL; flag = flag->next) {
+		const char *at = text_after(flag->value, "query=") ? strstr(flag->value, name) :
+								     NULL;
+
+		if (at != NULL && at[strlen(name) + strspn(at + strlen(name), " \n")] == '(')
+			return true;
+	}
+	return false;
+}
+
+static void
+api(const struct gh_call *c)
+{
+	const char *path = args_operand(&c->args, 1), *method = args_get(&c->args, "-X --method");
+	bool posts = method ? strcasecmp(method, "POST") == 0 :
+			      args_get(&c->args, API_BODY) != NULL;
+
+	if (!posts)
+		return;
+	if (text_ends(path, "/pulls") || calls_mutation(&c->args, "createPullRequest") ||
+	    calls_mutation(&c->args, "revertPullRequest"))
+		add(c, ACT_NEW_PULL)->shown = SHOWN_IN_JSON;
+	if (text_ends(path, "/issues") || calls_mutation(&c->args, "createIssue"))
+		add(c, ACT_NEW_ISSUE)->shown = SHOWN_IN_JSON;
 }
 
 static void
@@ -131,7 +169,13 @@ static const struct {
 	    "", note_reviewers },
 	{ "pr", "update-branch", REPO, "", pushed },
 	{ "pr", "checkout co", REPO " -b --branch --worktree", "", switched },
-	{ "stack", "submit push sync", REPO, "", pushed },
+	{ "pr", "revert", REPO " -b --body -F --body-file -t --title", "", pull_create },
+	{ "stack", "submit", REPO, "", stack_submit },
+	{ "stack", "push sync", REPO, "", pushed },
+	{ "api", NULL,
+	    API_BODY
+	    " --cache -H --header --hostname -q --jq -X --method -p --preview -t --template",
+	    "", api },
 	{ "issue", "create new", CREATE_VALUED " --type --parent --blocked-by --blocking",
 	    "-w --web", issue_create },
 	{ "issue", "develop", REPO " -b --base -n --name --branch-repo --worktree", "-l --list",
@@ -160,7 +204,7 @@ acts_of_gh(struct acts *acts, const struct invocation *call)
 
 	for (size_t i = 0; i < COUNT(commands); i++) {
 		if (!text_is(args_operand(&head, 0), commands[i].noun) ||
-		    !text_in(args_operand(&head, 1), commands[i].verbs))
+		    (commands[i].verbs && !text_in(args_operand(&head, 1), commands[i].verbs)))
 			continue;
 
 		struct gh_call c = { acts, &call->context,

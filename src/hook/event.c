@@ -72,3 +72,23 @@ event_decode(struct event *e, struct arena *arena, char *text, size_t len)
 					      gather_output(arena, e->response);
 	return NULL;
 }
+
+/* Each host puts the result after the members that say what was run. */
+bool
+event_drop_result(struct buf *text)
+{
+	static const char *const keys[] = {
+		"\"tool_response\":", "\"tool_result\":", "\"error\":"
+	};
+
+	for (size_t i = 0; i < COUNT(keys); i++) {
+		const char *at = strstr(buf_str(text), keys[i]);
+
+		if (at != NULL) {
+			buf_truncate(text, (size_t)(at - text->data));
+			buf_puts(text, "\"is_interrupt\":true}"); /* as its end is not known */
+			return true;
+		}
+	}
+	return false;
+}

@@ -27,6 +27,8 @@ read_event(struct event *e, struct arena *arena)
 		why = event_decode(e, arena, text.data, text.len);
 	if (why != NULL)
 		log_warn("the event on stdin is %s", why);
+	if (why != NULL && text.len > LIMIT_VALUES && event_drop_result(&text))
+		why = event_decode(e, arena, text.data, text.len);
 	buf_free(&text);
 	return why == NULL;
 }

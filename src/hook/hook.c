@@ -18,6 +18,14 @@ hosts_of(struct hook *h)
 }
 
 bool
+hook_has_host(struct hook *h, const char *host)
+{
+	char spelt[HOSTNAME_SIZE];
+
+	return hostname_find(spelt, host, hosts_of(h)->configured);
+}
+
+bool
 hook_locate(struct hook *h, struct act *act)
 {
 	const struct context *gh = act->context;

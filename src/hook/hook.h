@@ -25,6 +25,8 @@ struct hook {
 	bool asks;
 };
 
+/* Whether it is one of the hosts that the user has configured. */
+bool hook_has_host(struct hook *h, const char *host);
 /* Gives an act the repository and host that gh would. False where they cannot be known. */
 bool hook_locate(struct hook *h, struct act *act);
 

@@ -17,9 +17,12 @@ record_is_used(const struct hook *h, enum act_kind kind)
 static void
 record(struct hook *h, struct act *act)
 {
-	if (act->kind == ACT_START ? act->doubtful || !hook_locate(h, act) :
-				     act->existed && watch_is_untracked(&h->session, &act->ref))
+	if (act->doubtful || (act->existed && watch_is_untracked(&h->session, &act->ref)))
 		return;
+	if (!hook_locate(h, act)) {
+		act->ref.number = 0;
+		return;
+	}
 	act->recorded = act->kind == ACT_START ? watch_set_active(&h->session, &act->ref) :
 						 watch_add(&h->session, &act->ref);
 	act->error = act->recorded ? 0 : errno;
@@ -30,12 +33,12 @@ record_acts(struct hook *h)
 {
 	bool stirred = false, pushed = false;
 
-	if (h->event->kind == EVENT_BEFORE)
+	if (!h->acts.done)
 		return;
 	for (struct act *act = h->acts.first; act != NULL; act = act->next) {
 		if (act->ref.number != 0 && record_is_used(h, act->kind))
 			record(h, act);
-		pushed |= act->kind == ACT_PUSH || act->kind == ACT_NEW_PULL;
+		pushed |= act->kind == ACT_PUSH || act->ref.kind == REF_PR;
 		stirred |= act->kind == ACT_SWITCH || act->recorded;
 	}
 	if (h->config.packs.monitors && (stirred || pushed))

@@ -34,6 +34,7 @@ static const struct rule {
 	{ PROMPT,        BEFORE,     ON(ACT_PLAN),      NULL,             planning_prompt },
 	{ PULL_RECORDS,  AFTER_TOOL, ON(ACT_NEW_PULL),  NULL,             track_hint },
 	{ ISSUE_RECORDS, AFTER_TOOL, ON(ACT_NEW_ISSUE), NULL,             track_hint },
+	{ ALWAYS,        EITHER_END, ON(ACT_MAYBE_NEW), NULL,             maybe_hint },
 	{ ALWAYS,        EITHER_END, RECORDED,          NULL,             record_failed },
 	{ FLIP,          EITHER_END, ON(ACT_START),     flip_want,        flip },
 	{ FLIP,          AFTER_TOOL, ON(ACT_EDIT),      flip_want,        flip },

@@ -14,6 +14,7 @@ void planning_prompt(struct hook *h, const struct act *act);
 
 /* notices.c: what is watched, and what is not. */
 void track_hint(struct hook *h, const struct act *act);
+void maybe_hint(struct hook *h, const struct act *act);
 void record_failed(struct hook *h, const struct act *act);
 
 /* reminders.c: after a tool has run. */

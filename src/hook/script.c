@@ -39,6 +39,15 @@ static const struct {
 
 static void read_text(struct reader *r, const char *text, struct context context);
 
+bool
+script_only_shows(const char *program)
+{
+	return text_in(program,
+	    "cat tail head less grep egrep rg sed awk jq diff find echo printf set source . true "
+	    "sleep pwd date which mkdir rm cp mv ln touch chmod ls wc sort tee test [ [[ exit "
+	    "bat cut tr uniq man tldr type command");
+}
+
 static bool
 assign(struct context *c, const char *word)
 {
@@ -57,6 +66,21 @@ base_name(const char *path)
 	const char *slash = strrchr(path, '/');
 
 	return slash ? slash + 1 : path;
+}
+
+/* Any other program that is given a gh command is taken to run it, in a folder of its choice. */
+static const char **
+find_gh(const char **words, struct context *c)
+{
+	if (script_only_shows(base_name(*words)) || text_in(base_name(*words), "gh git for select"))
+		return NULL;
+	for (words++; *words != NULL && words[1] != NULL; words++) {
+		if (text_is(base_name(*words), "gh") && text_in(words[1], "pr issue api stack")) {
+			c->folder = NULL;
+			return words;
+		}
+	}
+	return NULL;
 }
 
 /* Returns the words of the command that a wrapper runs, or NULL where this is no wrapper. */
@@ -147,7 +171,8 @@ run(struct reader *r, const struct shell_step *step, struct context *shell)
 		r->deciding = r->tail;
 	own.branches += step->joint == JOINT_OR;
 	for (const char **inner; *words != NULL; words = inner) {
-		if ((inner = assign(&own, *words) ? words + 1 : unwrap(words, &own)) == NULL)
+		inner = assign(&own, *words) ? words + 1 : unwrap(words, &own);
+		if (inner == NULL && (inner = find_gh(words, &own)) == NULL)
 			break;
 	}
 	if (*words == NULL || text_in(*words, "for select"))
@@ -206,7 +231,8 @@ read_text(struct reader *r, const char *text, struct context context)
 }
 
 const struct invocation *
-script_read(struct arena *arena, const char *text, const char *folder, bool ended_there)
+script_read(
+    struct arena *arena, const char *text, const char *folder, bool ended_there, bool *understood)
 {
 	struct invocation *first = NULL;
 	struct reader r = { arena, &first, &first, &first, LIMIT_WORDS, .depth = -1,
@@ -217,5 +243,6 @@ script_read(struct arena *arena, const char *text, const char *folder, bool ende
 		log_warn("the command is past the limit of 20,000 words, and is not read");
 	for (struct invocation *call = *r.deciding; call != NULL; call = call->next)
 		call->context.decisive = true;
+	*understood = !r.failed;
 	return r.failed ? NULL : first;
 }

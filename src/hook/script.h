@@ -24,4 +24,7 @@ struct invocation {
  * ended_there, the folder may be the one that the line has left the shell in.
  */
 const struct invocation *script_read(
-    struct arena *arena, const char *text, const char *folder, bool ended_there);
+    struct arena *arena, const char *text, const char *folder, bool ended_there, bool *understood);
+
+/* Whether it is one of the programs that show files and text, or do a script's chores. */
+bool script_only_shows(const char *program);

@@ -137,6 +137,102 @@ scenario('a create that shows no URL draws a reminder with our full path', async
   assert.equal((await w.mcp('mcp__tracker__create_issue', { team: 'x' }, { id: 'ENG-1' })).out, '');
 });
 
+scenario(
+  'what gh creates by other commands, or behind a wrapper, is recorded',
+  async (w, github) => {
+    const [pr, bug] = [(n) => github.url(pull(n)), (n) => github.url(issue(n))];
+    const reply = (url, space) =>
+      JSON.stringify({ body: `after ${pr(90)} and ${bug(90)}`, html_url: url }, null, space);
+    const mutation = 'query=mutation { createPullRequest (input: {}) { pullRequest { url } } }';
+
+    w.repo();
+    for (const [command, output] of [
+      ['gh pr revert 90 -t undo', pr(1)],
+      ['gh api repos/acme/app/pulls -f title=x -f head=y', reply(pr(2))],
+      ['gh api -X post "/repos/$R/pulls" --input pr.json --jq .html_url', pr(3)],
+      [`gh api graphql -f '${mutation}'`, JSON.stringify({ pullRequest: { url: pr(4) } })],
+      ['op run --env-file .env -- gh pr create -f', pr(5)],
+      ['env -C .. gh pr create -f', pr(6)],
+      ['gh stack submit --auto', `PR #6 (${pr(6)}) is up to date\nCreated PR #7 (${pr(7)})`],
+      ['gh stack submit --auto', '✓ Created PR #8 for a\n✓ Created PR #9 for b'],
+      ['gh stack submit', 'PR #9 for b is up to date'],
+      ["gh api 'repos/{owner}/{repo}/issues' -F title=x", reply(bug(10), 2)],
+      ['gh api repos/acme/app/pulls', reply(pr(91))],
+      ['gh api -X GET repos/acme/app/issues -f state=open', reply(bug(91))],
+      ['gh api repos/acme/app/issues/91/comments -f body=x', reply(`${bug(91)}#issuecomment-1`)],
+      ['man gh pr create', pr(92)],
+    ]) {
+      assert.equal((await w.after(command, output)).out, '', command);
+    }
+    assert.deepEqual([w.listed('prs'), w.listed('issues')], [[1, 2, 3, 4, 5, 6, 7, 8, 9], [10]]);
+  },
+);
+
+scenario(
+  'an unknown command that may have created draws one reminder, which runs',
+  async (w, github) => {
+    const pr = (n) => github.url(pull(n));
+    const cases = [
+      ['gs branch submit --fill', `INF #1: ${pr(1)} is ready`],
+      ['./scripts/open-pr.sh', `see ${pr(2)} now`],
+      ['git town propose', `see ${pr(3)} now`],
+      ['python3 tools/go.py', `working\n${pr(4)}\n`],
+      ['make it', `Opened ${pr(5)}\ndone`],
+      ['f() { gh pr create; }; f', pr(6)],
+      ['curl -d @pr.json "$API/repos/acme/app/pulls"', `{"html_url":"${pr(7)}"}`],
+      ['gh api graphql -F query=@m', `{"data":{"createPullRequest":{"url":"${pr(8)}"}}}`],
+      ['gh my-alias', github.url(issue(9))],
+    ];
+
+    for (const [command, output] of cases) {
+      const { text } = await w.after(command, output);
+
+      assert.match(text, /^gdlc: If that command created acme\/app#\d,[^\n]*$/, command);
+      assert.equal((await w.after(command, output)).out, '', command);
+      await w.spawn('/bin/sh', ['-c', text.match(/running: (.*)/)[1]]).done;
+    }
+    assert.deepEqual(
+      [w.listed('prs'), w.listed('issues'), active(w)],
+      [[1, 2, 3, 4, 5, 6, 7, 8], [9], null],
+    );
+  },
+);
+
+scenario(
+  'reading, a mention in passing and what is decided draw no reminder',
+  async (w, github) => {
+    const url = github.url(pull(1));
+
+    await w.after('gh pr create -f', github.url(pull(2)));
+    await w.spawn('gdlc-hook', ['untrack', 'acme/app#3']).done;
+    for (const [command, output = `Created ${url}\n${url}`] of [
+      ['gh pr list --json url | jq -r .[].url'],
+      ['cat NOTES.md'],
+      ['git log -3 new-pr'],
+      ['git diff new-pr'],
+      ['git pull'],
+      ['gt log short'],
+      ['hub pr list'],
+      ['npm test'],
+      ['curl -s https://example.test/repos/acme/app/pulls'],
+      [`./ship.sh ${url}`],
+      ['cargo build', `warning: deprecated, see ${url}\nFinished`],
+      ['gt submit', [2, 3].map((n) => github.url(pull(n))).join('\n')],
+      ['gt submit', 'https://unknown.example/acme/app/pull/1'],
+      ['./pr.sh', Array.from({ length: 30 }, (_, i) => github.url(pull(i + 1))).join('\n')],
+    ]) {
+      assert.equal((await w.after(command, output)).out, '', command);
+    }
+  },
+);
+
+scenario('a create in an event that is too large to read draws the reminder', async (w) => {
+  const huge = 'x'.repeat(17 << 20);
+
+  assert.match((await w.after('make && gh pr create -f', huge)).text, /gdlc-hook track URL/);
+  assert.equal((await w.after('make', huge)).out, '');
+});
+
 scenario('created issues are recorded', async (w, github) => {
   await w.after(
     'gh issue create -t x -b y',

@@ -7,8 +7,13 @@
 static const char *
 acts_in(const char *command)
 {
-	static const char *const names[] = { "branch", "pr", "issue", "start", "close", "reopen",
-		"field" };
+	static const char *const names[] = { [ACT_BRANCH] = "branch",
+		[ACT_NEW_PULL] = "pr",
+		[ACT_NEW_ISSUE] = "issue",
+		[ACT_START] = "start",
+		[ACT_CLOSE] = "close",
+		[ACT_REOPEN] = "reopen",
+		[ACT_SET_FIELD] = "field" };
 	cJSON *input = facts("{'command':''}");
 	struct buf out = { 0 };
 	struct acts acts;
@@ -60,7 +65,9 @@ TEST(a_create_is_found_wherever_it_runs)
 	    "gh pr create -b \"$(cat <<EOF\nx\nEOF)\"",
 	    "cat <<-A <<B\n\tgit branch a\n\tA\ngit branch b\nB\ngh pr create -F - <<<x",
 	    "gh pr create -F <(echo x) # gh issue create", "ls\r\ngh pr create\r\n",
-	    "for b in a b; do gh pr create; done");
+	    "for b in a b; do gh pr create; done", "gh pr revert 1",
+	    "gh api -XPOST repos/o/r/pulls");
+	EXPECT("pr in ?", "mise exec -- gh pr create", "ssh box /bin/gh pr create");
 }
 
 TEST(a_mention_or_a_puzzle_is_silent)
