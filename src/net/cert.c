@@ -4,97 +4,46 @@
 
 #include "base/mem.h"
 #include "base/text.h"
-
-enum { TAG_INTEGER = 0x02, TAG_SEQUENCE = 0x30, TAG_VERSION = 0xa0 };
+#include "net/names.h"
 
 #define FIND(span, literal) \
 	((const unsigned char *)memmem((span).at, (span).len, literal, sizeof(literal) - 1))
 
-static void
-skip(struct span *s, size_t len)
-{
-	s->at += len;
-	s->len -= len;
-}
-
-/* Takes an element with the given tag off the front of rest, whole and without its header. */
-static bool
-take(struct span *rest, unsigned char tag, struct span *whole, struct span *inside)
-{
-	if (rest->len < 2 || rest->at[0] != tag)
-		return false;
-
-	size_t len = rest->at[1], header = 2;
-
-	if (len >= 0x80) {
-		header += len - 0x80;
-		if (header > 5 || header > rest->len)
-			return false;
-		len = 0;
-		for (size_t i = 2; i < header; i++)
-			len = len << 8 | rest->at[i];
-	}
-	if (len > rest->len - header)
-		return false;
-	*whole = (struct span){ rest->at, header + len };
-	*inside = (struct span){ rest->at + header, len };
-	skip(rest, header + len);
-	return true;
-}
-
 bool
 cert_take(struct span *rest, struct cert *cert)
 {
-	struct span body, fields, unused;
+	struct span body, fields, extensions, unused;
 
-	if (!take(rest, TAG_SEQUENCE, &cert->whole, &body) ||
-	    !take(&body, TAG_SEQUENCE, &unused, &fields))
+	*cert = (struct cert){ 0 };
+	if (!der_take_whole(rest, DER_SEQUENCE, &cert->whole) ||
+	    !der_only(cert->whole, DER_SEQUENCE, &body) ||
+	    !der_take(&body, DER_SEQUENCE, &fields) ||
+	    !der_take(&body, DER_SEQUENCE, &cert->outer_algorithm))
 		return false;
-	take(&fields, TAG_VERSION, &unused, &unused); /* optional */
-	return take(&fields, TAG_INTEGER, &unused, &unused) &&
-	    take(&fields, TAG_SEQUENCE, &cert->algorithm, &unused) &&
-	    take(&fields, TAG_SEQUENCE, &cert->issuer, &unused) &&
-	    take(&fields, TAG_SEQUENCE, &unused, &unused) &&
-	    take(&fields, TAG_SEQUENCE, &cert->subject, &unused);
-}
-
-/* BearSSL's PEM decoder takes ten times as long over a system's bundle. */
-bool
-cert_from_pem(struct span *text, struct buf *der)
-{
-	static const char begin[] = "-----BEGIN CERTIFICATE-----";
-	static unsigned char value[256]; /* of a base64 digit, plus one */
-	const unsigned char *start = FIND(*text, begin);
-
-	for (unsigned char i = 0; value['/'] == 0; i++)
-		value[(unsigned char)(TEXT_ALNUM "+/")[i]] = i + 1;
-	if (start == NULL)
+	der_take(&fields, DER_GROUP + 0, &unused); /* the version */
+	if (!der_take(&fields, DER_INTEGER, &cert->serial) ||
+	    !der_take(&fields, DER_SEQUENCE, &cert->algorithm) ||
+	    !der_take_whole(&fields, DER_SEQUENCE, &cert->issuer) ||
+	    !der_take(&fields, DER_SEQUENCE, &unused) || /* the dates */
+	    !der_take_whole(&fields, DER_SEQUENCE, &cert->subject) ||
+	    !der_take(&fields, DER_SEQUENCE, &unused)) /* the key */
 		return false;
-	skip(text, (size_t)(start - text->at) + sizeof(begin) - 1);
-
-	const unsigned char *end = memchr(text->at, '-', text->len);
-	size_t len = end ? (size_t)(end - text->at) : text->len, filled = 0;
-	char *out = buf_reserve(der, len);
-
-	for (unsigned i = 0, bits = 0, held = 0; i < len; i++) {
-		if (value[text->at[i]] == 0)
-			continue;
-		bits = bits << 6 | (value[text->at[i]] - 1U);
-		held += 6;
-		if (held >= 8) {
-			held -= 8;
-			out[filled++] = (char)(bits >> held);
-		}
-	}
-	buf_commit(der, filled);
-	skip(text, len);
-	return true;
+	der_take(&fields, DER_VALUE + 1, &unused); /* the unique identifiers */
+	der_take(&fields, DER_VALUE + 2, &unused);
+	if (der_take(&fields, DER_GROUP + 3, &extensions) &&
+	    !der_only(extensions, DER_SEQUENCE, &cert->extensions))
+		return false;
+	return fields.len == 0;
 }
 
 bool
-cert_same(struct span a, struct span b)
+cert_well_formed(const struct cert *cert)
 {
-	return a.len == b.len && memcmp(a.at, b.at, a.len) == 0;
+	struct span parameters = cert->algorithm, oid;
+
+	return der_valid(DER_SEQUENCE, cert->whole) && der_take(&parameters, DER_OID, &oid) &&
+	    der_count(parameters) <= 1 && span_same(cert->algorithm, cert->outer_algorithm) &&
+	    names_valid_directory(cert->issuer) && names_valid_directory(cert->subject);
 }
 
 const char *
@@ -113,12 +62,12 @@ void
 cert_add_issuer(struct buf *out, const struct cert *cert)
 {
 	static const char common_name[] = "\x06\x03\x55\x04\x03";
-	struct span rest = cert->issuer, whole, text;
+	struct span rest = cert->issuer, text;
 	const unsigned char *found = FIND(rest, common_name);
 	char name[200] = "";
 
-	skip(&rest, found ? (size_t)(found - rest.at) + sizeof(common_name) - 1 : rest.len);
-	if (rest.len > 0 && take(&rest, rest.at[0], &whole, &text))
+	span_skip(&rest, found ? (size_t)(found - rest.at) + sizeof(common_name) - 1 : rest.len);
+	if (der_next(&rest, &text) != 0)
 		text_copy(
 		    name, sizeof(name), (const char *)text.at, MIN(text.len, sizeof(name) - 1));
 	text_add_name(out, name);

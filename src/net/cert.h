@@ -1,28 +1,21 @@
-/* The little of X.509 that putting a chain in order needs. Nothing is verified here. */
+/* The fields of a certificate. Nothing is verified here. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "net/der.h"
 
-#include "base/buf.h"
+enum { CERT_CHAIN_MAX = 16 };
 
-struct span {
-	const unsigned char *at;
-	size_t len;
-};
-
-/* The spans point into the bytes that were parsed. */
 struct cert {
-	struct span whole, algorithm, issuer, subject;
+	struct span whole, issuer, subject;        /* with their headers */
+	struct span serial, algorithm, extensions; /* without */
+	struct span outer_algorithm;
 };
 
-/* Takes one DER certificate off the front of rest. */
+/* Takes one certificate off the front of rest. */
 bool cert_take(struct span *rest, struct cert *cert);
 
-/* Appends, as DER, the next certificate of a PEM text, and steps past it. False at the end. */
-bool cert_from_pem(struct span *text, struct buf *der);
-
-bool cert_same(struct span a, struct span b);
+/* The strict check, for a certificate that is to be relied on. It leaves out the extensions. */
+bool cert_well_formed(const struct cert *cert);
 
 /* "SHA-1", "MD5" or "RSA-PSS" where the certificate is signed so, else NULL. */
 const char *cert_refused_signature(const struct cert *cert);

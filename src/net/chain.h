@@ -1,6 +1,6 @@
 /*
- * Stands between BearSSL's TLS engine and its verifier. It collects the server's certificates and
- * offers the verifier each ordered path through them. Only the verifier can accept one.
+ * Stands in the place of BearSSL's verifier. It collects the server's certificates, which may come
+ * in any order, and offers net/path.h each path from them to the trust store.
  */
 #pragma once
 
@@ -10,8 +10,11 @@
 
 const br_x509_class **chain_verifier(void);
 
-/* Adds why the last chain was refused, given the engine's BR_ERR_X509 code. */
-void chain_explain(struct buf *out, int error);
+/* The next chain is checked against the trust store as it is then. */
+void chain_forget(void);
+
+/* Adds why the last chain was refused. */
+void chain_explain(struct buf *out);
 
 /* Where the roots came from; "" before the first chain. */
 const char *chain_sources(void);

@@ -80,7 +80,7 @@ static enum fault
 explain(struct buf *why, int error)
 {
 	if (error > BR_ERR_X509_OK && error <= BR_ERR_X509_NOT_TRUSTED) {
-		chain_explain(why, error);
+		chain_explain(why);
 		return FAULT_CERTIFICATE;
 	}
 	switch (error) {

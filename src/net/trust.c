@@ -2,62 +2,84 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "ipc/ask.h"
+#include "net/pem.h"
 
-enum { KEPT_MAX = 64 * 1024 };
+#define STORE_MAX (16 * MIB)
+#define KEPT_MAX (64 * KIB)
 
 /* From Mozilla's list, by vendor/roots.awk. */
 extern const unsigned char mozilla_roots[];
 extern const unsigned long mozilla_roots_len;
 
-/* Returns how many certificates there were. */
+/* Returns how many were passed over. */
 static size_t
-keep_issuers(struct buf *kept, struct span der, const struct cert *chain, size_t count)
+add_file(struct buf *store, struct span text)
 {
-	struct cert root;
-	size_t seen = 0;
+	struct buf decoded = { 0 };
+	size_t passed_over = 0;
 
-	for (; cert_take(&der, &root); seen++) {
-		bool wanted = cert_same(root.whole, chain[0].whole);
+	for (enum pem_result result; (result = pem_next(&text, &decoded)) != PEM_END;) {
+		struct span der = span_of(&decoded);
+		struct cert cert;
 
-		for (size_t i = 0; i < count; i++)
-			wanted |= cert_same(root.subject, chain[i].issuer);
-		if (wanted && kept->len < KEPT_MAX &&
-		    memmem(buf_str(kept), kept->len, root.whole.at, root.whole.len) == NULL)
-			buf_add(kept, root.whole.at, root.whole.len);
+		if (result == PEM_PASSED_OVER || !cert_take(&der, &cert))
+			passed_over++;
+		else if (store->len < STORE_MAX)
+			buf_add(store, cert.whole.at, cert.whole.len);
 	}
-	return seen;
+	buf_free(&decoded);
+	return passed_over;
+}
+
+/* Keeps what the store has under that name, and the issuers of those in turn. */
+static void
+keep(struct buf *kept, struct span store, struct span name)
+{
+	struct cert cert;
+
+	for (struct span rest = store; kept->len < KEPT_MAX && cert_take(&rest, &cert);) {
+		if (!span_same(cert.subject, name) ||
+		    memmem(buf_str(kept), kept->len, cert.whole.at, cert.whole.len) != NULL)
+			continue;
+		buf_add(kept, cert.whole.at, cert.whole.len);
+		if (!span_same(cert.issuer, name))
+			keep(kept, store, cert.issuer);
+	}
 }
 
 void
-trust_load(struct trust *trust, const struct cert *chain, size_t count)
+trust_load(struct trust *trust, struct span chain)
 {
 	struct frame f = { 0 };
-	struct buf der = { 0 };
-	size_t seen = 0;
+	struct buf store = { 0 }, *words = &trust->sources;
+	struct span text;
+	struct cert cert;
+	size_t passed_over = 0;
 
-	buf_free(&trust->roots);
-	buf_free(&trust->sources);
+	buf_free(&trust->kept);
+	buf_free(words);
 	for (ask(MSG_NEED_ROOTS, &f); f.type == MSG_ROOTS; ask_recv(&f)) {
-		struct span text;
-
 		text.at = (const unsigned char *)frame_bytes(&f, &text.len);
-		for (; cert_from_pem(&text, &der); buf_truncate(&der, 0))
-			seen += keep_issuers(&trust->roots,
-			    (struct span){ (const unsigned char *)der.data, der.len }, chain,
-			    count);
+		passed_over += add_file(&store, text);
 	}
 	if (frame_int(&f) == 0) {
-		seen += keep_issuers(
-		    &trust->roots, (struct span){ mozilla_roots, mozilla_roots_len }, chain, count);
-		buf_puts(
-		    &trust->sources, "Mozilla's roots, built in, as this machine has no store");
+		buf_add(&store, mozilla_roots, mozilla_roots_len);
+		buf_puts(words, "Mozilla's roots, built in, as this machine has no store");
 	}
+	for (int i = 0; i < CERT_CHAIN_MAX && cert_take(&chain, &cert); i++)
+		keep(&trust->kept, span_of(&store), cert.issuer);
 
 	const char *files = frame_str(&f);
 
-	buf_separate(&trust->sources, *files ? ", " : "");
-	buf_printf(&trust->sources, "%s (%zu PEM certificates)", files, seen);
-	buf_free(&der);
+	buf_separate(words, *files ? ", " : "");
+	buf_printf(words, "%s (%zu PEM certificates)", files, der_count(span_of(&store)));
+	if (passed_over > 0)
+		buf_printf(
+		    words, " [%zu not used: commented out, indented or damaged]", passed_over);
+	if (store.len >= STORE_MAX)
+		buf_puts(words, " [the rest is past the limit of 16 MiB]");
+	buf_free(&store);
 	frame_free(&f);
 }

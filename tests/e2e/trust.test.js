@@ -47,9 +47,20 @@ const servers = [
     /RSA-PSS/,
   ],
   [
-    'a critical key usage',
+    'a critical serverAuth',
     () => under(root, { extensions: ['extendedKeyUsage=critical,serverAuth'] }),
+  ],
+  [
+    'an unknown critical extension',
+    () => under(root, { extensions: ['1.2.3.4=critical,ASN1:NULL'] }),
     /critical extension/,
+  ],
+  [
+    'critical name constraints that it keeps',
+    () =>
+      twoDeep('leaf lower upper', {
+        extensions: ['nameConstraints=critical,permitted;DNS:localhost'],
+      }),
   ],
   [
     'an issuer that is no CA',
@@ -142,19 +153,22 @@ scenario("an inspecting proxy's CA is taken from each variable", async (w, githu
   );
 });
 
-scenario('a certificate that changes under a running monitor is verified afresh', async (w, github) => {
-  const forged = new X509Certificate(leaf.pem).raw;
+scenario(
+  'a certificate that changes under a running monitor is verified afresh',
+  async (w, github) => {
+    const forged = new X509Certificate(leaf.pem).raw;
 
-  github.keepAlive = false;
-  w.watch(pull(1, { isDraft: true }));
+    github.keepAlive = false;
+    w.watch(pull(1, { isDraft: true }));
 
-  const monitor = w.loop();
-  await until(() => github.requests.length > 1);
-  forged.write('h', forged.indexOf('github.localhost'));
-  github.server.setSecureContext({ cert: new X509Certificate(forged).toString(), key: leaf.key });
-  await until(() => monitor.out);
-  assert.match(monitor.out, /not trusted/);
-});
+    const monitor = w.loop();
+    await until(() => github.requests.length > 1);
+    forged.write('h', forged.indexOf('github.localhost'));
+    github.server.setSecureContext({ cert: new X509Certificate(forged).toString(), key: leaf.key });
+    await until(() => monitor.out);
+    assert.match(monitor.out, /not trusted/);
+  },
+);
 
 scenario('a session is resumed on a new connection', async (w, github) => {
   github.allowResumption();

@@ -20,6 +20,7 @@ export function certificate({
   extensions = [],
   signing = [],
   names = 'DNS:localhost,DNS:github.localhost',
+  commonName = `test ${process.pid} ${serial + 1}`,
 } = {}) {
   const name = path.join(folder, String(++serial));
   const [file, keyFile] = [`${name}.pem`, `${name}.key`];
@@ -27,7 +28,7 @@ export function certificate({
     typeof key === 'number' ? [`rsa:${key}`] : ['ec', '-pkeyopt', `ec_paramgen_curve:${key}`];
   const usage = ca
     ? ['basicConstraints=critical,CA:true', 'keyUsage=keyCertSign']
-    : [`subjectAltName=${names}`];
+    : [names && `subjectAltName=${names}`];
 
   fs.writeFileSync(`${name}.ext`, [...usage, ...extensions].join('\n'));
   openssl(
@@ -41,7 +42,7 @@ export function certificate({
     '-out',
     `${name}.csr`,
     '-subj',
-    `/CN=test ${process.pid} ${serial}`,
+    `/CN=${commonName}`,
   );
   openssl(
     'x509',
