@@ -25,8 +25,17 @@ struct sending {
 	struct child *net;
 	int64_t deadline;
 	struct buf sources;
-	size_t files;
+	bool has_store; /* whether or not it can be read */
 };
+
+/* What cannot be looked at may well be there, and a link that leads nowhere is. */
+static bool
+exists(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) == 0 || errno != ENOENT;
+}
 
 /* Returns 0 or an errno value. */
 static int
@@ -39,7 +48,6 @@ send_file(struct sending *s, int dir, const char *name)
 	if (error == 0 && s->net->pid != 0) {
 		frame_put_bytes(&f, buf_str(&text), text.len);
 		child_send(s->net, MSG_ROOTS, &f, s->deadline);
-		s->files++;
 	}
 	frame_free(&f);
 	buf_free(&text);
@@ -61,9 +69,11 @@ send_folder(struct sending *s, const char *folder)
 {
 	DIR *entries = opendir(folder);
 
+	s->has_store |= entries == NULL;
 	if (entries == NULL)
 		return errno;
 	for (const struct dirent *e; (e = readdir(entries)) != NULL;) {
+		s->has_store |= !text_in(e->d_name, ". ..");
 		if (!names_neighbour(dirfd(entries), e->d_name))
 			send_file(s, dirfd(entries), e->d_name);
 	}
@@ -71,14 +81,11 @@ send_folder(struct sending *s, const char *folder)
 	return 0;
 }
 
-/* A default that is absent goes unmentioned; a setting that fails does not. */
 static void
 note(struct sending *s, const char *variable, const char *path, int error)
 {
-	if (error == ENOENT && variable == NULL)
-		return;
 	buf_separate(&s->sources, ", ");
-	buf_printf(&s->sources, "%s%s%.200s", variable ? variable : "", variable ? "=" : "", path);
+	buf_printf(&s->sources, "%s%s%.200s", variable, *variable ? "=" : "", path);
 	if (error != 0)
 		buf_printf(&s->sources, " [not read: %s]",
 		    error == EFBIG ? "past the limit of 8 MiB" : strerror(error));
@@ -100,15 +107,21 @@ roots_send(struct child *net, int64_t deadline)
 	struct sending s = { .net = net, .deadline = deadline };
 	struct frame result = { 0 };
 	const char *folders = text_env("SSL_CERT_DIR");
-	bool own_folders = *folders != '\0', own_file = send_setting(&s, "SSL_CERT_FILE");
+	bool own_folders = *folders != '\0';
 	char folder[PATH_MAX];
 
-	for (size_t i = 0; i < COUNT(bundles) && !own_file && s.files == 0; i++)
-		note(&s, NULL, bundles[i], send_file(&s, AT_FDCWD, bundles[i]));
+	s.has_store = send_setting(&s, "SSL_CERT_FILE");
+	for (size_t i = 0; i < COUNT(bundles) && !s.has_store; i++) {
+		if ((s.has_store = exists(bundles[i])))
+			note(&s, "", bundles[i], send_file(&s, AT_FDCWD, bundles[i]));
+	}
 	for (folders = own_folders ? folders : default_folders;
-	     text_next(&folders, ":", folder, sizeof(folder));)
-		note(&s, own_folders ? "SSL_CERT_DIR" : NULL, folder, send_folder(&s, folder));
-	frame_put_int(&result, own_file || own_folders || s.files > 0);
+	     text_next(&folders, ":", folder, sizeof(folder));) {
+		if (own_folders || exists(folder))
+			note(
+			    &s, own_folders ? "SSL_CERT_DIR" : "", folder, send_folder(&s, folder));
+	}
+	frame_put_int(&result, !s.has_store && !own_folders);
 	send_setting(&s, "NODE_EXTRA_CA_CERTS");
 	buf_truncate(&s.sources, KIB);
 	frame_put_str(&result, buf_str(&s.sources));

@@ -3,5 +3,5 @@
 
 #include "broker/child.h"
 
-/* Answers a MSG_NEED_ROOTS. */
+/* Answers a MSG_NEED_ROOTS: each file, then whether the machine has no store, and what was read. */
 int roots_send(struct child *net, int64_t deadline);

@@ -64,7 +64,7 @@ trust_load(struct trust *trust, struct span chain)
 		text.at = (const unsigned char *)frame_bytes(&f, &text.len);
 		passed_over += add_file(&store, text);
 	}
-	if (frame_int(&f) == 0) {
+	if (frame_int(&f) == 1) {
 		buf_add(&store, mozilla_roots, mozilla_roots_len);
 		buf_puts(words, "Mozilla's roots, built in, as this machine has no store");
 	}
