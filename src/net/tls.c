@@ -11,6 +11,9 @@
 #include "net/chain.h"
 #include "sandbox/sandbox.h"
 
+/* Neither a kept connection nor a resumed session shows a certificate again. */
+#define AGE_MAX HOUR
+
 enum { ALERT_HANDSHAKE_FAILURE = 40, ALERT_PROTOCOL_VERSION = 70 };
 
 static const uint16_t suites[] = {
@@ -27,6 +30,7 @@ static br_sslio_context stream;
 static int sock = -1;
 static int64_t time_limit;
 static bool resumable;
+static int64_t began; /* the session, by the wall clock, which runs on while the machine sleeps */
 static char description[64];
 
 static int
@@ -108,6 +112,14 @@ explain(struct buf *why, int error)
 	}
 }
 
+static bool
+too_old(void)
+{
+	int64_t age = clock_wall() - began;
+
+	return age < 0 || age >= AGE_MAX;
+}
+
 enum fault
 tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 {
@@ -118,8 +130,12 @@ tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 	sock = fd;
 	time_limit = deadline;
 	description[0] = '\0';
-	if (!resumable)
+	if (!resumable || too_old()) {
+		resumable = false;
+		began = clock_wall();
+		chain_forget();
 		configure();
+	}
 	os_random(seed, sizeof(seed));
 	br_ssl_engine_inject_entropy(&client.eng, seed, sizeof(seed));
 	hostname_bare(name, endpoint);
@@ -137,7 +153,8 @@ tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 bool
 tls_ready(void)
 {
-	return sock != -1 && br_ssl_engine_current_state(&client.eng) & BR_SSL_SENDAPP &&
+	return sock != -1 && !too_old() &&
+	    br_ssl_engine_current_state(&client.eng) & BR_SSL_SENDAPP &&
 	    io_wait(sock, POLLIN, 0) == -1;
 }
 

@@ -7,7 +7,7 @@
 
 /* Takes the socket and shakes hands. On a fault it adds the cause to why, and is closed. */
 enum fault tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why);
-/* Open, and with nothing to read: between requests, input means that the server has hung up. */
+/* Open, not too old, and with nothing to read: between requests, input means a hang-up. */
 bool tls_ready(void);
 
 bool tls_write(const void *bytes, size_t len, int64_t deadline);
