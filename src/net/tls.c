@@ -14,7 +14,13 @@
 /* Neither a kept connection nor a resumed session shows a certificate again. */
 #define AGE_MAX HOUR
 
-enum { ALERT_HANDSHAKE_FAILURE = 40, ALERT_PROTOCOL_VERSION = 70 };
+enum {
+	ALERT_HANDSHAKE_FAILURE = BR_ERR_RECV_FATAL_ALERT + 40,
+	ALERT_PROTOCOL_VERSION = BR_ERR_RECV_FATAL_ALERT + 70,
+	ALERT_INSUFFICIENT_SECURITY = BR_ERR_RECV_FATAL_ALERT + 71,
+	ALERT_INTERNAL_ERROR = BR_ERR_RECV_FATAL_ALERT + 80,
+	ALERT_MISSING_EXTENSION = BR_ERR_RECV_FATAL_ALERT + 109,
+};
 
 static const uint16_t suites[] = {
 	BR_TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,
@@ -95,17 +101,25 @@ explain(struct buf *why, int error)
 			"the connection was cut during the TLS handshake" :
 			"no TLS handshake in time");
 		return FAULT_NETWORK;
-	case BR_ERR_RECV_FATAL_ALERT + ALERT_PROTOCOL_VERSION:
+	case ALERT_PROTOCOL_VERSION:
 		buf_puts(why, "the server refuses TLS 1.2, and TLS 1.3 is not supported");
 		return FAULT_TLS;
 	case BR_ERR_UNSUPPORTED_VERSION:
 		buf_puts(why, "the server does not speak TLS 1.2");
 		return FAULT_TLS;
-	case BR_ERR_RECV_FATAL_ALERT + ALERT_HANDSHAKE_FAILURE:
+	case ALERT_HANDSHAKE_FAILURE:
+	case ALERT_INSUFFICIENT_SECURITY:
+	case ALERT_MISSING_EXTENSION:
 		buf_puts(why,
-		    "the server shares no TLS 1.2 ECDHE cipher with us, or has an RSA-PSS "
-		    "certificate, or wants a client certificate");
+		    "the server shares no TLS 1.2 ECDHE cipher with us, or wants what is not "
+		    "supported: Extended Master Secret (as FIPS servers do), TLS 1.3, RSA-PSS or a "
+		    "client certificate");
 		return FAULT_TLS;
+	case ALERT_INTERNAL_ERROR: /* it may pass, or be a FIPS module that will not derive a key */
+		buf_puts(why,
+		    "the server had an internal error in the TLS handshake; if that lasts, it may "
+		    "want Extended Master Secret (as FIPS servers do), which is not supported");
+		return FAULT_NETWORK;
 	default:
 		buf_printf(why, "the TLS handshake failed (BearSSL error %d)", error);
 		return FAULT_NETWORK;

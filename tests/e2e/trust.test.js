@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { X509Certificate } from 'node:crypto';
+import { alert, halfServer, offer } from '../support/handshake.js';
 import { pull } from '../support/items.js';
 import { certificate, leaf, root } from '../support/pki.js';
 import { freePort, listening } from '../support/servers.js';
@@ -128,6 +129,22 @@ for (const [name, make, refusal] of servers) {
     assert.deepEqual([status, server.out.includes('TOKEN')], refusal ? [1, false] : [0, true]);
   });
 }
+
+scenario('an alert that may mean Extended Master Secret says so', async (w, _, t) => {
+  const server = await halfServer(t);
+  const doctor = async () =>
+    (await w.monitor('doctor', { env: { GH_HOST: `localhost:${server.address().port}` } })).out;
+
+  // A server can refuse at the hello, or only when it comes to derive the keys.
+  for (const code of [40, 71, 80, 109]) {
+    server.first = () => alert(code);
+    assert.match(await doctor(), /^fail .*Extended Master Secret/m);
+    server.first = offer([new X509Certificate(leaf.pem).raw], leaf.key);
+    server.second = alert(code);
+    assert.match(await doctor(), /^fail .*Extended Master Secret/m);
+  }
+  assert.ok(server.believed);
+});
 
 scenario("an inspecting proxy's CA is taken from each variable", async (w, github) => {
   const other = certificate();
