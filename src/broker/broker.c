@@ -119,11 +119,9 @@ dispatch(struct frame *request, struct frame *result)
 	case MSG_SCRATCH_REMOVE:
 		return scratch_serve(job->peer, request, result);
 	case MSG_GIT_STATUS:
-		return git_serve_status(request, result);
 	case MSG_GIT_REMOTES:
-		return git_serve_remotes(request, result);
 	case MSG_GIT_REFS:
-		return git_serve_refs(request, result);
+		return git_serve(request, result);
 	case MSG_LOCK:
 	case MSG_LOCK_TEST:
 		return lock_serve(request, result);
@@ -149,10 +147,6 @@ serve_worker(void)
 		if (request.type == MSG_DONE) {
 			status = (int)(frame_int(&request) & 0xff);
 			break;
-		}
-		if (request.type == MSG_LOG) {
-			log_warn("%s", frame_str(&request));
-			continue;
 		}
 		if (request.type == MSG_OPTED_IN) {
 			opted_in = frame_int(&request);

@@ -14,6 +14,18 @@
 
 enum { CHILDREN_MAX = 16, EXIT_NO_SANDBOX = 77 };
 
+static const struct role {
+	const char *name;
+	unsigned peers;
+	enum sandbox_policy policy;
+} roles[] = {
+	{ "gdlc-worker", PEER_WORKERS, SANDBOX_WORKER },
+	{ "gdlc-login", PEER_LOGIN, SANDBOX_WORKER },
+	{ "gdlc-net", PEER_NET, SANDBOX_NET },
+	{ "gdlc-dial", PEER_DIAL, SANDBOX_DIAL },
+	{ "gdlc-sift", PEER_SIFT, SANDBOX_SIFT },
+};
+
 static const int endings[] = { SIGTERM, SIGINT, SIGHUP, SIGALRM };
 static volatile pid_t living[CHILDREN_MAX];
 static bool no_sandbox;
@@ -104,19 +116,14 @@ child_lacks_sandbox(void)
 	return no_sandbox;
 }
 
-static const char *
-name_of(enum peer peer)
+static const struct role *
+role_of(enum peer peer)
 {
-	switch (peer) {
-	case PEER_LOGIN:
-		return "gdlc-login";
-	case PEER_NET:
-		return "gdlc-net";
-	case PEER_DIAL:
-		return "gdlc-dial";
-	default:
-		return "gdlc-worker";
-	}
+	const struct role *role = roles;
+
+	while (!(role->peers & peer))
+		role++;
+	return role;
 }
 
 static void
@@ -126,7 +133,7 @@ say_nothing(const char *message)
 }
 
 static _Noreturn void
-become(enum peer peer, int channel, void (*entry)(bool))
+become(enum peer peer, int channel, const char *const *readable, void (*entry)(bool))
 {
 	log_init("", 1);
 	log_divert(say_nothing); /* a process that holds a secret has no way to a log */
@@ -137,10 +144,7 @@ become(enum peer peer, int channel, void (*entry)(bool))
 		close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
-	entry(child_confine(peer == PEER_NET ? SANDBOX_NET :
-		peer == PEER_DIAL            ? SANDBOX_DIAL :
-					       SANDBOX_WORKER,
-	    NULL));
+	entry(child_confine(role_of(peer)->policy, readable));
 	_exit(0);
 }
 
@@ -151,13 +155,13 @@ child_start(struct child *c, enum peer peer, void (*entry)(bool))
 	pid_t pid = -1;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, pair) == 0)
-		pid = child_fork(name_of(peer));
+		pid = child_fork(role_of(peer)->name);
 	if (pid == 0)
-		become(peer, pair[1], entry);
+		become(peer, pair[1], c->readable, entry);
 	io_close(&pair[1]);
 	if (pid == -1) {
 		io_close(&pair[0]);
-		log_warn("cannot start %s: %s", name_of(peer), strerror(errno));
+		log_warn("cannot start %s: %s", role_of(peer)->name, strerror(errno));
 		return -1;
 	}
 	*c = (struct child){ pid, pair[0], peer };
@@ -185,7 +189,7 @@ static int
 broken(struct child *c)
 {
 	int error = errno, status = stop(c);
-	const char *name = name_of(c->peer);
+	const char *name = role_of(c->peer)->name;
 
 	if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_SANDBOX)
 		no_sandbox = true;
@@ -211,6 +215,10 @@ child_send(struct child *c, enum message type, struct frame *f, int64_t deadline
 int
 child_recv(struct child *c, struct frame *f, int64_t deadline)
 {
-	frame_free(f);
-	return frame_recv(c->fd, c->peer, f, deadline) == 0 ? 0 : broken(c);
+	for (frame_free(f); frame_recv(c->fd, c->peer, f, deadline) == 0;) {
+		if (f->type != MSG_LOG)
+			return 0;
+		log_warn("%s", frame_str(f));
+	}
+	return broken(c);
 }

@@ -11,13 +11,17 @@ struct child {
 	pid_t pid;
 	int fd;
 	enum peer peer;
+	const char *const *readable; /* for sandbox_enter() */
 };
 
 /* Runs entry in a process that has its peer's policy, and no descriptor but its channel. */
 int child_start(struct child *c, enum peer peer, void (*entry)(bool confined));
 void child_stop(struct child *c);
 
-/* As frame_send() and frame_recv(), but a failure ends the child and is explained on stderr. */
+/*
+ * As frame_send() and frame_recv(), but a failure ends the child and is explained on stderr.
+ * A MSG_LOG goes there too, and is not returned.
+ */
 int child_send(struct child *c, enum message type, struct frame *f, int64_t deadline);
 int child_recv(struct child *c, struct frame *f, int64_t deadline);
 

@@ -15,7 +15,7 @@ static const struct {
 	size_t		max;
 } table[MSG_COUNT] = {
 	[MSG_RESULT]		= { PEER_BROKER,			"*",      32 * MIB },
-	[MSG_LOG]		= { PEER_WORKERS,			"s",      SMALL },
+	[MSG_LOG]		= { PEER_WORKERS | PEER_SIFT,		"s",      SMALL },
 	[MSG_DONE]		= { PEER_WORKERS,			"i",      SMALL },
 
 	[MSG_TREE]		= { PEER_WORKERS,			"s",      SMALL },
@@ -51,6 +51,7 @@ static const struct {
 	[MSG_ROOTS]		= { PEER_BROKER,			"*",      LIMIT_CA_FILE + SMALL },
 	[MSG_REPLY]		= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
 	[MSG_LAST_REPLY]	= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
+	[MSG_SIFTED]		= { PEER_SIFT,				"*",      24 * MIB },
 };
 /* clang-format on */
 

@@ -19,6 +19,7 @@ enum peer {
 	PEER_LOGIN = 1 << 9,
 	PEER_NET = 1 << 10,
 	PEER_DIAL = 1 << 11,
+	PEER_SIFT = 1 << 12,
 };
 
 #define PEER_WATCHERS (PEER_RUN | PEER_STOP)
@@ -66,6 +67,7 @@ enum message {
 	MSG_ROOTS,       /* a CA file, unread */
 	MSG_REPLY,       /* see reply.h */
 	MSG_LAST_REPLY,  /* the same, from a net whose token was refused */
+	MSG_SIFTED,      /* sift's answer */
 	MSG_COUNT
 };
 

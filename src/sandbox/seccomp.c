@@ -93,6 +93,15 @@ static const struct sock_filter worker[] = {
 	KILL,
 };
 
+static const struct sock_filter sift[] = {
+	BEGIN,
+	COMPUTE,
+	ALLOW_IF(write, 0, CHANNEL_FD),
+	OLDER(ALLOW(lstat))
+	ALLOW(newfstatat),
+	KILL,
+};
+
 static const struct sock_filter net[] = {
 	BEGIN,
 	COMPUTE,
@@ -161,6 +170,7 @@ seccomp_enter(enum sandbox_policy policy)
 		[SANDBOX_WORKER] = { COUNT(worker), (struct sock_filter *)worker },
 		[SANDBOX_NET] = { COUNT(net), (struct sock_filter *)net },
 		[SANDBOX_DIAL] = { COUNT(dial), (struct sock_filter *)dial },
+		[SANDBOX_SIFT] = { COUNT(sift), (struct sock_filter *)sift },
 		[SANDBOX_GIT] = { COUNT(git), (struct sock_filter *)git },
 	};
 

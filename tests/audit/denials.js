@@ -13,6 +13,7 @@ export function assertDenials(report, asRoot = true) {
   const allowed = {
     none: ACTS.filter((act) => asRoot || act !== 'peek'),
     worker: [],
+    sift: [],
     net: [],
     dial: [...reads, 'socket', 'connect'],
     git: [...reads, 'exec', 'map-code', 'make-code'],

@@ -1,14 +1,18 @@
 #include "fuzz.h"
 
-#include "broker/git.h"
+#include "net/sift.h"
 #include "session/hosts.h"
 
 void
 fuzz_git(char *text, size_t len)
 {
-	git_strip_remotes(&out, text);
-	hosts_choose_remote("github.com", buf_str(&out), &(struct ref){ 0 });
-	buf_free(&out);
+	struct sift_job job = { MSG_GIT_REMOTES, GIT_OK, .top = "/nonexistent", .out = &out };
+	struct frame answer = { 0 };
+
 	buf_add(&out, text, len);
-	git_stamp_listing(&out, "/nonexistent");
+	sift_answer(&job, &answer);
+	hosts_choose_remote("github.com", frame_str(&answer), &(struct ref){ 0 });
+	job.request = MSG_GIT_STATUS;
+	sift_answer(&job, &answer);
+	frame_free(&answer);
 }

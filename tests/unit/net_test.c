@@ -1,9 +1,9 @@
 #include "unit.h"
 
-#include "broker/git.h"
 #include "net/body.h"
 #include "net/mask.h"
 #include "net/proxy.h"
+#include "net/sift.h"
 
 TEST(only_one_plain_query_is_sent)
 {
@@ -81,13 +81,16 @@ TEST(no_proxy_is_read_as_gh_reads_it)
 	}
 }
 
-TEST(a_remotes_login_stays_in_the_broker)
+TEST(a_remotes_login_stays_in_sift)
 {
 	struct buf out = { 0 };
+	struct frame answer = { 0 };
 
-	git_strip_remotes(
-	    &out, "a\thttps://me:p@ss@h/o/r?token=x (fetch)\nb\tgit@h:o/r.git (push)\n");
-	assert_string_equal(text_take(&arena, &out), "a //h/o/r\nb h:o/r.git\n");
+	buf_puts(&out, "a\thttps://me:p@ss@h/o/r?token=x (fetch)\nb\tgit@h:o/r.git (push)\n");
+	sift_answer(&(struct sift_job){ MSG_GIT_REMOTES, GIT_OK, .out = &out }, &answer);
+	assert_string_equal(frame_str(&answer), "a //h/o/r\nb h:o/r.git\n");
+	frame_free(&answer);
+	buf_free(&out);
 }
 
 TEST(the_token_is_masked_however_it_is_spelt)
@@ -114,4 +117,4 @@ TEST(the_token_is_masked_however_it_is_spelt)
 MAIN(CASE(the_token_is_masked_however_it_is_spelt), CASE(only_one_plain_query_is_sent),
     CASE(a_flip_needs_the_programs_own_document_and_plain_ids),
     CASE(each_peer_may_ask_only_its_own), CASE(no_proxy_is_read_as_gh_reads_it),
-    CASE(a_remotes_login_stays_in_the_broker))
+    CASE(a_remotes_login_stays_in_sift))
