@@ -18,6 +18,7 @@
 #include "broker/lock.h"
 #include "broker/nets.h"
 #include "broker/output.h"
+#include "broker/policy.h"
 #include "broker/scratch.h"
 #include "broker/tree.h"
 #include "ipc/ask.h"
@@ -191,6 +192,7 @@ broker_prepare(const char *program, int fatal_status)
 			fatal("a standard descriptor is closed");
 	}
 	mem_be_patient(true);
+	policy_load();
 	env_seal();
 	tree_remember_start();
 }

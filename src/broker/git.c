@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "broker/child.h"
 #include "broker/env.h"
+#include "broker/policy.h"
 #include "broker/tool.h"
 #include "net/sift.h"
 
@@ -107,7 +108,7 @@ run(struct tool *git)
 
 	if (git->tree->top[0] == '\0')
 		return GIT_NO_TREE;
-	if (!tool_find(git, "GDLC_GIT_PATH", "git"))
+	if (!policy_allows_git() || !tool_find(git, "GDLC_GIT_PATH", "git"))
 		return GIT_MISSING;
 	list_readable(&readable, git->tree, git->path);
 	git->readable = readable.list;

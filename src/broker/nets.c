@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "broker/credentials.h"
 #include "broker/env.h"
+#include "broker/policy.h"
 #include "broker/roots.h"
 #include "ipc/reply.h"
 #include "net/dial.h"
@@ -111,6 +112,13 @@ find_net(const char *host)
 	return spare;
 }
 
+static int
+refuse(struct frame *result, enum fault fault, const char *why)
+{
+	reply_put(result, &(struct reply){ .fault = fault, .text[REPLY_DETAIL] = why });
+	return 0;
+}
+
 int
 nets_serve(const char *flip, struct frame *request, struct frame *result)
 {
@@ -125,6 +133,10 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 	if (!hostname_parse(host, named, strlen(named)) ||
 	    (request->type == MSG_FLIP && ++flips > 1))
 		return -1;
+	if (*policy_problem() != '\0')
+		return refuse(result, FAULT_HOST, policy_problem());
+	if (request->type == MSG_FLIP && text_is(text_env("GDLC_WRITE"), "never"))
+		return refuse(result, FAULT_REFUSED, "GDLC_WRITE=never forbids it");
 	if (current != generation)
 		nets_stop_all();
 	generation = current;

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { GitHub } from '../support/github.js';
-import { card, issue } from '../support/items.js';
 import { scenario } from '../support/world.js';
-import { CRASHES, REFUSED, hostile } from './hostile.js';
+import { CRASHES, REFUSED, flipOf, hostile } from './hostile.js';
 
 scenario(
   'a hostile worker cannot have a mutation sent',
@@ -201,11 +200,6 @@ scenario(
   },
   CRASHES,
 );
-
-function flipOf(github) {
-  const { id, project } = github.put(issue(1, { projectItems: [card('Todo')] })).projectItems[0];
-  return `MSG_FLIP ${github.host} = ${project.id} ${id} ${project.field.id} ${project.field.options[1].id}`;
-}
 
 scenario(
   'a hostile hook can send one flip, and no second',

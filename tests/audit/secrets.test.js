@@ -6,30 +6,12 @@ import { TOKEN } from '../support/github.js';
 import { failing, pull } from '../support/items.js';
 import { family, proc } from '../support/processes.js';
 import { scenario, until } from '../support/world.js';
+import { NEEDS_ROOT } from './machine.js';
+import { holds } from './memory.js';
 
 const PIECE = TOKEN.slice(20); // a freed copy loses its first bytes to the allocator
 const OTHER = 'ghp_anotherHostsToken0123456789';
 const API_KEY = 'sk-theHostsOwnKey0123456789';
-
-// Throws where any readable part of the process cannot be read.
-function memoryOf(pid) {
-  const fd = fs.openSync(`/proc/${pid}/mem`, 'r');
-  const regions = [...proc(pid, 'maps').matchAll(/^(\w+)-(\w+) r.*$/gm)].filter(
-    ([line]) => !/\[v(var|syscall)/.test(line),
-  );
-  const parts = regions.map(([, start, end]) => {
-    const bytes = Buffer.alloc(Number(BigInt(`0x${end}`) - BigInt(`0x${start}`)));
-
-    assert.equal(fs.readSync(fd, bytes, 0, bytes.length, BigInt(`0x${start}`)), bytes.length);
-    return bytes;
-  });
-
-  fs.closeSync(fd);
-  assert.ok(Buffer.concat(parts).includes('gdlc-monitor'));
-  return Buffer.concat(parts);
-}
-
-const holds = (pid, ...secrets) => secrets.map((secret) => memoryOf(pid).includes(secret));
 
 const sources = {
   'the environment': (w) => {
@@ -81,6 +63,7 @@ for (const [source, keep] of Object.entries(sources)) {
       }
       assert.equal((await w.spawn('/bin/grep', ['-r', PIECE, w.tmp]).done).status, 1);
     },
+    NEEDS_ROOT,
   );
 
   scenario(
@@ -104,5 +87,6 @@ for (const [source, keep] of Object.entries(sources)) {
         [false, false],
       );
     },
+    NEEDS_ROOT,
   );
 }
