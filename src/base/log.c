@@ -20,6 +20,12 @@ log_init(const char *program, int fatal_status)
 	failure_status = fatal_status;
 }
 
+const char *
+log_program(void)
+{
+	return program_name;
+}
+
 void
 log_divert(void (*sink)(const char *))
 {

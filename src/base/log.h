@@ -5,6 +5,7 @@
 
 /* fatal() will exit with the given status. */
 void log_init(const char *program, int fatal_status);
+const char *log_program(void);
 void log_divert(void (*sink)(const char *message));
 
 /* Writes one line of printable text, whatever the arguments hold. Allocates nothing. */

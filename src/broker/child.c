@@ -11,6 +11,7 @@
 #include "base/io.h"
 #include "base/mem.h"
 #include "base/text.h"
+#include "broker/journal.h"
 
 enum { CHILDREN_MAX = 16, EXIT_NO_SANDBOX = 77 };
 
@@ -173,6 +174,9 @@ stop(struct child *c)
 {
 	int status = child_reap(c->pid);
 
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS)
+		journal(LOG_ERR, "sandbox kill: %s made a forbidden system call",
+		    role_of(c->peer)->name);
 	io_close(&c->fd);
 	c->pid = 0;
 	return status;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "broker/credentials.h"
 #include "broker/env.h"
+#include "broker/journal.h"
 #include "broker/policy.h"
 #include "broker/roots.h"
 #include "ipc/reply.h"
@@ -112,6 +113,32 @@ find_net(const char *host)
 	return spare;
 }
 
+/* A monitor asks again at each cycle, so a host is recorded once. */
+static void
+record_refusal(const char *host, const char *why)
+{
+	static struct buf recorded;
+
+	if (text_in(host, buf_str(&recorded)))
+		return;
+	if (recorded.len > 8 * KIB)
+		buf_free(&recorded);
+	buf_printf(&recorded, "%s ", host);
+	journal(LOG_WARNING, "refused host %s: %s", host, why);
+}
+
+/* Beforehand, since a write may be carried out although we never hear so. */
+static void
+record_flip(const char *host, struct frame ids)
+{
+	const char *project = frame_str(&ids), *item = frame_str(&ids);
+	const char *field = frame_str(&ids), *option = frame_str(&ids);
+
+	journal(LOG_NOTICE,
+	    "board write to %s: project %.100s, item %.100s, field %.100s, option %.100s", host,
+	    project, item, field, option);
+}
+
 static int
 refuse(struct frame *result, enum fault fault, const char *why)
 {
@@ -133,8 +160,10 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 	if (!hostname_parse(host, named, strlen(named)) ||
 	    (request->type == MSG_FLIP && ++flips > 1))
 		return -1;
-	if (*policy_problem() != '\0')
+	if (*policy_problem() != '\0') {
+		record_refusal(host, policy_problem());
 		return refuse(result, FAULT_HOST, policy_problem());
+	}
 	if (request->type == MSG_FLIP && text_is(text_env("GDLC_WRITE"), "never"))
 		return refuse(result, FAULT_REFUSED, "GDLC_WRITE=never forbids it");
 	if (current != generation)
@@ -152,6 +181,11 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 		    (child_start(&net->child, PEER_NET, net_entry) == -1 ||
 			credentials_send(&net->child, host, deadline, net->endpoint) == -1))
 			return -1;
+		if (net->endpoint[0] == '\0')
+			record_refusal(
+			    host, "it is not configured, or GDLC_HOSTS does not list it");
+		else if (request->type == MSG_FLIP)
+			record_flip(host, *request);
 		if (exchange(net, request, result, deadline) == -1)
 			return -1;
 		if (result->type == MSG_REPLY)
