@@ -29,6 +29,10 @@ async function step(story, change) {
   console.log(lines().slice(seen).join('\n'));
 }
 
+async function command(story, args) {
+  console.log(`\n# ${story}\n$ gdlc-monitor ${args}\n${(await w.monitor(args)).out.trimEnd()}`);
+}
+
 console.log(`gdlc-monitor is polling a stand-in GitHub at https://${w.github.host}`);
 try {
   await step('The agent runs gh issue develop 3, and the hook sees it.', () =>
@@ -47,6 +51,8 @@ try {
       reviewThreads: [thread('src/parse.c'), thread('README.md')],
     }),
   );
+  await command('The user looks in, with no request to GitHub.', 'status');
+  await command('A status bar has room for less.', 'status --line');
   await step('It filed a bug on the way, and forgot about it.', () =>
     w.after('gh issue create -t Crash -b Details -l bug', w.github.url(defect)),
   );

@@ -5,221 +5,223 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/health.h"
-#include "engine/turn.h"
+#include "engine/sources.h"
+#include "engine/survey.h"
 #include "github/fault.h"
 #include "github/server.h"
 #include "rules/board_hygiene.h"
-#include "session/watch.h"
+#include "sandbox/sandbox.h"
 
-#define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
+struct cycle {
+	struct engine *e;
+	const struct session *session;
+	const struct config *config;
+	unsigned chosen;
+	bool tick;     /* else only retries are due */
+	int64_t began; /* on the wall clock */
+	struct targets watched, due;
+	struct dedup dedup;
+	bool whole, failed;
+};
 
-static const char *
-label_of(struct turn *t, const struct ref *ref)
+/* A new login deserves a try at once. */
+static void
+list_watched(struct cycle *c)
 {
-	return judge_label(&t->arena, &t->watched, ref, t->c->hosts->preferred);
+	struct engine *e = c->e;
+	struct hosts hosts;
+
+	c->whole = sources_list(&c->watched, c->session, c->config, c->chosen);
+	c->failed |= !c->whole;
+	if (c->watched.count == 0)
+		return;
+	hosts_load(&hosts, c->session->arena);
+	server_note_generation(hosts.generation);
+	for (size_t i = 0; i < e->backoffs.count && hosts.generation != e->generation; i++)
+		e->backoffs.at[i].retry_at = 0;
+	e->generation = hosts.generation;
+	targets_resolve(&c->watched, c->session->arena, &hosts, c->session->folder);
+	targets_drop_repeats(&c->watched, true);
 }
 
 static bool
-uncommitted(struct turn *t, struct news *news)
+is_due(struct cycle *c, const struct target *t, const struct record *r)
 {
-	const struct dirty *d = &t->c->memory->dirty;
-	struct verdict v = { .arena = &t->arena };
-	int64_t now = clock_wall();
-
-	if (d->since == 0 || now - d->since < t->c->config->cadence.stale_after)
+	if (r != NULL && !r->untold && r->fetched_at <= c->began &&
+	    c->began - r->fetched_at < r->rest)
 		return false;
-	board_find_uncommitted(&v, d->files, d->since, now);
-	news->finding = v.findings;
-	news->key = text_keep(&t->arena, "%s:%s", t->monitor->name, v.findings->ending);
-	return turn_is_fresh(t, news);
+
+	struct backoff *backoff = schedule_find(&c->e->backoffs, t->monitors, t->ref.host);
+
+	if (backoff == NULL)
+		return c->tick;
+	backoff->wanted = true;
+	return clock_steady() >= backoff->retry_at;
 }
 
 static void
-watch_work_tree(struct turn *t, const struct ref *issue, const char *folder)
+list_due(struct cycle *c, const struct ledger *l)
 {
-	struct news news = { ref_label(&t->arena, issue) };
+	EACH_TARGET (t, &c->watched) {
+		const struct record *r = ledger_find(l, target_monitor(t), &t->ref);
 
-	if (dirty_is_due(&t->c->memory->dirty, folder) || uncommitted(t, &news))
-		dirty_look(
-		    &t->c->memory->dirty, t->told, folder, t->c->config->cadence.stale_after);
-	if (uncommitted(t, &news))
-		line_enqueue(&t->queue, news);
-}
-
-static void
-list_watched(struct turn *t)
-{
-	const struct cycle *c = t->c;
-	const char *folder;
-	struct ref issue;
-
-	if (t->which != MONITOR_BOARD) {
-		t->failed = !watch_read(c->session, t->monitor->kind, &t->watched);
-	} else if ((folder = watch_active(c->session, &issue)) != NULL) {
-		if (c->tick)
-			watch_work_tree(t, &issue, folder);
-		if (c->config->board.number != 0)
-			refs_add(&t->watched, &issue);
+		t->last_head = r ? r->head : NULL;
+		t->head_since = r ? r->head_since : 0;
+		if (is_due(c, t, r))
+			*targets_add(&c->due, &t->ref, t->source, t->monitors) = *t;
 	}
-
-	for (size_t i = 0; i < t->watched.count; i++)
-		hosts_fill(c->hosts, c->session->folder, &t->watched.at[i]);
-	refs_drop_repeats(&t->watched);
 }
 
 static bool
-is_dealt_with(struct turn *t, const struct ref *ref)
+shares_request(const struct target *a, const struct target *b)
 {
-	if (t->which != MONITOR_PULLS)
-		return false;
-
-	const char *label = label_of(t, ref);
-	int64_t now = clock_wall(),
-		closed = store_get(&t->told->once, turn_key(t, label, "closed"));
-
-	return !told_is_fresh(t->told, turn_key(t, label, "merged"), true, 0, now) ||
-	    (closed <= now && now - closed < REOPEN_LOOK);
+	return a->monitors == b->monitors && text_is(a->ref.host, b->ref.host);
 }
 
+/* Whether the host did its part for any item of this monitor, even if that was to refuse it. */
 static bool
-is_due(struct turn *t, const struct ref *ref)
+host_served(const struct cycle *c, const struct target *t)
 {
-	struct trouble *trouble = schedule_find(t->troubles, t->which, ref->host);
-	if (trouble == NULL)
-		return t->c->tick;
-	trouble->wanted = true;
-	return clock_steady() >= trouble->retry_at;
+	EACH_TARGET (other, &c->due) {
+		const struct item *item = &other->item;
+
+		if (shares_request(other, t) &&
+		    (item->facts != NULL || (item->answered && !fault_passes(item->fault))))
+			return true;
+	}
+	return false;
 }
 
-/* The host did its part, even if that was to refuse this item. */
-static bool
-was_served(const struct item *item)
-{
-	return item->facts != NULL || (item->answered && !fault_passes(item->fault));
-}
-
-/* A host is in trouble where it served none of its items. */
 static void
-note_host(struct turn *t, const struct item *items, size_t count)
+note_host(struct cycle *c, const struct target *t)
 {
-	const char *host = items->ref.host;
-	struct trouble *trouble = schedule_find(t->troubles, t->which, host);
+	struct backoff *b = schedule_find(&c->e->backoffs, t->monitors, t->ref.host);
 
-	for (size_t i = 0; i < count; i++) {
-		if (was_served(&items[i]) && text_is(items[i].ref.host, host)) {
-			if (trouble != NULL)
-				trouble->wanted = false;
-			return;
+	if (!host_served(c, t)) {
+		b = schedule_fail(&c->e->backoffs, t->monitors, t->ref.host,
+		    c->config->cadence.interval, clock_steady());
+		b->retry_at = MAX(b->retry_at, server_for(t->ref.host)->held_until);
+	} else if (b != NULL) {
+		b->wanted = false;
+	}
+}
+
+static void
+note_faults(struct cycle *c)
+{
+	EACH_TARGET (t, &c->due) {
+		const struct target *first = c->due.at;
+
+		while (!shares_request(first, t))
+			first++;
+		if (t == first)
+			note_host(c, t);
+		c->failed |= target_has_fault(t);
+		/* A failed request is the same for all of its items. */
+		if (t->verdict.standing == STANDING_UNKNOWN &&
+		    (t == first || t->item.answered || t->item.fault != t[-1].item.fault))
+			log_warn("%s: %s: %s", target_monitor(t),
+			    t->item.answered ? t->label : t->ref.host, t->verdict.waits);
+	}
+	schedule_prune(&c->e->backoffs);
+}
+
+static void
+note_watched(const struct cycle *c, struct ledger *l)
+{
+	for (struct record *r = l->records; r != NULL && c->whole; r = r->next)
+		r->watched &= !(c->e->chosen & 1U << monitor_named(r->monitor));
+	EACH_TARGET (t, &c->watched) {
+		struct record *r = ledger_record(l, target_monitor(t), &t->ref, clock_wall());
+
+		r->watched = true;
+		r->label = t->label;
+		r->source = t->source;
+	}
+	ledger_age(l, clock_wall());
+}
+
+static void
+sift(struct cycle *c, struct ledger *l, struct queue *q)
+{
+	struct sifting s = { l->arena, q, clock_wall(), c->config->cadence.cooldown, dedup_told_at,
+		&c->dedup };
+
+	if (c->tick && c->chosen & 1U << monitor_named(board_hygiene.name))
+		worktree_sift(&c->e->worktree, l, &s, &c->dedup, c->config->cadence.stale_after);
+	EACH_TARGET (t, &c->due) {
+		struct record *r = ledger_find(l, target_monitor(t), &t->ref);
+
+		if (r->fetched_at > c->began && r->fetched_at <= s.now)
+			continue; /* another process has a later view */
+		health_note(l->arena, r, t, host_served(c, t), s.now);
+		if (t->verdict.state != STATE_UNKNOWN)
+			news_sift(&s, r, &t->verdict);
+	}
+	health_sift(l, q, c->chosen, s.now);
+}
+
+/* Nothing is marked told until it is written, so a crash can repeat a line but not lose one. */
+static void
+tell(struct cycle *c)
+{
+	struct engine *e = c->e;
+	struct ledger *l = keeper_begin(&e->keeper, c->session);
+	struct queue q = { 0 };
+
+	c->dedup.ledger = l;
+	note_watched(c, l);
+	sift(c, l, &q);
+	c->failed |= q.count > 0 && !e->deliver(&q);
+	EACH_NEWS (news, &q) {
+		if (news->reason != REASON_HEALTH) {
+			news_mark(l->arena, news, clock_wall());
+			e->stores_due |= (unsigned)news->delivered
+			    << monitor_named(news->finding.monitor);
+		} else if (news->delivered) {
+			health_mark(l, news);
 		}
 	}
-	trouble = schedule_fail(
-	    t->troubles, t->which, host, t->c->config->cadence.interval, clock_steady());
-	trouble->retry_at = MAX(trouble->retry_at, server_for(host)->held_until);
-	trouble->fault = items->fault;
-	text_format(trouble->detail, sizeof(trouble->detail), "%.199s", items->detail);
-}
-
-static void
-note_hosts(struct turn *t, const struct item *items, size_t count)
-{
-	struct buf seen = { 0 };
-	char host[HOSTNAME_SIZE];
-
-	for (size_t i = 0; i < count; i++) {
-		if (text_in(items[i].ref.host, buf_str(&seen)))
-			continue;
-		buf_printf(&seen, "%s ", items[i].ref.host);
-		note_host(t, items + i, count - i);
+	keeper_commit(&e->keeper, l);
+	for (size_t i = 0; i < MONITORS; i++) {
+		if (e->stores_due & 1U << i && dedup_write(l, monitors[i]->name, clock_wall()))
+			e->stores_due &= ~(1U << i);
 	}
-	schedule_prune(t->troubles, t->which);
-	for (const char *list = buf_str(&seen); text_next(&list, " ", host, sizeof(host));) {
-		if (!schedule_find(t->troubles, MONITORS, host) &&
-		    turn_any_told(t, health_outage_key(&t->arena, host)))
-			health_recovery(&t->queue, &t->arena, host);
-	}
-	buf_free(&seen);
-}
-
-static void
-note_unknown(struct turn *t, const struct item *item, const char *label, const char *why,
-    const char **logged)
-{
-	/* A failed request is the same for all of its items. */
-	if (item->answered || !text_is(why, *logged))
-		log_warn(
-		    "%s: %s: %s", t->monitor->name, item->answered ? label : item->ref.host, why);
-	*logged = why;
-	t->failed |= item->fault != FAULT_NONE;
-	health_fault(&t->queue, &t->arena, item, label);
-	if (!fault_passes(item->fault) || schedule_find(t->troubles, t->which, item->ref.host))
-		return;
-
-	struct store *stuck = &t->c->memory->stuck;
-	const char *key = turn_key(t, label, "");
-
-	if (store_get(stuck, key) == 0)
-		store_set(stuck, key, clock_steady());
-	health_stuck(&t->queue, &t->arena, label, why, clock_steady() - store_get(stuck, key));
-}
-
-static void
-judge_all(struct turn *t, struct fetch *fetch, const struct item *items, size_t count)
-{
-	const cJSON **linked = judge_fetch_linked(fetch, items, count);
-	const char *logged = "";
-
-	for (size_t i = 0; i < count; i++) {
-		const char *label = label_of(t, &items[i].ref);
-		struct verdict v = { .arena = &t->arena };
-
-		judge_item(&v, t->monitor, &items[i], linked[i], &t->c->config->board);
-		if (v.standing == STANDING_UNKNOWN)
-			note_unknown(t, &items[i], label, v.waits, &logged);
-		else
-			store_remove(&t->c->memory->stuck, turn_key(t, label, ""), NEVER);
-		if (t->which == MONITOR_PULLS && json_is(items[i].facts, "state", "CLOSED"))
-			told_note(t->told, turn_key(t, label, "closed"), clock_wall());
-		for (const struct finding *f = v.findings; f != NULL; f = f->next)
-			line_enqueue(
-			    &t->queue, (struct news){ label, turn_key(t, label, f->ending), f });
-	}
-}
-
-static void
-poll_github(struct turn *t)
-{
-	struct item *items = arena_alloc(&t->arena, t->watched.count * sizeof(*items));
-	struct fetch fetch = { &t->arena, NEVER };
-	size_t count = 0;
-
-	for (size_t i = 0; i < t->watched.count; i++) {
-		const struct ref *ref = &t->watched.at[i];
-
-		if (!is_dealt_with(t, ref) && is_due(t, ref))
-			items[count++] = (struct item){ .ref = *ref, .query = t->monitor->query };
-	}
-	fetch_items(&fetch, items, count);
-	note_hosts(t, items, count);
-	judge_all(t, &fetch, items, count);
-	for (size_t i = 0; i < t->troubles->count; i++) {
-		if (t->troubles->at[i].monitor == t->which)
-			health_outage(&t->queue, &t->arena, &t->troubles->at[i], clock_steady());
-	}
+	free(q.at);
 }
 
 bool
-cycle_run(const struct cycle *c, size_t monitor)
+cycle_run(struct engine *e, const struct session *session, const struct config *config)
 {
-	struct turn t = { c, monitor, monitors[monitor], &c->memory->told[monitor],
-		&c->memory->troubles };
+	struct cycle c = { e, session, config, e->chosen & monitors_enabled(config),
+		clock_steady() >= e->tick, clock_wall(), .dedup.session = session };
+	struct fetch fetch = { session->arena, NEVER };
 
-	list_watched(&t);
-	poll_github(&t);
-	turn_tell(&t);
-	for (size_t i = 0; i < MONITORS; i++)
-		told_save(&c->memory->told[i], clock_wall());
-	free(t.queue.at);
-	free(t.watched.at);
-	arena_free(&t.arena);
-	return !t.failed;
+	list_watched(&c);
+	list_due(&c, keeper_read(&e->keeper, session));
+	survey(&c.due, &fetch, config, session->arena);
+	note_faults(&c);
+	tell(&c);
+	if (c.tick)
+		cycle_schedule(e, config->cadence.interval);
+	free(c.watched.at);
+	free(c.due.at);
+	store_free(&c.dedup.store);
+	return !c.failed;
+}
+
+int64_t
+cycle_next(const struct engine *e)
+{
+	return schedule_next(&e->backoffs, e->tick);
+}
+
+/* It counts from the end of a cycle, so no stall is followed by a burst. */
+void
+cycle_schedule(struct engine *e, int64_t interval)
+{
+	uint32_t random;
+
+	os_random(&random, sizeof(random));
+	e->tick = clock_steady() + schedule_jitter(interval, random);
 }

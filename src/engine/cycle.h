@@ -1,28 +1,27 @@
-/* One monitor's turn: what it watches, one query, its findings, one line. */
+/* One pass of the engine over a session: sources, fetch, judge, ledger, deliver. */
 #pragma once
 
-#include "engine/dirty.h"
-#include "engine/judge.h"
+#include "engine/keeper.h"
 #include "engine/schedule.h"
-#include "engine/told.h"
-#include "session/config.h"
-#include "session/hosts.h"
+#include "engine/worktree.h"
 
-/* What lasts from cycle to cycle. Start from { 0 }. */
-struct memory {
-	struct told told[MONITORS];
-	struct troubles troubles;
-	struct store stuck; /* since when, on clock_steady(), an item has had no verdict */
-	struct dirty dirty;
+/* What lasts from cycle to cycle, beside the ledger. Set the first two, and zero the rest. */
+struct engine {
+	unsigned chosen; /* the monitors that are to run, a bit each */
+	/* Writes what it can of the queue, and sets delivered on that. False after a fault. */
+	bool (*deliver)(struct queue *q);
+
+	struct keeper keeper;
+	struct backoffs backoffs;
+	struct worktree worktree;
+	unsigned stores_due; /* the monitors whose dedup store is behind the ledger */
+	int64_t tick;        /* when all is next due, on clock_steady() */
+	int64_t generation;  /* of hosts.yml */
 };
 
-struct cycle {
-	struct memory *memory;
-	const struct session *session;
-	const struct config *config;
-	const struct hosts *hosts;
-	bool tick; /* else only retries are due */
-};
-
-/* Returns false after a fault. */
-bool cycle_run(const struct cycle *c, size_t monitor);
+/* Looks at what is due, and tells the news. False after a fault. */
+bool cycle_run(struct engine *e, const struct session *session, const struct config *config);
+/* When the next cycle is due, on clock_steady(). */
+int64_t cycle_next(const struct engine *e);
+/* Makes the next tick due an interval from now, give or take. */
+void cycle_schedule(struct engine *e, int64_t interval);

@@ -4,76 +4,180 @@
 #include "base/text.h"
 #include "github/fault.h"
 
-#define OUTAGE_AFTER (15 * MINUTE)
+#define TELL_AFTER (15 * MINUTE)
+
+/* A machine that slept between two failures has not had an outage. */
+enum { MISSES_MIN = 3, DETAIL_MAX = 200 };
+
+static enum trouble
+trouble_of(const struct target *t, bool host_served)
+{
+	const struct item *item = &t->item;
+
+	if (t->verdict.standing != STANDING_UNKNOWN)
+		return TROUBLE_NONE;
+	if (fault_passes(item->fault))
+		return host_served ? TROUBLE_STUCK : TROUBLE_OUTAGE;
+	return item->answered && (item->fault == FAULT_GONE || item->fault == FAULT_FORBIDDEN) ?
+	    TROUBLE_ITEM :
+	    TROUBLE_HOST;
+}
+
+void
+health_note(
+    struct arena *arena, struct record *r, const struct target *t, bool host_served, int64_t now)
+{
+	bool faulty = target_has_fault(t);
+
+	r->asked_at = now;
+	r->trouble = trouble_of(t, host_served);
+	r->answered = r->trouble != TROUBLE_NONE && t->item.answered;
+	r->cause = faulty ? fault_name(t->item.fault) : r->trouble ? "incomplete" : "";
+	r->why = faulty ? t->item.detail : r->trouble ? t->verdict.waits : "";
+	r->fix = faulty ? fault_fix(arena, &t->item) : "";
+	r->misses = r->trouble ? r->misses + 1 : 0;
+	if (r->misses <= 1)
+		r->trouble_since = r->trouble ? now : 0;
+}
+
+static struct notice
+notice_of(const struct record *r)
+{
+	if (r->trouble == TROUBLE_STUCK)
+		return (struct notice){ r->trouble, "", r->why, "" };
+	return (struct notice){ r->trouble, r->ref.host,
+		r->trouble == TROUBLE_OUTAGE ? "" : r->cause,
+		r->trouble == TROUBLE_ITEM ? r->label : "" };
+}
+
+static bool
+is_same(const struct notice *a, const struct notice *b)
+{
+	return a->trouble == b->trouble && text_is(a->host, b->host) &&
+	    text_is(a->cause, b->cause) && text_is(a->item, b->item);
+}
+
+static bool
+is_known(const struct ledger *l, const struct queue *q, const struct notice *notice)
+{
+	for (const struct notice *n = l->notices; n != NULL; n = n->next) {
+		if (is_same(n, notice))
+			return true;
+	}
+	EACH_NEWS (news, q) {
+		if (news->reason == REASON_HEALTH && is_same(&news->notice, notice))
+			return true;
+	}
+	return false;
+}
 
 static void
-report(struct queue *q, struct arena *arena, const char *key, const char *label, const char *what,
-    const char *detail, const char *step)
+report(struct arena *arena, struct queue *q, const struct record *r, struct notice notice,
+    const char *what, const char *why, const char *step)
 {
-	struct verdict v = { .arena = arena };
+	struct verdict v = { arena, r->monitor };
+	struct rule *rule = arena_alloc(arena, sizeof(*rule));
+	struct buf detail = { 0 };
 
-	for (size_t i = 0; i < q->count; i++) {
-		if (text_is(q->at[i].key, key))
-			return;
-	}
+	*rule = (struct rule){ "fault", "", RULE_ONCE, step };
 
-	struct finding *f = verdict_find(&v, "fault", what, step);
+	struct finding *f = verdict_find(&v, rule, "", what);
 
-	f->once = true;
-	if (*detail != '\0') {
-		struct buf text = { 0 };
-
-		/* It may name a file, a variable or a proxy. */
-		text_add_clean(&text, detail, 200, TEXT_MARKUP);
-		verdict_detail(&v, f, text_take(arena, &text));
-	}
-	line_enqueue(q, (struct news){ label, key, f });
+	/* It may name a file, a variable or a proxy. */
+	text_add_clean(&detail, why, DETAIL_MAX, TEXT_MARKUP);
+	if (detail.len > 0)
+		verdict_detail(&v, f, text_take(arena, &detail));
+	news_add(q, r->answered && r->trouble != TROUBLE_OUTAGE ? r->label : r->ref.host, f,
+	    REASON_HEALTH)
+	    ->notice = notice;
 }
 
-void
-health_fault(struct queue *q, struct arena *arena, const struct item *item, const char *label)
+static void
+sift_record(struct ledger *l, struct queue *q, const struct record *r, int64_t now)
 {
-	if (fault_passes(item->fault))
+	struct notice notice = notice_of(r);
+	bool lasting = now - r->trouble_since >= TELL_AFTER && r->misses >= MISSES_MIN;
+
+	if (r->trouble == TROUBLE_NONE || is_known(l, q, &notice))
 		return;
+	if (r->trouble == TROUBLE_OUTAGE && lasting)
+		report(l->arena, q, r, notice,
+		    "has had an outage for 15 min, so nothing there is being watched", r->why,
+		    "tell the user; gdlc-monitor doctor shows the cause");
+	else if (r->trouble == TROUBLE_STUCK && lasting)
+		report(l->arena, q, r, notice, "has had no verdict for 15 min", r->why,
+		    "look at it on GitHub");
+	else if (r->trouble == TROUBLE_HOST || r->trouble == TROUBLE_ITEM)
+		report(l->arena, q, r, notice,
+		    r->fetched_at == r->asked_at ? "cannot be judged" : "cannot be watched", r->why,
+		    r->fix);
+}
 
-	const char *key = text_keep(arena, "fault:%s:%s", item->ref.host, fault_name(item->fault));
+/* An outage hides whatever else is wrong with a host, and so does a look that is yet to come. */
+static bool
+still_stands(const struct ledger *l, const struct notice *n)
+{
+	for (const struct record *r = l->records; r != NULL; r = r->next) {
+		struct notice own = notice_of(r);
+		bool on_host = *n->host == '\0' || text_is(n->host, r->ref.host);
 
-	if (item->answered && (item->fault == FAULT_GONE || item->fault == FAULT_FORBIDDEN))
-		key = text_keep(arena, "%s:%s", key, label);
-	report(q, arena, key, item->answered ? label : item->ref.host,
-	    item->facts ? "cannot be judged" : "cannot be watched", item->detail,
-	    fault_fix(arena, item));
+		if (r->watched && on_host &&
+		    (is_same(&own, n) || r->trouble == TROUBLE_OUTAGE || r->asked_at == 0 ||
+			(n->trouble == TROUBLE_OUTAGE && r->trouble == TROUBLE_HOST &&
+			    !r->answered)))
+			return true;
+	}
+	return false;
+}
+
+static bool
+is_chosen(const struct record *r, unsigned chosen)
+{
+	return r->watched && chosen & 1U << monitor_named(r->monitor);
+}
+
+/* Returns whether the end of an outage is to be told, which forgets its notice. */
+static bool
+report_recovery(struct ledger *l, struct queue *q, const struct notice *n, unsigned chosen)
+{
+	const struct record *r = l->records;
+
+	while (r != NULL && !(is_chosen(r, chosen) && text_is(r->ref.host, n->host)))
+		r = r->next;
+	if (r == NULL || n->trouble != TROUBLE_OUTAGE)
+		return false;
+	report(l->arena, q, &(struct record){ r->ref, r->monitor }, *n,
+	    "is reachable again, and the outage is over", "", "none");
+	return true;
 }
 
 void
-health_stuck(
-    struct queue *q, struct arena *arena, const char *label, const char *why, int64_t lasted)
+health_sift(struct ledger *l, struct queue *q, unsigned chosen, int64_t now)
 {
-	if (lasted >= OUTAGE_AFTER)
-		report(q, arena, text_keep(arena, "fault:stuck:%s", why), label,
-		    "has had no verdict for 15 min", why, "look at it on GitHub");
-}
-
-const char *
-health_outage_key(struct arena *arena, const char *host)
-{
-	return text_keep(arena, "fault:%s:outage", host);
+	for (struct notice **n = &l->notices; *n != NULL;) {
+		if (still_stands(l, *n) || report_recovery(l, q, *n, chosen))
+			n = &(*n)->next;
+		else
+			*n = (*n)->next;
+	}
+	for (const struct record *r = l->records; r != NULL; r = r->next) {
+		if (is_chosen(r, chosen))
+			sift_record(l, q, r, now);
+	}
 }
 
 void
-health_outage(struct queue *q, struct arena *arena, const struct trouble *trouble, int64_t now)
+health_mark(struct ledger *l, const struct news *news)
 {
-	if (!fault_passes(trouble->fault) || now - trouble->since < OUTAGE_AFTER)
+	struct notice **n = &l->notices;
+
+	while (*n != NULL && !is_same(*n, &news->notice))
+		n = &(*n)->next;
+	if (*n != NULL) { /* what was told is its end */
+		*n = (*n)->next;
 		return;
-	report(q, arena, health_outage_key(arena, trouble->host),
-	    text_keep(arena, "%s", trouble->host),
-	    "has had an outage for 15 min, so nothing there is being watched", trouble->detail,
-	    "tell the user; gdlc-monitor doctor shows the cause");
-}
-
-void
-health_recovery(struct queue *q, struct arena *arena, const char *host)
-{
-	report(q, arena, text_keep(arena, "%s" HEALTH_OVER, health_outage_key(arena, host)),
-	    text_keep(arena, "%s", host), "is reachable again, and the outage is over", "", "none");
+	}
+	*n = arena_alloc(l->arena, sizeof(**n));
+	**n = news->notice;
+	(*n)->next = NULL;
 }

@@ -1,19 +1,17 @@
-/* Faults, as findings. Their keys begin "fault:", and each is told once by one monitor. */
+/* What stands in the way of the watch, as news. Each cause is told once for as long as it lasts. */
 #pragma once
 
-#include "engine/line.h"
-#include "engine/schedule.h"
-#include "github/item.h"
+#include "engine/news.h"
+#include "engine/target.h"
 
-/* Queues the item's fault, if it needs a person. */
-void health_fault(struct queue *q, struct arena *arena, const struct item *item, const char *label);
-/* Queues an item that has had no verdict for 15 minutes, although its host answers. */
-void health_stuck(
-    struct queue *q, struct arena *arena, const char *label, const char *why, int64_t lasted);
-/* Queues an outage that has lasted 15 minutes. now is on clock_steady(). */
-void health_outage(
-    struct queue *q, struct arena *arena, const struct trouble *trouble, int64_t now);
-/* Queues the end of one, under the outage's key and then HEALTH_OVER. */
-void health_recovery(struct queue *q, struct arena *arena, const char *host);
-const char *health_outage_key(struct arena *arena, const char *host);
-#define HEALTH_OVER ":over"
+/* Notes in the record why the look gave no verdict, or that it gave one. */
+void health_note(
+    struct arena *arena, struct record *r, const struct target *t, bool host_served, int64_t now);
+
+/*
+ * Queues what the records show and the ledger has not told, and forgets the notices whose cause has
+ * passed. Only the chosen monitors' records are spoken for.
+ */
+void health_sift(struct ledger *l, struct queue *q, unsigned chosen, int64_t now);
+/* Notes in the ledger that a health line was told. */
+void health_mark(struct ledger *l, const struct news *news);

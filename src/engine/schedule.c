@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/mem.h"
 #include "base/text.h"
-#include "engine/judge.h"
 
 #define BACKOFF_MAX (15 * MINUTE)
 
@@ -21,53 +20,51 @@ schedule_backoff(int64_t interval, int failures)
 	return MAX(interval, MIN(interval << MIN(failures, 20), BACKOFF_MAX));
 }
 
-struct trouble *
-schedule_find(const struct troubles *t, size_t monitor, const char *host)
+struct backoff *
+schedule_find(const struct backoffs *list, unsigned monitor, const char *host)
 {
-	for (size_t i = 0; i < t->count; i++) {
-		if ((monitor == MONITORS || t->at[i].monitor == monitor) &&
-		    text_is(t->at[i].host, host))
-			return &t->at[i];
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->at[i].monitor == monitor && text_is(list->at[i].host, host))
+			return &list->at[i];
 	}
 	return NULL;
 }
 
-struct trouble *
-schedule_fail(struct troubles *t, size_t monitor, const char *host, int64_t interval, int64_t now)
+struct backoff *
+schedule_fail(
+    struct backoffs *list, unsigned monitor, const char *host, int64_t interval, int64_t now)
 {
-	struct trouble *trouble = schedule_find(t, monitor, host);
+	struct backoff *b = schedule_find(list, monitor, host);
 
-	if (trouble == NULL) {
-		t->at = xgrow(t->at, t->count, sizeof(*t->at));
-		trouble = &t->at[t->count++];
-		*trouble = (struct trouble){ .monitor = monitor, .since = now };
-		text_set(trouble->host, sizeof(trouble->host), host);
+	if (b == NULL) {
+		list->at = xgrow(list->at, list->count, sizeof(*list->at));
+		b = &list->at[list->count++];
+		*b = (struct backoff){ .monitor = monitor };
+		text_set(b->host, sizeof(b->host), host);
 	}
-	trouble->retry_at = now + schedule_backoff(interval, ++trouble->failures);
-	trouble->wanted = true;
-	return trouble;
+	b->retry_at = now + schedule_backoff(interval, ++b->failures);
+	b->wanted = true;
+	return b;
 }
 
 void
-schedule_prune(struct troubles *t, size_t monitor)
+schedule_prune(struct backoffs *list)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < t->count; i++) {
-		struct trouble trouble = t->at[i];
-
-		if (trouble.monitor == monitor && !trouble.wanted)
-			continue;
-		trouble.wanted = false;
-		t->at[kept++] = trouble;
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->at[i].wanted) {
+			list->at[kept] = list->at[i];
+			list->at[kept++].wanted = false;
+		}
 	}
-	t->count = kept;
+	list->count = kept;
 }
 
 int64_t
-schedule_next(const struct troubles *t, int64_t tick)
+schedule_next(const struct backoffs *list, int64_t tick)
 {
-	for (size_t i = 0; i < t->count; i++)
-		tick = MIN(tick, t->at[i].retry_at);
+	for (size_t i = 0; i < list->count; i++)
+		tick = MIN(tick, list->at[i].retry_at);
 	return tick;
 }

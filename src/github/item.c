@@ -1,5 +1,7 @@
 #include "github/item.h"
 
+#include "base/text.h"
+
 enum ref_kind
 item_kind_of(const cJSON *facts)
 {
@@ -19,4 +21,15 @@ item_list_whole(const cJSON *facts, const char *path)
 	}
 	return cJSON_IsArray(json_get(list, "nodes")) &&
 	    cJSON_IsFalse(json_get(list, "pageInfo.hasNextPage"));
+}
+
+void
+item_graft(struct arena *arena, cJSON *facts, const char *key, const cJSON *other)
+{
+	cJSON *member = arena_alloc(arena, sizeof(*member));
+
+	*member = (cJSON){ .type = other ? other->type : cJSON_Invalid,
+		.child = other ? other->child : NULL,
+		.string = text_keep(arena, "%s", key) };
+	cJSON_AddItemToArray(facts, member);
 }

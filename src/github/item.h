@@ -24,3 +24,6 @@ enum ref_kind item_kind_of(const cJSON *facts);
 
 /* Whether every node of the list at this path is there. */
 bool item_list_whole(const cJSON *facts, const char *path);
+
+/* Makes other facts a member of these, or an unknown where they are NULL. Nothing is copied. */
+void item_graft(struct arena *arena, cJSON *facts, const char *key, const cJSON *other);

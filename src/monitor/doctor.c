@@ -1,26 +1,26 @@
-#include "monitor/doctor.h"
-
+/* gdlc-monitor doctor: each step from config to GitHub. It writes nothing. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "engine/judge.h"
 #include "ipc/ask.h"
+#include "monitor/commands.h"
 #include "monitor/probe.h"
+#include "rules/monitor.h"
 #include "session/hosts.h"
 #include "session/watch.h"
 
 static void
-sandbox(struct checkup *c, const struct kernel *kernel)
+sandbox(struct checkup *c, const struct start *start)
 {
-	if (!kernel->confined)
+	if (!start->confined)
 		checkup_add(
 		    c, "sandbox", LEVEL_WARN, "none, as GDLC_ALLOW_NO_SANDBOX permits", NULL);
 	else
-		checkup_add(c, "sandbox", kernel->narrows_reads ? LEVEL_OK : LEVEL_WARN,
-		    kernel->sandbox, NULL);
+		checkup_add(c, "sandbox", start->narrows_reads ? LEVEL_OK : LEVEL_WARN,
+		    start->sandbox, NULL);
 }
 
 static void
@@ -35,7 +35,7 @@ disabled_monitors(struct checkup *c, const char *list)
 		checkup_add(c, "config", LEVEL_FAIL, "monitors.disable turns off every monitor",
 		    "take one off that list");
 	while (text_next(&list, " ", name, sizeof(name))) {
-		if (judge_monitor_named(name) < MONITORS)
+		if (monitor_named(name) < MONITORS)
 			checkup_add(c, "config", LEVEL_OK,
 			    text_keep(c->arena, "monitors.disable turns off %s", name), NULL);
 		else
@@ -194,14 +194,14 @@ each_host(struct checkup *c, struct refs *refs, const char *folder, const struct
 }
 
 int
-doctor_main(bool json, const struct kernel *kernel)
+doctor_main(const struct start *start)
 {
 	struct arena arena = { 0 };
 	struct checkup c = { &arena };
 	struct refs refs = { 0 };
 	struct config config;
 
-	sandbox(&c, kernel);
+	sandbox(&c, start);
 	config_load(&config, &arena, "");
 	configuration(&c, &config);
 	scratch(&c);
@@ -211,7 +211,7 @@ doctor_main(bool json, const struct kernel *kernel)
 	git(&c);
 	each_host(&c, &refs, folder, &config.board);
 
-	int error = ask_print(checkup_render(&c, json));
+	int error = ask_print(checkup_render(&c, start->options.json));
 
 	free(refs.at);
 	arena_free(&arena);

@@ -1,96 +1,67 @@
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/text.h"
 #include "base/version.h"
 #include "broker/broker.h"
-#include "monitor/check.h"
-#include "monitor/doctor.h"
-#include "monitor/options.h"
-#include "monitor/run.h"
+#include "monitor/commands.h"
 #include "sandbox/sandbox.h"
 
-enum { EXIT_USAGE = 2 };
+/* clang-format off */
+static const struct {
+	enum peer	peer;
+	int		(*main)(const struct start *start);
+	int		broken;	/* the exit status where a process fails */
+} commands[COMMANDS] = {
+	[COMMAND_RUN]		= { PEER_RUN,		run_main,	1 },
+	[COMMAND_CHECK]		= { PEER_CHECK,		check_main,	EXIT_UNKNOWN },
+	[COMMAND_STATUS]	= { PEER_STATUS,	status_main,	EXIT_UNKNOWN },
+	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	doctor_main,	1 },
+};
+/* clang-format on */
 
-/* What the worker, which can ask the kernel nothing, inherits. */
-static struct options options;
-static struct terminal terminal;
-static struct kernel kernel;
+static struct start start;
 
 static int
-run_worker(struct broker_start start)
+worker(struct broker_start how)
 {
-	return run_main(&options, start.restarted);
+	start.confined = how.confined;
+	start.restarted = how.restarted;
+	return commands[start.options.command].main(&start);
 }
 
 static int
-check_worker(struct broker_start start)
-{
-	(void)start;
-	return check_main(&options, terminal);
-}
-
-static int
-doctor_worker(struct broker_start start)
-{
-	kernel.confined = start.confined;
-	return doctor_main(options.json, &kernel);
-}
-
-static int
-run(void)
-{
-	int status = broker_run(
-	    &(struct broker_job){ PEER_RUN, run_worker, .resident = !options.once });
-
-	return status != 0;
-}
-
-static int
-check(void)
+run_command(enum command command)
 {
 	bool capable = !text_is(text_env("TERM"), "dumb");
 
-	terminal.colour = capable && isatty(STDOUT_FILENO) && *text_env("NO_COLOR") == '\0';
-	terminal.progress = capable && isatty(STDERR_FILENO);
+	start.colour = capable && isatty(STDOUT_FILENO) && *text_env("NO_COLOR") == '\0';
+	start.progress = capable && isatty(STDERR_FILENO);
+	start.sandbox = sandbox_describe();
+	start.narrows_reads = sandbox_narrows_reads();
 
-	int status = broker_run(&(struct broker_job){ PEER_CHECK, check_worker });
+	int status = broker_run(&(struct broker_job){ commands[command].peer, worker,
+	    .resident = command == COMMAND_RUN && !start.options.once });
 
-	return status < 0 ? CHECK_UNKNOWN : status;
-}
-
-static int
-doctor(void)
-{
-	kernel = (struct kernel){ sandbox_describe(), sandbox_narrows_reads() };
-
-	int status = broker_run(&(struct broker_job){ PEER_DOCTOR, doctor_worker });
-
-	if (status == BROKER_NO_SANDBOX)
-		doctor_print_alone(options.json, BROKER_NO_SANDBOX_CAUSE, BROKER_NO_SANDBOX_FIX);
-	return status != 0;
+	if (status == BROKER_NO_SANDBOX && command == COMMAND_DOCTOR)
+		doctor_print_alone(
+		    start.options.json, BROKER_NO_SANDBOX_CAUSE, BROKER_NO_SANDBOX_FIX);
+	return status < 0 ? commands[command].broken : status;
 }
 
 int
 main(int argc, char **argv)
 {
-	broker_prepare("gdlc-monitor", argc > 1 && text_is(argv[1], "check") ? CHECK_UNKNOWN : 1);
-	if (!options_parse(&options, argc, argv))
+	enum command named = options_command(argc > 1 ? argv[1] : "");
+
+	broker_prepare("gdlc-monitor", named < COMMANDS ? commands[named].broken : 1);
+	if (!options_parse(&start.options, argc, argv))
 		return EXIT_USAGE;
-	switch (options.command) {
-	case COMMAND_RUN:
-		return run();
-	case COMMAND_CHECK:
-		return check();
-	case COMMAND_DOCTOR:
-		return doctor();
-	case COMMAND_VERSION:
+	if (start.options.command < COMMANDS)
+		return run_command(start.options.command);
+	if (start.options.command == COMMAND_VERSION)
 		version_print("gdlc-monitor");
-		break;
-	case COMMAND_HELP:
+	else
 		fputs(options_help, stdout);
-		break;
-	}
 	return fflush(stdout) != 0;
 }

@@ -6,7 +6,15 @@
 
 #include "session/ref.h"
 
-enum command { COMMAND_RUN, COMMAND_CHECK, COMMAND_DOCTOR, COMMAND_HELP, COMMAND_VERSION };
+enum command {
+	COMMAND_RUN,
+	COMMAND_CHECK,
+	COMMAND_STATUS,
+	COMMAND_DOCTOR,
+	COMMANDS,
+	COMMAND_HELP,
+	COMMAND_VERSION
+};
 
 enum duration {
 	OPTION_INTERVAL,
@@ -20,7 +28,7 @@ enum duration {
 
 struct options {
 	enum command command;
-	bool once, json, wait;
+	bool once, json, wait, all, line;
 	int64_t duration[OPTION_DURATIONS]; /* -1 where not given */
 	unsigned monitors;                  /* a bit for each one named */
 	struct refs refs;
@@ -28,6 +36,8 @@ struct options {
 
 extern const char options_help[];
 
+/* COMMANDS where the word names none. */
+enum command options_command(const char *word);
 /* False after one line on stderr that names what is wrong. */
 bool options_parse(struct options *o, int argc, char **argv);
 int64_t options_or(const struct options *o, enum duration which, int64_t otherwise);

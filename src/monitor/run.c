@@ -1,24 +1,39 @@
-#include "monitor/run.h"
-
+/* gdlc-monitor run: the engine on a clock, with a line for each monitor that has news. */
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/cycle.h"
-#include "github/server.h"
 #include "ipc/ask.h"
-#include "sandbox/sandbox.h"
+#include "monitor/commands.h"
+#include "render/line.h"
 
 #define INITIAL_DELAY (120 * SECOND)
 #define IDLE_INTERVAL (5 * MINUTE)
 
 struct loop {
 	const struct options *options;
-	struct memory memory;
-	int64_t tick, next_sweep; /* on clock_steady() */
-	int64_t generation;       /* of hosts.yml */
+	struct engine engine;
+	int64_t next_sweep; /* on clock_steady() */
 	char complaint[DIGEST_SIZE];
 };
+
+static bool
+say(struct queue *q)
+{
+	struct buf line = { 0 };
+	int error = 0;
+
+	for (size_t i = 0; i < MONITORS && error == 0; i++) {
+		if (!line_compose(&line, monitors[i]->name, q) || (error = ask_say(line.data)) == 0)
+			continue;
+		log_warn("cannot write to stdout: %s", strerror(error));
+		EACH_NEWS (news, q)
+			news->delivered &= !text_is(news->finding.monitor, monitors[i]->name);
+	}
+	buf_free(&line);
+	return error == 0;
+}
 
 static void
 load_config(struct loop *l, struct config *config, struct arena *arena)
@@ -37,89 +52,61 @@ load_config(struct loop *l, struct config *config, struct arena *arena)
 			log_warn("%s", config->broken);
 	}
 	text_set(l->complaint, sizeof(l->complaint), complaint);
-}
-
-/* Inside the Node suite each monitor is run by name, and the user may still disable it. */
-static bool
-is_chosen(const struct loop *l, const struct config *config, size_t which)
-{
-	return (l->options->monitors == 0 || l->options->monitors & 1U << which) &&
-	    !text_in(monitors[which]->name, config->cadence.disabled);
-}
-
-/* A new login deserves a try at once. */
-static void
-note_login(struct loop *l, struct hosts *hosts, struct arena *arena)
-{
-	struct troubles *troubles = &l->memory.troubles;
-
-	hosts_load(hosts, arena);
-	server_note_generation(hosts->generation);
-	for (size_t i = 0; i < troubles->count && hosts->generation != l->generation; i++)
-		troubles->at[i].retry_at = 0;
-	l->generation = hosts->generation;
+	ask_opted_in(config->packs.monitors);
 }
 
 static bool
-watch_session(struct loop *l, const struct config *config, const struct session *session, bool tick)
+watch_session(struct loop *l, const struct config *config, const struct session *session)
 {
-	struct hosts hosts;
-	bool ok = true;
+	if (!l->options->once)
+		keeper_serve(session->id);
 
-	note_login(l, &hosts, session->arena);
-	for (size_t i = 0; i < MONITORS; i++)
-		told_open(&l->memory.told[i], monitors[i]->name, session->id, clock_wall());
-	for (size_t i = 0; i < MONITORS; i++) {
-		if (is_chosen(l, config, i))
-			ok &= cycle_run(
-			    &(struct cycle){ &l->memory, session, config, &hosts, tick }, i);
-		else
-			schedule_prune(&l->memory.troubles, i);
-	}
+	bool ok = cycle_run(&l->engine, session, config);
+
 	if (clock_steady() >= l->next_sweep) {
-		session_sweep(1U << SCRATCH_MONITOR, session->id, clock_wall());
+		session_sweep(
+		    1U << SCRATCH_MONITOR | 1U << STATE_LEDGER, session->id, clock_wall());
 		l->next_sweep = clock_steady() + DAY;
 	}
 	return ok;
 }
 
-/* The next tick counts from the end of this one, so no stall is followed by a burst. */
 static bool
 wake(struct loop *l)
 {
-	bool ok = true, tick = clock_steady() >= l->tick;
 	struct arena arena = { 0 };
 	struct session session;
 	struct config config;
-	uint32_t random;
+	bool ok = true;
 
 	load_config(l, &config, &arena);
-	if (config.packs.monitors && session_find(&session, &arena, clock_wall()))
-		ok = watch_session(l, &config, &session, tick);
-	else
-		l->memory.troubles.count = 0;
-	os_random(&random, sizeof(random));
-	if (!config.packs.monitors)
-		l->tick = clock_steady() +
-		    MAX(INTERVAL_MIN, options_or(l->options, OPTION_IDLE_INTERVAL, IDLE_INTERVAL));
-	else if (tick)
-		l->tick = clock_steady() + schedule_jitter(config.cadence.interval, random);
+	if (config.packs.monitors && session_find(&session, &arena, clock_wall())) {
+		ok = watch_session(l, &config, &session);
+	} else {
+		l->engine.backoffs.count = 0;
+		if (config.packs.monitors)
+			cycle_schedule(&l->engine, config.cadence.interval);
+		else
+			l->engine.tick = clock_steady() +
+			    MAX(INTERVAL_MIN,
+				options_or(l->options, OPTION_IDLE_INTERVAL, IDLE_INTERVAL));
+	}
 	arena_free(&arena);
 	return ok;
 }
 
 int
-run_main(const struct options *o, bool restarted)
+run_main(const struct start *start)
 {
-	static struct loop l;
+	const struct options *o = &start->options;
+	struct loop l = { o, { o->monitors ? o->monitors : ALL_MONITORS, say } };
 
-	l.options = o;
 	if (o->once)
 		return !wake(&l);
-	l.tick = clock_steady() +
-	    (restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
-	for (;;) {
-		ask_sleep(schedule_next(&l.memory.troubles, l.tick) - clock_steady());
+	l.engine.tick = clock_steady() +
+	    (start->restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
+	for (bool after_cycle = false;; after_cycle = true) {
+		ask_rest(cycle_next(&l.engine) - clock_steady(), false, after_cycle);
 		wake(&l);
 	}
 }

@@ -1,127 +1,78 @@
 #include "render/report.h"
 
 #include "base/text.h"
-#include "base/utf8.h"
 #include "github/fault.h"
+#include "render/table.h"
 
-enum { ITEM, STATE, STATUS, STEP, COLUMNS };
 enum { TABLE_DETAILS = 5 };
 
-static const char *const standings[] = { [STANDING_DONE] = "done",
-	[STANDING_WAITING] = "waiting",
-	[STANDING_WORK] = "work",
-	[STANDING_UNKNOWN] = "unknown" };
-
-static const char *
-state_of(const struct row *row)
-{
-	const cJSON *facts = row->item->facts;
-
-	if (json_is(facts, "state", "OPEN"))
-		return json_true(facts, "isDraft") ? "draft" : "open";
-	return json_is(facts, "state", "MERGED") ? "merged" :
-	    json_is(facts, "state", "CLOSED")    ? "closed" :
-						   "unknown";
-}
-
-static bool
-has_fault(const struct row *row)
-{
-	return row->verdict.standing == STANDING_UNKNOWN && row->item->fault != FAULT_NONE;
-}
-
-const char *
-report_status(const struct row *row)
-{
-	const struct verdict *v = &row->verdict;
-
-	if (v->standing == STANDING_UNKNOWN)
-		return has_fault(row) ? row->item->detail : v->waits;
-	if (v->waits != NULL)
-		return text_keep(v->arena, "waiting for %s", v->waits);
-	return v->standing == STANDING_WORK ? "closed without a merge" : "no finding";
-}
-
-/* A table is laid out twice: first to measure, and then to write. */
-struct table {
-	struct buf out;
-	size_t width[COLUMNS];
-	bool colour;
+const char *const report_kind_names[] = {
+	[REF_ANY] = "unknown", [REF_PR] = "pull-request", [REF_ISSUE] = "issue"
 };
 
-static void
-add_cells(struct table *t, const char *const cells[COLUMNS], int colour)
+enum standing
+report_standing(const struct targets *list)
 {
-	for (size_t i = 0; i < COLUMNS; i++) {
-		size_t width = utf8_width(cells[i]);
+	enum standing standing = STANDING_DONE;
 
-		t->width[i] = MAX(t->width[i], width);
-		if (t->colour && i == STATUS && colour != 0)
-			buf_printf(&t->out, "\033[%dm%s\033[0m", colour, cells[i]);
-		else
-			buf_puts(&t->out, cells[i]);
-		if (i < STEP)
-			buf_printf(&t->out, "%*s", (int)(t->width[i] - width + 2), "");
-	}
-	buf_putc(&t->out, '\n');
-}
-
-static void
-add_row(struct table *t, const struct row *row)
-{
-	static const int colours[] = { [STANDING_DONE] = 32,
-		[STANDING_WAITING] = 33,
-		[STANDING_WORK] = 31,
-		[STANDING_UNKNOWN] = 35 };
-	const struct verdict *v = &row->verdict;
-	const char *cells[COLUMNS] = { row->label, state_of(row) };
-
-	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
-		struct buf text = { 0 };
-
-		verdict_add_text(&text, f, TABLE_DETAILS);
-		cells[STATUS] = text_take(v->arena, &text);
-		cells[STEP] = f->step;
-		add_cells(t, cells, colours[v->standing]);
-		cells[ITEM] = cells[STATE] = "";
-		for (const struct detail *d = f->details; d != NULL; d = d->next) {
-			if (*d->url != '\0')
-				buf_printf(&t->out, "%*s%s %s\n",
-				    (int)(t->width[ITEM] + t->width[STATE] + 6), "", d->text,
-				    d->url);
-		}
-	}
-	if (v->findings == NULL || v->standing == STANDING_UNKNOWN) {
-		cells[STATUS] = report_status(row);
-		cells[STEP] = has_fault(row) ? fault_fix(v->arena, row->item) : "-";
-		add_cells(t, cells, colours[v->standing]);
-	}
+	EACH_TARGET (t, list)
+		standing = MAX(standing, t->verdict.standing);
+	return standing;
 }
 
 const char *
-report_table(const struct report *r, bool colour)
+report_status(const struct target *t)
 {
-	struct table t = { .colour = colour };
-
-	for (int pass = 0; pass < 2 && r->count > 0; pass++) {
-		buf_truncate(&t.out, 0);
-		add_cells(&t, (const char *const[]){ "ITEM", "STATE", "STATUS", "NEXT STEP" }, 0);
-		for (size_t i = 0; i < r->count; i++)
-			add_row(&t, &r->rows[i]);
-	}
-	return text_take(r->arena, &t.out);
+	return target_has_fault(t) ? t->item.detail : verdict_status(&t->verdict);
 }
 
 static void
-add_finding(struct buf *out, const struct finding *f)
+add_rows(struct table *table, const struct target *t)
+{
+	const struct verdict *v = &t->verdict;
+	const char *label = t->label, *state = state_names[v->state];
+
+	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+		table_add(table,
+		    (const char *[]){
+			label, state, verdict_text(v, f, TABLE_DETAILS), f->rule->step },
+		    v->standing);
+		label = state = "";
+		for (const struct detail *d = f->details; d != NULL; d = d->next) {
+			if (*d->url != '\0')
+				table_add_note(
+				    table, text_keep(table->arena, "%s %s", d->text, d->url));
+		}
+	}
+	if (v->findings == NULL || v->standing == STANDING_UNKNOWN)
+		table_add(table,
+		    (const char *[]){ label, state, report_status(t),
+			target_has_fault(t) ? fault_fix(table->arena, &t->item) : "-" },
+		    v->standing);
+}
+
+const char *
+report_table(struct arena *arena, const struct targets *list, bool colour)
+{
+	struct table table = { arena, 4, colour };
+
+	table_add_heading(&table, (const char *[]){ "ITEM", "STATE", "STATUS", "NEXT STEP" });
+	EACH_TARGET (t, list)
+		add_rows(&table, t);
+	return table_text(&table);
+}
+
+static void
+add_finding(struct buf *out, struct arena *arena, const struct finding *f)
 {
 	text_add_member(out, "\n    {", "monitor", f->monitor);
-	text_add_member(out, ", ", "kind", f->kind);
+	text_add_member(out, ", ", "kind", f->rule->kind);
 	text_add_member(out, ", ", "summary", f->what);
-	text_add_member(out, ", ", "nextStep", f->step);
+	text_add_member(out, ", ", "nextStep", f->rule->step);
 	buf_puts(out, ", \"details\": [");
 	for (const struct detail *d = f->details; d != NULL; d = d->next) {
-		text_add_member(out, "\n      {", "text", d->text);
+		text_add_member(out, "\n      {", "text",
+		    text_keep(arena, "%s%s", d == f->details ? f->lead : "", d->text));
 		text_add_member(out, ", ", "url", *d->url ? d->url : NULL);
 		buf_puts(out, d->next ? "}," : "}");
 	}
@@ -129,44 +80,41 @@ add_finding(struct buf *out, const struct finding *f)
 }
 
 static void
-add_item(struct buf *out, const struct row *row)
+add_item(struct buf *out, struct arena *arena, const struct target *t)
 {
-	static const char *const kinds[] = {
-		[REF_ANY] = "unknown", [REF_PR] = "pull-request", [REF_ISSUE] = "issue"
-	};
-	const struct verdict *v = &row->verdict;
+	const struct verdict *v = &t->verdict;
+	bool faulty = target_has_fault(t);
 
-	text_add_member(out, "\n  {", "ref", ref_label(v->arena, row->ref));
-	text_add_member(out, ", ", "host", row->ref->host);
-	text_add_member(out, ", ", "kind", kinds[row->ref->kind]);
-	text_add_member(out, ", ", "state", state_of(row));
-	text_add_member(out, ", ", "result", standings[v->standing]);
+	text_add_member(out, "\n  {", "ref", ref_label(arena, &t->ref));
+	text_add_member(out, ", ", "host", t->ref.host);
+	text_add_member(out, ", ", "kind", report_kind_names[t->ref.kind]);
+	text_add_member(out, ", ", "state", state_names[v->state]);
+	text_add_member(out, ", ", "result", standing_names[v->standing]);
 	text_add_member(out, ", ", "waitingFor", v->standing == STANDING_UNKNOWN ? NULL : v->waits);
 	buf_puts(out, ", \"error\": ");
 	if (v->standing == STANDING_UNKNOWN) {
-		text_add_member(out, "{", "cause",
-		    has_fault(row) ? fault_name(row->item->fault) : "incomplete");
-		text_add_member(out, ", ", "message", report_status(row));
 		text_add_member(
-		    out, ", ", "fix", has_fault(row) ? fault_fix(v->arena, row->item) : NULL);
+		    out, "{", "cause", faulty ? fault_name(t->item.fault) : "incomplete");
+		text_add_member(out, ", ", "message", report_status(t));
+		text_add_member(out, ", ", "fix", faulty ? fault_fix(arena, &t->item) : NULL);
 	}
 	buf_printf(out, "%s, \"findings\": [", v->standing == STANDING_UNKNOWN ? "}" : "null");
 	for (const struct finding *f = v->findings; f != NULL; f = f->next)
-		add_finding(out, f);
+		add_finding(out, arena, f);
 	buf_puts(out, "]}");
 }
 
 const char *
-report_json(const struct report *r)
+report_json(struct arena *arena, const struct targets *list, enum standing standing)
 {
 	struct buf out = { 0 };
 
 	buf_printf(
-	    &out, "{\"version\": 1, \"result\": \"%s\", \"items\": [", standings[r->standing]);
-	for (size_t i = 0; i < r->count; i++) {
-		buf_puts(&out, i > 0 ? "," : "");
-		add_item(&out, &r->rows[i]);
+	    &out, "{\"version\": 1, \"result\": \"%s\", \"items\": [", standing_names[standing]);
+	EACH_TARGET (t, list) {
+		buf_puts(&out, t > list->at ? "," : "");
+		add_item(&out, arena, t);
 	}
 	buf_puts(&out, "\n]}");
-	return text_take(r->arena, &out);
+	return text_take(arena, &out);
 }

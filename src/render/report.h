@@ -1,23 +1,15 @@
-/* What check prints. All text lives in the report's arena. */
+/* Judged targets, as check prints them. All text lives in the arena. */
 #pragma once
 
-#include "rules/verdict.h"
+#include "engine/target.h"
 
-struct row {
-	const struct ref *ref;
-	const char *label;
-	const struct item *item;
-	struct verdict verdict;
-};
+/* As JSON spells an enum ref_kind. */
+extern const char *const report_kind_names[];
 
-struct report {
-	struct arena *arena;
-	struct row *rows;
-	size_t count;
-	enum standing standing;
-};
-
+/* That of the weightiest. */
+enum standing report_standing(const struct targets *list);
 /* Where the item stands, apart from its findings. */
-const char *report_status(const struct row *row);
-const char *report_table(const struct report *r, bool colour);
-const char *report_json(const struct report *r);
+const char *report_status(const struct target *t);
+
+const char *report_table(struct arena *arena, const struct targets *list, bool colour);
+const char *report_json(struct arena *arena, const struct targets *list, enum standing standing);

@@ -38,16 +38,14 @@ may_have_pull(const cJSON *issue)
 }
 
 static void
-find_with_status(
-    struct verdict *v, const cJSON *card, const char *kind, const char *what, const char *step)
+find_with_status(struct verdict *v, const cJSON *card, const struct rule *rule, const char *what)
 {
 	const char *name = json_str(card, "status.name");
-	struct buf ending = { 0 };
+	struct buf variant = { 0 };
 
-	buf_printf(&ending, "%s:", kind);
-	text_add_clean(&ending, *name ? name : "unset", 100, "");
+	text_add_clean(&variant, *name ? name : "unset", 100, "");
 
-	struct finding *f = verdict_find(v, text_take(v->arena, &ending), what, step);
+	struct finding *f = verdict_find(v, rule, text_take(v->arena, &variant), what);
 
 	if (*name != '\0')
 		verdict_name(v, f, "Status ", name, "");
@@ -58,22 +56,32 @@ find_with_status(
 static void
 judge_open(struct verdict *v, const cJSON *issue, const cJSON *card, enum status status)
 {
+	static const struct rule todo = { "todo", "not started", 0,
+		"set its Status to In Progress" };
+	static const struct rule done = { "done-but-open", "Done but open", 0,
+		"close it, or correct its Status" };
+	static const struct rule blocked = { "blocked-no-comment", "blocked", 0,
+		"comment on what blocks it" };
+	static const struct rule in_review = { "in-review-no-pr", "no pull request", 0,
+		"open or link one, or correct its Status" };
+
 	if (status <= STATUS_NOT_STARTED)
-		find_with_status(v, card, "todo",
-		    "is being worked on, but the board has it as not started",
-		    "set its Status to In Progress");
+		find_with_status(
+		    v, card, &todo, "is being worked on, but the board has it as not started");
 	if (status == STATUS_DONE)
-		verdict_find(v, "done-but-open", "is Done on the board but still open",
-		    "close it, or correct its Status");
+		verdict_find(v, &done, "", "is Done on the board but still open");
 	if (status == STATUS_BLOCKED &&
 	    !board_commented_near(issue, json_time(card, "status.updatedAt")))
-		verdict_find(v,
-		    text_keep(
-			v->arena, "blocked-no-comment:%.40s", json_str(card, "status.updatedAt")),
-		    "is Blocked with no reason given", "comment on what blocks it");
+		verdict_find(v, &blocked,
+		    text_keep(v->arena, "%.40s", json_str(card, "status.updatedAt")),
+		    "is Blocked with no reason given");
 	if (status == STATUS_IN_REVIEW && !may_have_pull(issue))
-		verdict_find(v, "in-review-no-pr", "is In Review with no pull request",
-		    "open or link one, or correct its Status");
+		verdict_find(v, &in_review, "", "is In Review with no pull request");
+	if (json_unknown(issue, "comments.nodes.0.createdAt"))
+		verdict_doubt(v, blocked.kind);
+	if (!item_list_whole(issue, "timelineItems") ||
+	    json_unknown(issue, "closedByPullRequestsReferences.nodes"))
+		verdict_doubt(v, in_review.kind);
 }
 
 static bool
@@ -97,26 +105,33 @@ all_cards_seen(const cJSON *issue)
 static void
 judge(struct verdict *v, const struct rule_case *c)
 {
-	const cJSON *issue = c->facts, *card = status_card(issue, c->board);
+	static const struct rule not_done = { "closed-not-done", "not Done", 0,
+		"set its Status to Done" };
+	const cJSON *issue = c->facts, *card = status_card(issue, &c->config->board);
 
+	v->state = monitor_read_state(issue);
 	if (card == NULL) {
 		if (!all_cards_seen(issue))
 			verdict_wait(v, STANDING_UNKNOWN, "its boards could not be read");
-	} else if (json_is(issue, "state", "OPEN")) {
+	} else if (v->state == STATE_OPEN) {
 		judge_open(v, issue, card, status_of(card));
 	} else if (was_completed(issue) && status_of(card) != STATUS_DONE) {
-		find_with_status(v, card, "closed-not-done", "is closed but not Done on the board",
-		    "set its Status to Done");
+		find_with_status(v, card, &not_done, "is closed but not Done on the board");
+	} else if (json_unknown(issue, "stateReason")) {
+		verdict_doubt(v, not_done.kind);
 	}
 }
+
+const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, SOURCE_ACTIVE,
+	.needs_board = true, .query = "ActiveIssue", .judge = judge };
 
 void
 board_find_uncommitted(struct verdict *v, int64_t files, int64_t since, int64_t now)
 {
-	verdict_find(v, text_keep(v->arena, "git-dirty:%lld", (long long)since),
-	    text_keep(v->arena, "has uncommitted work in %lld file%s, untouched for %lld min",
-		(long long)files, text_plural(files), (long long)((now - since) / MINUTE)),
-	    "commit or stash it");
-}
+	static const struct rule rule = { "git-dirty", "uncommitted", 0, "commit or stash it" };
 
-const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, "ActiveIssue", judge };
+	v->monitor = board_hygiene.name;
+	verdict_find(v, &rule, text_keep(v->arena, "%lld", (long long)since),
+	    text_keep(v->arena, "has uncommitted work in %lld file%s, untouched for %lld min",
+		(long long)files, text_plural(files), (long long)((now - since) / MINUTE)));
+}

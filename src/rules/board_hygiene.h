@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rules/verdict.h"
+#include "rules/monitor.h"
 
 extern const struct monitor board_hygiene;
 

@@ -47,10 +47,13 @@ all_fields_seen(const cJSON *issue)
 static void
 judge(struct verdict *v, const struct rule_case *c)
 {
+	static const struct rule rule = { "no-severity", "no Severity", 0,
+		"triage it and set its Severity" };
 	const cJSON *issue = c->facts;
 	int64_t created = json_time(issue, "createdAt");
 
-	if (!json_is(issue, "state", "OPEN") || has_severity(issue) || c->now - created < GRACE)
+	v->state = monitor_read_state(issue);
+	if (v->state != STATE_OPEN || has_severity(issue) || c->now - created < GRACE)
 		return;
 	if (!is_bug(issue)) {
 		if (!item_list_whole(issue, "labels"))
@@ -58,10 +61,10 @@ judge(struct verdict *v, const struct rule_case *c)
 		return;
 	}
 	if (created != 0 && all_fields_seen(issue))
-		verdict_find(v, "no-severity", "is a bug with no Severity",
-		    "triage it and set its Severity");
+		verdict_find(v, &rule, "", "is a bug with no Severity");
 	else
 		verdict_wait(v, STANDING_UNKNOWN, "its Severity could not be read");
 }
 
-const struct monitor bug_triage = { "bug-triage", REF_ISSUE, "Bug", judge };
+const struct monitor bug_triage = { "bug-triage", REF_ISSUE, SOURCE_RECORDED, .query = "Bug",
+	.judge = judge };

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "rules/verdict.h"
+#include "rules/monitor.h"
 
 extern const struct monitor bug_triage;

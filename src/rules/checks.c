@@ -37,6 +37,7 @@ read_run(const cJSON *node)
 	bool is_status = json_is(node, "__typename", "StatusContext");
 
 	run.name = json_str(node, is_status ? "context" : "name");
+	run.id = json_int(node, "databaseId");
 	run.url = json_str(node, is_status ? "targetUrl" : "detailsUrl");
 	run.started = json_time(node, is_status ? "createdAt" : "startedAt");
 	run.state = state_of(json_str(node, is_status ? "state" : "conclusion"));
@@ -175,6 +176,7 @@ checks_read(struct arena *arena, const cJSON *commit)
 	/* A token that cannot read the runs cannot read the suites, and then the rollup stands. */
 	c.cut_short |= cJSON_GetArraySize(suites) >= SUITES_MAX ||
 	    (whole && json_unknown(commit, "checkSuites.nodes"));
+	c.whole = (whole || rollup == NULL) && !c.cut_short;
 	tally(&c, runs, keep_newest(runs, count));
 	/* The rollup stands, unless all the runs were seen and a superseded one explains it. */
 	if (!(whole && failure_seen && rolled == CHECKS_FAIL))

@@ -1,14 +1,14 @@
 /* What a commit's checks come to, counting only the newest run of each. */
 #pragma once
 
-#include "rules/verdict.h"
+#include "github/item.h"
 
 /* In order of weight. */
 enum check_state { CHECKS_NONE, CHECKS_PASS, CHECKS_PENDING, CHECKS_FAIL, CHECKS_UNKNOWN };
 
 struct check_run {
 	const char *name, *app, *workflow, *event, *url;
-	int64_t started, workflow_run;
+	int64_t id, started, workflow_run;
 	enum check_state state;
 	bool optional, skipped, is_suite;
 };
@@ -16,6 +16,7 @@ struct check_run {
 struct checks {
 	enum check_state state;
 	bool cut_short;            /* there are runs that were not read */
+	bool whole;                /* every run was read */
 	size_t pending;            /* 0 where they cannot be counted */
 	struct check_run *failing; /* the required ones first */
 	size_t failing_count, optional_count;

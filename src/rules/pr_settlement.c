@@ -5,7 +5,11 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "rules/checks.h"
+#include "rules/status.h"
 
+#define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
+#define READY_KINDS "behind settled unblocked"
 #define NO_CI_AFTER (10 * MINUTE)
 #define COMMIT "commits.nodes.0.commit"
 #define URL_CHARS TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%"
@@ -19,13 +23,6 @@ struct pull {
 	struct checks checks;
 	enum review review;
 };
-
-static struct finding *
-find(struct pull *p, const char *kind, const char *what, const char *step)
-{
-	return verdict_find(p->v,
-	    text_keep(p->v->arena, "%s:%.12s", kind, json_str(p->pr, "headRefOid")), what, step);
-}
 
 /* With no review rule there is no decision, and the writers' latest reviews make one. */
 static enum review
@@ -60,10 +57,14 @@ is_behind_head(const cJSON *pr)
 static void
 failing_checks(struct pull *p)
 {
+	static const struct rule rule = { "ci-failed", "failing", RULE_PER_HEAD,
+		"fix or re-run the checks", "stop re-running it, and ask the user" };
 	const struct checks *c = &p->checks;
 	const char *what = "has failing checks";
 	bool all_optional = c->optional_count == c->failing_count;
 
+	if (!c->whole || is_behind_head(p->pr))
+		verdict_doubt(p->v, rule.kind);
 	/* Just after a push, the last commit can still be the previous head. */
 	if (c->state != CHECKS_FAIL || is_behind_head(p->pr))
 		return;
@@ -71,41 +72,62 @@ failing_checks(struct pull *p)
 		what = text_keep(p->v->arena, "has %zu failing %scheck%s", c->failing_count,
 		    all_optional ? "optional " : "", text_plural((int64_t)c->failing_count));
 
-	struct finding *f = find(p, "ci-failed", what, "fix or re-run the checks");
+	struct finding *f = verdict_find(p->v, &rule, "", what);
 
+	if (c->failing_count == 0) {
+		verdict_cause(p->v, f, "rollup", NULL)->vague = true;
+		f->causes->try_of = "rollup";
+	}
 	for (const struct check_run *run = c->failing; run < c->failing + c->failing_count; run++) {
 		struct detail *d = verdict_name(
 		    p->v, f, run->optional && !all_optional ? "optional " : "", run->name, "");
+		const char *check = text_keep(
+		    p->v->arena, "%s\n%s\n%s\n%s", run->name, run->workflow, run->event, run->app);
 
 		if (text_after(run->url, "https://") && text_only(run->url, URL_CHARS, 2000))
-			d->url = run->url;
+			d->url = text_keep(p->v->arena, "%s", run->url);
+		verdict_cause(p->v, f,
+		    text_keep(p->c->scratch, "%s %lld %lld %lld", check,
+			(long long)run->workflow_run, (long long)run->id, (long long)run->started),
+		    d)
+		    ->try_of = check;
 	}
 }
 
 static void
 changes_requested(struct pull *p)
 {
+	static const struct rule rule = { "changes-requested", "changes requested", RULE_PER_HEAD,
+		"address the review, push, and re-request it" };
+	static const struct rule pushed = { "changes-requested", "changes requested", RULE_PER_HEAD,
+		"if the push since then addressed it, re-request the review" };
+	static const struct rule asked = { "changes-requested", "changes requested",
+		RULE_PER_HEAD | RULE_ONCE,
+		"if the push since then addressed it, wait for the new review" };
 	size_t on_head = 0;
 
+	if (p->review == REVIEW_UNKNOWN || !item_list_whole(p->pr, "latestOpinionatedReviews"))
+		verdict_doubt(p->v, rule.kind);
 	if (p->review != REVIEW_CHANGES)
 		return;
 
-	struct finding *f = find(p, "changes-requested", "has CHANGES_REQUESTED",
-	    "address the review, push, and re-request it");
+	struct finding *f = verdict_find(p->v, &rule, "", "has CHANGES_REQUESTED");
 
 	JSON_EACH (review, p->pr, "latestOpinionatedReviews.nodes") {
 		if (!json_is(review, "state", "CHANGES_REQUESTED"))
 			continue;
-		verdict_name(p->v, f, f->details ? "" : "by ",
-		    json_get(review, "author") ? json_str(review, "author.login") : "ghost", "");
+		verdict_cause(p->v, f, json_str(review, "id"),
+		    verdict_name(p->v, f, "",
+			json_get(review, "author") ? json_str(review, "author.login") : "ghost",
+			""));
 		on_head += json_get(review, "commit.oid") == NULL ||
-		    json_is(review, "commit.oid", json_str(p->pr, "headRefOid"));
+		    json_is(review, "commit.oid", p->v->head);
 	}
-	/* The decision outlives the push that answers it. */
-	if (f->details != NULL && on_head == 0)
-		f->step = json_int(p->pr, "reviewRequests.totalCount") > 0 ?
-		    "if the push since then addressed it, wait for the new review" :
-		    "if the push since then addressed it, re-request the review";
+	f->lead = "by ";
+	if (f->details == NULL)
+		verdict_cause(p->v, f, "decision", NULL)->vague = true;
+	else if (on_head == 0) /* the decision outlives the push that answers it */
+		f->rule = json_int(p->pr, "reviewRequests.totalCount") > 0 ? &asked : &pushed;
 }
 
 size_t
@@ -119,53 +141,71 @@ pr_unresolved(const cJSON *pr)
 }
 
 static int
-by_text(const void *a, const void *b)
+by_path(const void *a, const void *b)
 {
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
+	return strcmp(
+	    json_str(*(const cJSON *const *)a, "path"), json_str(*(const cJSON *const *)b, "path"));
 }
 
 static void
 open_threads(struct pull *p)
 {
-	size_t count = pr_unresolved(p->pr), named = 0;
-	const char **paths = arena_alloc(p->v->arena, count * sizeof(*paths));
+	static const struct rule rule = { "threads", "open threads", RULE_PER_HEAD,
+		"address and resolve every thread" };
+	size_t count = pr_unresolved(p->pr), listed = 0;
+	const cJSON **open = arena_alloc(p->c->scratch, count * sizeof(void *));
+	bool whole = item_list_whole(p->pr, "reviewThreads");
+	const struct detail *file = NULL;
 
+	if (!whole)
+		verdict_doubt(p->v, rule.kind);
 	if (count == 0)
 		return;
 
-	struct finding *f = find(p, text_keep(p->v->arena, "threads:%zu", count),
-	    text_keep(p->v->arena, "has %s%zu unresolved review thread%s",
-		item_list_whole(p->pr, "reviewThreads") ? "" : "at least ", count,
-		text_plural((int64_t)count)),
-	    "address and resolve every thread");
+	struct finding *f = verdict_find(p->v, &rule, text_keep(p->c->scratch, "%zu", count),
+	    text_keep(p->v->arena, "has %s%zu unresolved review thread%s", whole ? "" : "at least ",
+		count, text_plural((int64_t)count)));
 
 	JSON_EACH (thread, p->pr, "reviewThreads.nodes") {
 		if (cJSON_IsFalse(json_get(thread, "isResolved")))
-			paths[named++] = json_str(thread, "path");
+			open[listed++] = thread;
 	}
-	qsort(paths, count, sizeof(*paths), by_text);
+	qsort(open, count, sizeof(void *), by_path);
+	f->lead = "in ";
 	for (size_t i = 0; i < count; i++) {
-		if (!text_is(paths[i], i > 0 ? paths[i - 1] : ""))
-			verdict_name(p->v, f, f->details ? "" : "in ", text_path_end(paths[i]), "");
+		const char *path = json_str(open[i], "path");
+
+		if (!text_is(path, i > 0 ? json_str(open[i - 1], "path") : ""))
+			file = verdict_name(p->v, f, "", text_path_end(path), "");
+		verdict_cause(p->v, f, json_str(open[i], "id"), file);
 	}
 }
 
 static void
 conflict(struct pull *p)
 {
+	static const struct rule rule = { "conflict", "conflict", RULE_PER_HEAD,
+		"bring in the base, resolve, and push" };
+
 	if (json_is(p->pr, "mergeable", "CONFLICTING"))
-		verdict_name(p->v,
-		    find(p, "conflict", "has a conflict with its base",
-			"bring in the base, resolve, and push"),
+		verdict_name(p->v, verdict_find(p->v, &rule, "", "has a conflict with its base"),
 		    "", json_str(p->pr, "baseRefName"), "");
+	else if (!json_is(p->pr, "mergeable", "MERGEABLE"))
+		verdict_doubt(p->v, rule.kind);
 }
 
 static void
 dequeued(struct pull *p)
 {
+	static const struct rule rule = { "dequeued", "dequeued", RULE_PER_HEAD,
+		"fix the cause, then queue it again" };
+	static const struct rule by_hand = { "dequeued", "dequeued", RULE_PER_HEAD | RULE_ONCE,
+		"ask the user before queueing it again" };
 	const cJSON *last = json_get(p->pr, "timelineItems.nodes.0");
 	const char *reason = json_str(last, "reason");
 
+	if (json_unknown(p->pr, "timelineItems.nodes.0"))
+		verdict_doubt(p->v, rule.kind);
 	if (!json_is(last, "__typename", "RemovedFromMergeQueueEvent") ||
 	    json_true(p->pr, "isInMergeQueue") ||
 	    json_time(p->pr, COMMIT ".committedDate") > json_time(last, "createdAt"))
@@ -175,10 +215,10 @@ dequeued(struct pull *p)
 		return;
 	}
 
-	struct finding *f = find(p, "dequeued", "was dropped from the merge queue",
-	    text_in(reason, "manual MANUAL") ? "ask the user before queueing it again" :
-					       "fix the cause, then queue it again");
+	struct finding *f = verdict_find(p->v, text_in(reason, "manual MANUAL") ? &by_hand : &rule,
+	    "", "was dropped from the merge queue");
 
+	verdict_cause(p->v, f, json_str(last, "createdAt"), NULL);
 	if (*reason != '\0')
 		verdict_name(p->v, f, "reason ", reason, "");
 }
@@ -212,7 +252,18 @@ head_is_new(const struct pull *p)
 	int64_t pushed = MAX(json_time(p->pr, "updatedAt"), json_time(p->pr, "createdAt"));
 
 	pushed = MAX(pushed, json_time(p->pr, COMMIT ".committedDate"));
-	return p->c->now - MIN(pushed, p->c->head_seen) < NO_CI_AFTER;
+	if (p->c->last_head != NULL && text_is(p->c->last_head, p->v->head))
+		pushed = MIN(pushed, p->c->head_since);
+	return p->c->now - pushed < NO_CI_AFTER;
+}
+
+/* As it is for a moment after each push to the base. */
+static bool
+is_being_computed(const cJSON *pr)
+{
+	return !json_is(pr, "mergeable", "MERGEABLE") ||
+	    json_is(pr, "mergeStateStatus", "UNKNOWN") ||
+	    !json_is(pr, COMMIT ".oid", json_str(pr, "headRefOid"));
 }
 
 static const char *
@@ -230,9 +281,7 @@ awaited(const struct pull *p)
 		return "checks to start";
 	if (p->review == REVIEW_REQUIRED)
 		return "a review";
-	if (!json_is(p->pr, "mergeable", "MERGEABLE") ||
-	    !json_is(p->pr, COMMIT ".oid", json_str(p->pr, "headRefOid")) ||
-	    text_is(state, "UNKNOWN"))
+	if (is_being_computed(p->pr))
 		return "GitHub to work out the merge state";
 	if (text_is(state, "BEHIND"))
 		return p->checks.state == CHECKS_PASS && p->review == REVIEW_APPROVED ?
@@ -252,57 +301,46 @@ awaited(const struct pull *p)
 static void
 ready(struct pull *p)
 {
+	static const struct rule behind = { "behind", "behind", RULE_PER_HEAD,
+		"update the branch" };
+	static const struct rule settled = { "settled", "settled", RULE_PER_HEAD | RULE_DONE,
+		"merge it" };
+	static const struct rule unblocked = { "unblocked", "unblocked", RULE_PER_HEAD | RULE_ONCE,
+		"ask the user whether to merge" };
 	const char *base = json_str(p->pr, "baseRefName");
 	struct finding *f;
 
 	if (json_is(p->pr, "mergeStateStatus", "BEHIND")) {
-		verdict_name(p->v, find(p, "behind", "is behind its base", "update the branch"), "",
-		    base, "");
+		verdict_name(
+		    p->v, verdict_find(p->v, &behind, "", "is behind its base"), "", base, "");
 		return;
 	}
-	if (p->review == REVIEW_APPROVED && p->checks.state == CHECKS_PASS) {
-		f = find(p, "settled",
-		    "is settled, with checks green, an approval and no open thread", "merge it");
-		p->v->standing = STANDING_DONE;
-	} else {
-		f = find(p, "unblocked",
+	if (p->review == REVIEW_APPROVED && p->checks.state == CHECKS_PASS)
+		f = verdict_find(p->v, &settled, "",
+		    "is settled, with checks green, an approval and no open thread");
+	else
+		f = verdict_find(p->v, &unblocked, "",
 		    text_keep(p->v->arena, "has %s, but nothing blocks it",
 			p->checks.state == CHECKS_PASS   ? "no approval" :
 			    p->review == REVIEW_APPROVED ? "no check" :
-							   "no approval and no check"),
-		    "ask the user whether to merge");
-		f->once = true;
-	}
+							   "no approval and no check"));
 	if (!json_is(p->pr, "repository.defaultBranchRef.name", base))
 		verdict_name(p->v, f, "into ", base, ", not the default branch");
-}
-
-bool
-pr_wants_linked(const cJSON *pr)
-{
-	return json_is(pr, "state", "MERGED") &&
-	    json_first(pr, "closingIssuesReferences.nodes") != NULL;
-}
-
-bool
-pr_lacks_checks(const cJSON *pr)
-{
-	return json_get(pr, COMMIT) != NULL && json_get(pr, COMMIT ".statusCheckRollup") == NULL;
 }
 
 static void
 merged(struct verdict *v, const struct rule_case *c)
 {
-	struct finding *f = verdict_find(v, "merged", "is merged",
-	    "verify that linked issues are closed and their board Status is Done");
+	static const struct rule rule = { "merged", "merged", RULE_ONCE | RULE_DONE,
+		"verify that linked issues are closed and their board Status is Done" };
+	const cJSON *linked = json_get(c->facts, "linked");
+	struct finding *f = verdict_find(v, &rule, "", "is merged");
 	struct ref ref;
 
-	f->once = true;
-	v->standing = STANDING_DONE;
-	JSON_EACH (issue,
-	    json_first(c->linked, "closingIssuesReferences.nodes") ? c->linked : c->facts,
+	v->rest = NEVER;
+	JSON_EACH (issue, json_first(linked, "closingIssuesReferences.nodes") ? linked : c->facts,
 	    "closingIssuesReferences.nodes") {
-		const cJSON *card = status_card(issue, c->board);
+		const cJSON *card = status_card(issue, &c->config->board);
 		bool open = json_is(issue, "state", "OPEN");
 
 		if (ref_from_node(&ref, issue) &&
@@ -329,6 +367,8 @@ judge_open(struct pull *p)
 	dequeued(p);
 	if (p->v->standing != STANDING_DONE)
 		return;
+	if (is_being_computed(p->pr) && p->checks.state != CHECKS_PENDING)
+		verdict_doubt(p->v, READY_KINDS);
 	if ((why = unknown_fact(p)) != NULL)
 		verdict_wait(p->v, STANDING_UNKNOWN, why);
 	else if ((why = awaited(p)) != NULL)
@@ -342,16 +382,31 @@ judge(struct verdict *v, const struct rule_case *c)
 {
 	const cJSON *pr = c->facts;
 
-	if (json_is(pr, "state", "MERGED"))
+	v->state = monitor_read_state(pr);
+	if (v->state == STATE_MERGED) {
 		merged(v, c);
-	else if (json_is(pr, "state", "CLOSED"))
+	} else if (v->state == STATE_CLOSED) {
 		v->standing = STANDING_WORK;
-	else if (!json_is(pr, "state", "OPEN") ||
-	    !text_only(json_str(pr, "headRefOid"), TEXT_ALNUM, 64))
+		v->rest = REOPEN_LOOK;
+	} else if (v->state == STATE_UNKNOWN ||
+	    !text_only(json_str(pr, "headRefOid"), TEXT_ALNUM, 64)) {
 		verdict_wait(v, STANDING_UNKNOWN, "its state could not be read");
-	else
+	} else {
+		v->head = text_keep(v->arena, "%s", json_str(pr, "headRefOid"));
 		judge_open(&(struct pull){
-		    v, c, pr, checks_read(v->arena, json_get(pr, COMMIT)), read_review(pr) });
+		    v, c, pr, checks_read(c->scratch, json_get(pr, COMMIT)), read_review(pr) });
+	}
 }
 
-const struct monitor pr_settlement = { "pr-settlement", REF_PR, "Pull", judge };
+/* The cards are a request of their own, since one board field can sink a whole query. */
+static bool
+wants(struct extra *extra, const struct rule_case *c)
+{
+	extra->key = "linked";
+	extra->item.query = "Linked";
+	return json_is(c->facts, "state", "MERGED") &&
+	    json_first(c->facts, "closingIssuesReferences.nodes") != NULL;
+}
+
+const struct monitor pr_settlement = { "pr-settlement", REF_PR, SOURCE_RECORDED, .query = "Pull",
+	.query_if_unsure = "PullOrIssue", .wants = wants, .judge = judge };

@@ -1,23 +1,26 @@
 #include "rules/verdict.h"
 
-#include <string.h>
-
 #include "base/text.h"
 
+const char *const standing_names[] = { "done", "waiting", "work", "unknown", NULL };
+const char *const state_names[] = { "unknown", "open", "draft", "merged", "closed", NULL };
+
 struct finding *
-verdict_find(struct verdict *v, const char *ending, const char *what, const char *step)
+verdict_find(struct verdict *v, const struct rule *rule, const char *variant, const char *what)
 {
 	struct finding *f = arena_alloc(v->arena, sizeof(*f)), **last = &v->findings;
+	const char *head = rule->flags & RULE_PER_HEAD ? v->head : "";
 
 	while (*last != NULL)
 		last = &(*last)->next;
 	*last = f;
-	f->kind = arena_copy(v->arena, ending, strcspn(ending, ":"));
-	f->ending = arena_copy(v->arena, ending, strlen(ending));
-	f->what = what;
-	f->step = step;
-	f->tail = &f->details;
-	v->standing = MAX(v->standing, STANDING_WORK);
+	*f = (struct finding){ rule, v->monitor,
+		text_keep(v->arena, "%s%s%s%s%.12s", rule->kind, *variant ? ":" : "", variant,
+		    *head ? ":" : "", head),
+		what, "", .tail = &f->details };
+	if (!(rule->flags & RULE_DONE))
+		v->standing = MAX(
+		    v->standing, rule->flags & RULE_WAITS ? STANDING_WAITING : STANDING_WORK);
 	return f;
 }
 
@@ -45,6 +48,15 @@ verdict_name(
 	return verdict_detail(v, f, text_take(v->arena, &text));
 }
 
+struct cause *
+verdict_cause(struct verdict *v, struct finding *f, const char *id, const struct detail *detail)
+{
+	struct cause *c = arena_alloc(v->arena, sizeof(*c));
+
+	*c = (struct cause){ text_keep(v->arena, "%s", id), .detail = detail, .next = f->causes };
+	return f->causes = c;
+}
+
 void
 verdict_wait(struct verdict *v, enum standing standing, const char *why)
 {
@@ -54,18 +66,43 @@ verdict_wait(struct verdict *v, enum standing standing, const char *why)
 }
 
 void
+verdict_doubt(struct verdict *v, const char *kinds)
+{
+	v->doubted = text_keep(v->arena, "%s %s", v->doubted ? v->doubted : "", kinds);
+}
+
+void
 verdict_add_text(struct buf *out, const struct finding *f, size_t details)
 {
 	size_t shown = 0;
 
 	buf_puts(out, f->what);
 	for (const struct detail *d = f->details; d != NULL && shown < details; d = d->next) {
-		buf_puts(out, shown++ ? ", " : " (");
-		buf_puts(out, d->text);
+		buf_printf(out, "%s%s%s", shown ? ", " : " (", shown ? "" : f->lead, d->text);
+		shown++;
 	}
 	if (shown == 0)
 		return;
 	if (shown < f->detail_count)
 		buf_printf(out, ", +%zu more", f->detail_count - shown);
 	buf_putc(out, ')');
+}
+
+const char *
+verdict_text(const struct verdict *v, const struct finding *f, size_t details)
+{
+	struct buf text = { 0 };
+
+	verdict_add_text(&text, f, details);
+	return text_take(v->arena, &text);
+}
+
+const char *
+verdict_status(const struct verdict *v)
+{
+	if (v->standing == STANDING_UNKNOWN)
+		return v->waits;
+	if (v->waits != NULL)
+		return text_keep(v->arena, "waiting for %s", v->waits);
+	return v->standing == STANDING_WORK ? "closed without a merge" : "no finding";
 }

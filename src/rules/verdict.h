@@ -1,8 +1,26 @@
-/* What the rules make of an item. A rule is a pure function from a case to a verdict. */
+/* What the rules make of an item: where it stands, and its findings. */
 #pragma once
 
-#include "github/item.h"
-#include "session/config.h"
+#include <stdint.h>
+
+#include "base/buf.h"
+#include "base/mem.h"
+
+enum {
+	RULE_PER_HEAD = 1 << 0, /* a push makes it news again */
+	RULE_ONCE = 1 << 1,     /* it is not repeated while it lasts */
+	RULE_DONE = 1 << 2,     /* it leaves the item's standing as it is */
+	RULE_WAITS = 1 << 3,    /* the step is only to wait, so it is not repeated either */
+};
+
+/* One row of the manual's tables. Several rules may share a kind. */
+struct rule {
+	const char *kind;
+	const char *brief; /* a word or two, for a status bar */
+	unsigned flags;
+	const char *step;
+	const char *last_step; /* for when one thing has been tried too often, or NULL */
+};
 
 /* A detail of a finding, which is the first thing to go when a line is too long. */
 struct detail {
@@ -11,53 +29,66 @@ struct detail {
 	struct detail *next;
 };
 
+/* One thing that a finding rests on, such as a run of a check, a thread or a review. */
+struct cause {
+	const char *id;
+	const char *try_of;          /* what it is one try of, or NULL */
+	bool vague;                  /* it stands for causes that could not be seen */
+	const struct detail *detail; /* that names it, or NULL */
+	struct cause *next;
+};
+
 struct finding {
-	const char *kind;    /* the first word of the ending */
-	const char *ending;  /* of its dedup key */
-	const char *monitor; /* left NULL by the rules */
-	bool once;
-	const char *what, *step; /* our own words alone */
+	const struct rule *rule;
+	const char *monitor;
+	const char *ending; /* of its key in the dedup store */
+	const char *what;   /* in our own words alone */
+	const char *lead;   /* before the first detail, such as "by " */
 	struct detail *details, **tail;
 	size_t detail_count;
+	struct cause *causes; /* where there is none, the ending is its one cause */
 	struct finding *next;
 };
 
 /* In order of weight: an item, or a run of check, stands as the weightiest of its parts. */
 enum standing { STANDING_DONE, STANDING_WAITING, STANDING_WORK, STANDING_UNKNOWN };
+enum state { STATE_UNKNOWN, STATE_OPEN, STATE_DRAFT, STATE_MERGED, STATE_CLOSED };
 
-/* Set the arena and zero the rest. */
+/* As JSON spells them. Each list ends in NULL. */
+extern const char *const standing_names[], *const state_names[];
+
+/* Set the arena, which holds all of it, and zero the rest. */
 struct verdict {
 	struct arena *arena;
+	const char *monitor; /* that is judging */
 	enum standing standing;
-	const char *waits; /* what for, or what is not known; NULL for neither */
+	enum state state;
+	const char *head;    /* the commit that it is about, or NULL */
+	const char *waits;   /* what for, or what is not known; NULL for neither */
+	const char *doubted; /* kinds that may have causes that were not seen, or NULL */
+	int64_t rest;        /* how long it needs no look once it is told */
 	struct finding *findings;
 };
 
-struct rule_case {
-	const cJSON *facts;
-	const cJSON *linked; /* a merged pull request's issues with their boards, or NULL */
-	const struct board *board;
-	int64_t now;
-	int64_t head_seen; /* when this head was first seen */
-};
-
-struct monitor {
-	const char *name;
-	enum ref_kind kind;
-	const char *query;
-	void (*judge)(struct verdict *v, const struct rule_case *c);
-};
-
-/* Adds a finding that needs work. The ending is copied. */
+/* Adds a finding. Its ending is the kind, then the variant if there is one, then the head. */
 struct finding *verdict_find(
-    struct verdict *v, const char *ending, const char *what, const char *step);
+    struct verdict *v, const struct rule *rule, const char *variant, const char *what);
 /* Adds a name from outside, between two runs of our own words. */
 struct detail *verdict_name(
     struct verdict *v, struct finding *f, const char *before, const char *name, const char *after);
 /* Adds a detail that is in our own words. */
 struct detail *verdict_detail(struct verdict *v, struct finding *f, const char *text);
+/* The id is copied. */
+struct cause *verdict_cause(
+    struct verdict *v, struct finding *f, const char *id, const struct detail *detail);
 /* Notes why there is no last word yet. The first reason is kept. */
 void verdict_wait(struct verdict *v, enum standing standing, const char *why);
+/* Notes that findings of these kinds, separated by spaces, may hold although they were not seen. */
+void verdict_doubt(struct verdict *v, const char *kinds);
 
 /* Adds "WHAT (DETAIL, DETAIL, +N more)", with up to the given number of details. */
 void verdict_add_text(struct buf *out, const struct finding *f, size_t details);
+/* The same, in the verdict's arena. */
+const char *verdict_text(const struct verdict *v, const struct finding *f, size_t details);
+/* Where the item stands, apart from its findings. */
+const char *verdict_status(const struct verdict *v);

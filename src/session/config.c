@@ -18,7 +18,7 @@ static const struct config defaults = {
 	    .local_review = true,
 	    .copilot_review = true,
 	    .reviewer = "/code-review --fix" },
-	.cadence = { 90 * SECOND, 30 * MINUTE, 30 * MINUTE, "" },
+	.cadence = { 90 * SECOND, COOLDOWN_SLOWING, 30 * MINUTE, "" },
 };
 
 struct reading {

@@ -20,6 +20,8 @@ struct lifecycle {
 	const char *reviewer;
 };
 
+enum { COOLDOWN_SLOWING = -1 }; /* where none is given */
+
 struct cadence {
 	int64_t interval, cooldown, stale_after;
 	const char *disabled; /* space-separated */

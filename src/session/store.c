@@ -63,24 +63,13 @@ store_set(struct store *s, const char *key, int64_t time)
 		insert(s, seek(s, s->count, key), key, time);
 }
 
-int64_t
-store_latest(const struct store *s, const char *prefix)
-{
-	int64_t latest = 0;
-
-	for (size_t i = seek(s, s->count, prefix); i < s->count && text_after(s->at[i].key, prefix);
-	     i++)
-		latest = MAX(latest, s->at[i].time);
-	return latest;
-}
-
 void
-store_remove(struct store *s, const char *prefix, int64_t before)
+store_expire(struct store *s, int64_t before)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < s->count; i++) {
-		if (s->at[i].time < before && text_after(s->at[i].key, prefix))
+		if (s->at[i].time < before)
 			free(s->at[i].key);
 		else
 			s->at[kept++] = s->at[i];
@@ -124,7 +113,7 @@ store_merge(struct store *s, const cJSON *object, int64_t now)
 		if (by_key(&s->at[i - 1], &s->at[i]) == 0)
 			s->at[i - 1].time = 0;
 	}
-	store_remove(s, "", 1);
+	store_expire(s, 1);
 }
 
 void
@@ -159,7 +148,7 @@ store_save(const struct store *s, enum scratch_kind kind, const char *name, size
 void
 store_free(struct store *s)
 {
-	store_remove(s, "", NEVER);
+	store_expire(s, NEVER);
 	free(s->at);
 	*s = (struct store){ 0 };
 }

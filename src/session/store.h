@@ -18,10 +18,8 @@ struct store {
 int64_t store_get(const struct store *s, const char *key);
 void store_set(struct store *s, const char *key, int64_t time);
 
-/* The latest time of the keys that begin so, or 0. */
-int64_t store_latest(const struct store *s, const char *prefix);
-/* Removes the keys that begin so, and whose time is before the given one. */
-void store_remove(struct store *s, const char *prefix, int64_t before);
+/* Removes the keys whose time is before the given one. */
+void store_expire(struct store *s, int64_t before);
 
 /* Takes in a file's keys. Where both have one, the later time that is not after now wins. */
 void store_merge(struct store *s, const cJSON *object, int64_t now);

@@ -14,9 +14,9 @@ const severity = {
 
 const states = {
   'board-hygiene': [
-    ['Todo', on('Todo'), 'todo:Todo', /In Progress/],
-    ['no Status', on(null), 'todo:unset', /In Progress/],
-    ['an emoji and a space', on('📋 To Do'), 'todo:📋 To Do', /In Progress/],
+    ['Todo', on('Todo'), 'todo', /In Progress/],
+    ['no Status', on(null), 'todo', /In Progress/],
+    ['an emoji and a space', on('📋 To Do'), 'todo', /In Progress/],
     ['in progress', on('🏗 in  PROGRESS')],
     ['a Status of its own', on('Icebox')],
     ['another board', on('Todo', { number: 2 })],
@@ -26,7 +26,7 @@ const states = {
     [
       'closed, not Done',
       { ...on('In review'), ...closed('COMPLETED') },
-      'closed-not-done:In review',
+      'closed-not-done',
       /closed but not Done/,
     ],
     ['closed as not planned', { ...on('Todo'), ...closed('NOT_PLANNED') }],
@@ -35,7 +35,7 @@ const states = {
     [
       'Blocked with an old comment',
       { ...on('Blocked', { updatedAt: blockedAt }), comments: [{ createdAt: ago(70) }] },
-      `blocked-no-comment:${blockedAt}`,
+      'blocked-no-comment',
       /Blocked/,
     ],
     [
@@ -70,15 +70,12 @@ const states = {
 };
 
 for (const [monitor, rows] of Object.entries(states)) {
-  for (const [name, fields, ending, words = /^$/] of rows) {
+  for (const [name, fields, kind, words = /^$/] of rows) {
     scenario(`${monitor}: ${name}`, async (w, github) => {
       w.config(MONITORS_ON + BOARD);
       w[monitor === 'bug-triage' ? 'watch' : 'activate'](issue(1, fields));
       assert.match((await w.once()).out, words);
-      assert.deepEqual(
-        Object.keys(JSON.parse(w.scratch(`gdlc-monitor-scratch/s1-${monitor}.json`) ?? '{}')),
-        ending ? [`${monitor}:acme/app#1:${ending}`] : [],
-      );
+      assert.deepEqual(await w.told(), kind ? [kind] : []);
       assert.equal(github.requests.length, 1);
     });
   }

@@ -8,25 +8,20 @@ import { MONITORS_ON, scenario, sleep, until } from '../support/world.js';
 const STORE = 'gdlc-monitor-scratch/s1-pr-settlement.json';
 const KEY = 'pr-settlement:acme/app#1:ci-failed:a1b2c3d4e5f6';
 
-async function cycles(github, count) {
-  const goal = github.requests.length + count;
-  await until(() => github.requests.length >= goal);
-}
-
 scenario('a finding is told once, and again for a new head', async (w, github) => {
   const pr = w.watch(pull(1, failing()));
   const monitor = w.loop();
 
-  await cycles(github, 4);
+  await w.cycles(4);
   assert.equal(monitor.out.match(/\n/g).length, 1);
   pr.headRefOid = 'b'.repeat(40);
-  await cycles(github, 4);
+  await w.cycles(4);
   assert.equal(monitor.out.match(/\n/g).length, 2);
   assert.deepEqual([monitor.err, github.connections], ['', 1]);
 });
 
 scenario(
-  'a finding is told again after the cooldown, and a future time mutes nothing',
+  'with no ledger, the store says when a finding was told, unless in the future',
   async (w) => {
     w.watch(pull(1, failing()));
     for (const [minutes, told] of [
@@ -34,6 +29,7 @@ scenario(
       [-31, true],
       [600, true],
     ]) {
+      fs.rmSync(w.ledger, { force: true });
       w.write(`tmp/${STORE}`, JSON.stringify({ [KEY]: Date.now() + minutes * 60000 }));
       assert.equal((await w.once()).out !== '', told, `${minutes} min`);
       assert.equal((await w.once()).out, '');
@@ -54,25 +50,10 @@ scenario('the store is private, and keeps the 200 newest keys of the last day', 
     ...Object.keys(old).slice(0, 199),
   ]);
   w.write(`tmp/${STORE}`, JSON.stringify({ old: Date.now() - 25 * 3600000 }));
-  await w.once();
+  await w.monitor('run --once --cooldown 0s');
   assert.deepEqual(Object.keys(JSON.parse(w.scratch(STORE))), [KEY]);
   assert.equal(fs.statSync(path.join(w.tmp, STORE)).mode & 0o777, 0o600);
   assert.equal(fs.statSync(path.join(w.tmp, 'gdlc-monitor-scratch')).mode & 0o777, 0o700);
-});
-
-scenario('a full store that has forgotten the first items does not starve the last', async (w) => {
-  const numbers = Array.from({ length: 220 }, (_, i) => i + 1);
-
-  w.watch(...numbers.map((n) => pull(n, failing())));
-  w.write(
-    `tmp/${STORE}`,
-    JSON.stringify(
-      Object.fromEntries(
-        numbers.slice(10, 210).map((n) => [KEY.replace('#1', `#${n}`), Date.now() - 1000 + n]),
-      ),
-    ),
-  );
-  assert.match((await w.once()).out, /^gdlc pr-settlement: acme\/app#211 /);
 });
 
 scenario('the opt-in is read at every cycle', async (w, github) => {
@@ -82,7 +63,7 @@ scenario('the opt-in is read at every cycle', async (w, github) => {
   await sleep(200);
   assert.equal(github.connections, 0);
   w.config(MONITORS_ON);
-  await cycles(github, 2);
+  await w.cycles(2);
   w.config('');
   await sleep(200);
 
@@ -127,11 +108,11 @@ scenario('a stall is followed by one cycle, not a burst', async (w, github) => {
   w.watch(pull(1, pending()));
 
   const monitor = w.loop('--interval 100ms');
-  await cycles(github, 1);
+  await w.cycles(1);
   monitor.kill('SIGSTOP');
   await sleep(600);
   monitor.kill('SIGCONT');
-  await cycles(github, 4);
+  await w.cycles(4);
   github.requests
     .slice(-2)
     .forEach(({ at }, i) => assert.ok(at - github.requests.at(i - 3).at >= 70));
@@ -147,7 +128,7 @@ for (const [how, end] of [
     github.always = () => {};
 
     const monitor = w.loop();
-    await cycles(github, 1);
+    await w.cycles(1);
 
     const processes = family(monitor.pid);
     assert.deepEqual(Object.keys(processes).sort(), ['broker', 'net', 'worker']);
@@ -163,13 +144,13 @@ for (const [how, end] of [
 for (const victim of ['worker', 'net']) {
   scenario(
     `all start again when ${victim} dies, and nothing is told twice`,
-    async (w, github) => {
+    async (w) => {
       w.watch(pull(1, failing()));
 
       const monitor = w.loop('--interval 1h');
       await until(() => w.scratch(STORE));
       process.kill(family(monitor.pid)[victim], 'SIGKILL');
-      await cycles(github, 1);
+      await w.cycles(1);
       await sleep(50);
       assert.equal(monitor.out.match(/\n/g).length, 1);
       assert.match(monitor.err, /starting again/);

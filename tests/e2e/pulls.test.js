@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { failure } from '../support/graph.js';
 import {
-  HEAD,
   ago,
   card,
   check,
@@ -14,7 +13,6 @@ import {
 } from '../support/items.js';
 import { scenario } from '../support/world.js';
 
-const H = HEAD.slice(0, 12);
 const flow = (databaseId, name = 'CI', event = 'pull_request') => ({
   databaseId,
   event,
@@ -29,20 +27,16 @@ const removed = (reason) => [
 const many = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const repository = (fields) => ({ repository: { ...pull(1).repository, ...fields } });
 
-// Name, state, the endings of the keys that are told, and what the line must say.
+// Name, state, the kinds that are told, and what the line must say.
 const states = [
   [
     'settled',
     {},
-    [`settled:${H}`],
+    ['settled'],
     /^gdlc pr-settlement: acme\/app#1 is settled.* -- next step: merge it\n$/,
   ],
-  ['failing checks', failing(), [`ci-failed:${H}`], /1 failing check \("lint"\)/],
-  [
-    'a failing draft',
-    { ...failing(), isDraft: true, reviewThreads: [thread('a')] },
-    [`ci-failed:${H}`],
-  ],
+  ['failing checks', failing(), ['ci-failed'], /1 failing check \("lint"\)/],
+  ['a failing draft', { ...failing(), isDraft: true, reviewThreads: [thread('a')] }, ['ci-failed']],
   ['a green draft', { isDraft: true }, []],
   ['pending checks', pending(), []],
   ['closed', { ...failing(), state: 'CLOSED' }, []],
@@ -52,22 +46,17 @@ const states = [
       reviewDecision: 'CHANGES_REQUESTED',
       latestOpinionatedReviews: [review('rev', 'CHANGES_REQUESTED')],
     },
-    [`changes-requested:${H}`],
+    ['changes-requested'],
     /CHANGES_REQUESTED \(by "rev"\) -- next step: address/,
   ],
   [
     'threads',
     { reviewThreads: [thread('b.c'), thread('a.c'), thread('a.c'), thread('z.c', true)] },
-    [`threads:3:${H}`],
+    ['threads'],
     /3 unresolved review threads \(in "a.c", "b.c"\)/,
   ],
-  [
-    'a conflict',
-    { mergeable: 'CONFLICTING', mergeStateStatus: 'DIRTY' },
-    [`conflict:${H}`],
-    /conflict/,
-  ],
-  ['behind', { mergeStateStatus: 'BEHIND' }, [`behind:${H}`], /behind/],
+  ['a conflict', { mergeable: 'CONFLICTING', mergeStateStatus: 'DIRTY' }, ['conflict'], /conflict/],
+  ['behind', { mergeStateStatus: 'BEHIND' }, ['behind'], /behind/],
   [
     'behind, and not approved',
     { mergeStateStatus: 'BEHIND', reviewDecision: 'REVIEW_REQUIRED' },
@@ -80,18 +69,18 @@ const states = [
   [
     'dropped from the queue',
     { timelineItems: removed('failed_checks') },
-    [`dequeued:${H}`],
+    ['dequeued'],
     /merge queue \(reason "failed_checks"\)/,
   ],
   [
     'dropped, then pushed to',
     { timelineItems: [...removed('x'), { __typename: 'PullRequestCommit' }] },
-    [`settled:${H}`],
+    ['settled'],
   ],
   [
     'no review rule, approved',
     { reviewDecision: null, latestOpinionatedReviews: [review('a', 'APPROVED')] },
-    [`settled:${H}`],
+    ['settled'],
   ],
   [
     'no review rule, one rejects',
@@ -99,21 +88,21 @@ const states = [
       reviewDecision: null,
       latestOpinionatedReviews: [review('a', 'APPROVED'), review('b', 'CHANGES_REQUESTED')],
     },
-    [`changes-requested:${H}`],
+    ['changes-requested'],
     /by "b"/,
   ],
   [
     'no review rule, no review',
     { reviewDecision: null },
-    [`unblocked:${H}`],
+    ['unblocked'],
     /no approval.*ask the user/,
   ],
-  ['no checks, for long', { checks: null }, [`unblocked:${H}`], /no check/],
+  ['no checks, for long', { checks: null }, ['unblocked'], /no check/],
   ['no checks yet', { checks: null, updatedAt: ago(2) }, []],
   [
     'a re-run that passed',
     { checks: [check('t', 'FAILURE', { startedAt: ago(40) }), check('t', 'SUCCESS')] },
-    [`settled:${H}`],
+    ['settled'],
   ],
   [
     'a re-run that is cancelled',
@@ -121,7 +110,7 @@ const states = [
       checks: [check('t', 'SUCCESS', { startedAt: ago(40) }), check('t', 'CANCELLED')],
       rollup: 'FAILURE',
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   [
     'an optional failure',
@@ -129,7 +118,7 @@ const states = [
       checks: [check('t', 'SUCCESS'), check('cov', 'FAILURE', { isRequired: false })],
       mergeStateStatus: 'UNSTABLE',
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
     /optional/,
   ],
   [
@@ -140,7 +129,7 @@ const states = [
         check('t', 'SUCCESS'),
       ],
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   [
     'a failing status',
@@ -156,32 +145,28 @@ const states = [
       ],
       rollup: 'ERROR',
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
     /"ci\/x"/,
   ],
   [
     'runs that cannot be read',
     { checks: [failure('FORBIDDEN')], rollup: 'FAILURE' },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
     /has failing checks/,
   ],
-  ['runs that cannot be read, and pass', { checks: [failure('FORBIDDEN')] }, [`settled:${H}`]],
+  ['runs that cannot be read, and pass', { checks: [failure('FORBIDDEN')] }, ['settled']],
   [
     'a thread on the third page',
     { reviewThreads: many(250, (i) => thread('f', i !== 240)) },
-    [`threads:1:${H}`],
+    ['threads'],
   ],
   [
     'a failure on the second page',
     { checks: many(150, (i) => check(`c${i}`, i === 149 ? 'FAILURE' : 'SUCCESS')) },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
     /"c149"/,
   ],
-  [
-    'two pages that pass',
-    { checks: many(150, (i) => check(`c${i}`, 'SUCCESS')) },
-    [`settled:${H}`],
-  ],
+  ['two pages that pass', { checks: many(150, (i) => check(`c${i}`, 'SUCCESS')) }, ['settled']],
   ['more pages than are followed', { reviewThreads: many(3200, () => thread('f', true)) }, []],
 
   // States from public bug reports of other tools that watch pull requests.
@@ -221,13 +206,13 @@ const states = [
         },
       ],
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
     /"Typo"/,
   ],
   [
     'a skipped twin of a failure',
     { checks: [check('t', 'FAILURE', { startedAt: ago(40) }), check('t', 'SKIPPED')] },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   [
     'a queued re-run with no start',
@@ -242,7 +227,7 @@ const states = [
         check('t', 'SUCCESS', suite(null, 'b')),
       ],
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   ['passing checks of the previous head', { commitOid: 'f'.repeat(40) }, []],
   ['failing checks of the previous head', { ...failing(), commitOid: 'f'.repeat(40) }, []],
@@ -268,7 +253,7 @@ const states = [
         workflowRun,
       })),
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   [
     'a re-run cancelled in the queue',
@@ -279,7 +264,7 @@ const states = [
       ],
       rollup: 'FAILURE',
     },
-    [`ci-failed:${H}`],
+    ['ci-failed'],
   ],
   [
     'more suites than are read',
@@ -289,14 +274,14 @@ const states = [
   [
     'taken off the queue by a person',
     { timelineItems: removed('manual') },
-    [`dequeued:${H}`],
+    ['dequeued'],
     /ask the user/,
   ],
   ['taken off the queue to be merged', { timelineItems: removed('merged') }, []],
   [
     'stacked on another branch',
     { baseRefName: 'part-1' },
-    [`settled:${H}`],
+    ['settled'],
     /into "part-1", not the default branch/,
   ],
   [
@@ -305,7 +290,7 @@ const states = [
       reviewDecision: 'CHANGES_REQUESTED',
       latestOpinionatedReviews: [review('r', 'CHANGES_REQUESTED', 'e'.repeat(40))],
     },
-    [`changes-requested:${H}`],
+    ['changes-requested'],
     /if the push since then/,
   ],
   [
@@ -314,25 +299,19 @@ const states = [
       reviewDecision: 'CHANGES_REQUESTED',
       latestOpinionatedReviews: [{ state: 'CHANGES_REQUESTED' }],
     },
-    [`changes-requested:${H}`],
+    ['changes-requested'],
     /"ghost"/,
   ],
   ['a token that may not merge', repository({ viewerPermission: 'READ' }), []],
   ['an archived repository', repository({ isArchived: true }), []],
 ];
 
-for (const [name, fields, endings, words = endings.length ? /next step/ : /^$/] of states) {
+for (const [name, fields, kinds, words = kinds.length ? /next step/ : /^$/] of states) {
   scenario(`pr-settlement: ${name}`, async (w) => {
     w.watch(pull(1, fields));
 
     const { status, out } = await w.once();
-    const told = Object.keys(
-      JSON.parse(w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json') ?? '{}'),
-    );
-    assert.deepEqual(
-      told,
-      endings.map((ending) => `pr-settlement:acme/app#1:${ending}`),
-    );
+    assert.deepEqual(await w.told(), kinds);
     assert.match(out, words);
     assert.equal(status, 0);
     assert.equal((await w.once()).out, '');
@@ -395,10 +374,7 @@ scenario('a closed pull request leaves the query for an hour', async (w, github)
   await w.once();
   assert.equal(github.requests.length, 1);
   pr.state = 'OPEN';
-  w.write(
-    'tmp/gdlc-monitor-scratch/s1-pr-settlement-once.json',
-    JSON.stringify({ 'pr-settlement:acme/app#1:closed': Date.now() - 3700000 }),
-  );
+  w.passTime(61);
   assert.match((await w.once()).out, /merge it/);
 });
 

@@ -195,7 +195,7 @@ scenario('a reply that makes no sense gives no nudge', async (w, github) => {
   }
 });
 
-scenario('the end of an outage that was told is told once', async (w, github) => {
+scenario('the end of an outage that format 1 told is told once', async (w, github) => {
   w.watch(pull(1, pending()));
   w.write(
     'tmp/gdlc-monitor-scratch/s1-bug-triage-once.json',

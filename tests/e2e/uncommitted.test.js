@@ -48,20 +48,16 @@ scenario('the wait outlives a restart, and an edit begins it again', async (w) =
 
 scenario('git runs again just before telling', async (w) => {
   const file = dirtyRepo(w);
-  const key = () =>
-    Object.keys(
-      JSON.parse(w.scratch('gdlc-monitor-scratch/s1-board-hygiene-once.json') ?? '{}'),
-    )[0];
+  const since = () => JSON.parse(fs.readFileSync(w.ledger)).workTree?.[0].headSince;
   const monitor = w.loop('--interval 20ms --stale-after 1h');
 
-  await until(key);
+  await until(() => fs.existsSync(w.ledger) && since());
+  monitor.kill('SIGSTOP');
   fs.rmSync(file);
-  // Another process has seen the same state for long, but the tree is clean by now.
-  monitor.kill();
-  await monitor.done;
-  w.write('tmp/gdlc-monitor-scratch/s1-board-hygiene-once.json', JSON.stringify({ [key()]: 1000 }));
-  assert.equal((await w.once()).out, '');
-  assert.equal(key(), undefined);
+  w.passTime(120);
+  monitor.kill('SIGCONT');
+  await until(() => since() > Date.now() - 3600000);
+  assert.equal(monitor.out, '');
 });
 
 scenario(

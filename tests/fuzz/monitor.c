@@ -2,9 +2,10 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
-#include "engine/judge.h"
-#include "engine/line.h"
+#include "engine/health.h"
+#include "engine/ledger_json.h"
 #include "github/answer.h"
+#include "render/line.h"
 
 void
 fuzz_config(char *text, size_t len)
@@ -29,6 +30,7 @@ fuzz_replies(char *text, size_t len)
 	struct item items[MONITORS];
 	struct queue q = { 0 };
 	struct answer a;
+	struct config config;
 
 	for (size_t i = 0; i < REPLY_TEXTS; i++)
 		reply.text[i] = "";
@@ -38,17 +40,37 @@ fuzz_replies(char *text, size_t len)
 	if (a.fault != FAULT_NONE)
 		return;
 	answer_share(&a, items, MONITORS);
+	config_resolve(&config, &arena, &(struct frame){ 0 });
+	config.board = (struct board){ "acme", 1 };
 	for (size_t i = 0; i < MONITORS; i++) {
-		struct verdict v = { .arena = &arena };
+		struct verdict v = { &arena, "m" };
 
-		if (items[i].facts != NULL)
-			monitors[i]->judge(&v,
-			    &(struct rule_case){
-				items[i].facts, NULL, &(struct board){ "acme", 1 }, 20000 * DAY });
-		for (const struct finding *f = v.findings; f != NULL; f = f->next)
-			line_enqueue(&q, (struct news){ "o/r#1", "", f });
+		if (items[i].facts == NULL)
+			continue;
+		monitors[i]->judge(&v,
+		    &(struct rule_case){ &arena, &items[i].ref, SOURCE_RECORDED, &config,
+			items[i].facts, 20000 * DAY });
+
+		struct record *r = ledger_new_record(&arena, "m", &items[i].ref, 1);
+
+		r->adopting = false;
+		news_sift(&(struct sifting){ &arena, &q, 1 }, r, &v);
 	}
-	if (line_compose(&out, "m", &q) > 0)
+	if (line_compose(&out, "m", &q))
 		require(utf8_scrub(out.data, LIMIT_LINE) == out.len);
+	free(q.at);
+}
+
+void
+fuzz_ledger(char *text, size_t len)
+{
+	struct ledger l = { &arena }, again = { &arena };
+	struct queue q = { 0 };
+
+	if (ledger_decode(&l, text, len) != LEDGER_READ)
+		return;
+	health_sift(&l, &q, ALL_MONITORS, 20000 * DAY);
+	ledger_encode(&out, &l);
+	require(ledger_decode(&again, out.data, out.len) == LEDGER_READ);
 	free(q.at);
 }

@@ -21,7 +21,19 @@ function page(list, { first, last, after }) {
   };
 }
 
+// An object with no id of its own has one that lasts as long as it does.
+const serials = new WeakMap();
+let latest = 1000;
+
+function serialOf(object) {
+  if (!serials.has(object)) serials.set(object, ++latest);
+  return serials.get(object);
+}
+
 function fieldResolver(source, args, _, { fieldName, returnType }) {
+  if (['id', 'databaseId'].includes(fieldName) && source[fieldName] === undefined)
+    return serialOf(source);
+
   const value =
     typeof source[fieldName] === 'function' ? source[fieldName](args) : source[fieldName];
   const isConnection = graphql.getNamedType(returnType).name.endsWith('Connection');

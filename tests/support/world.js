@@ -180,6 +180,31 @@ export class World {
     return this.spawn('gdlc-monitor', `run --initial-delay 0s ${args}`.split(' '), options);
   }
 
+  async cycles(count) {
+    const goal = this.github.requests.length + count;
+    await until(() => this.github.requests.length >= goal);
+  }
+
+  get ledger() {
+    return path.join(this.home, `.local/state/gdlc/ledger/${this.session}.json`);
+  }
+
+  // The kinds of finding that hold and have been told.
+  async told() {
+    const { sessions } = JSON.parse((await this.monitor('status --json')).out);
+    const findings = sessions.flatMap(({ items }) => items.flatMap((item) => item.findings));
+    return findings.filter(({ told }) => told).map(({ kind }) => kind);
+  }
+
+  // Makes all that the ledger has that much older.
+  passTime(minutes) {
+    const older = (time) => Number(time) - minutes * 60000;
+    this.write(
+      this.ledger,
+      fs.readFileSync(this.ledger, 'utf8').replace(/(?<=":)\d{13}\b/g, older),
+    );
+  }
+
   event(name, fields) {
     return JSON.stringify({
       session_id: this.session,

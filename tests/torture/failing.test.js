@@ -61,7 +61,8 @@ scenario(
           context,
         );
       }
-      fs.rmSync(`${w.tmp}/gdlc-monitor-scratch`, { recursive: true, force: true });
+      for (const told of [`${w.tmp}/gdlc-monitor-scratch`, w.ledger])
+        fs.rmSync(told, { recursive: true, force: true });
     });
   },
   options,

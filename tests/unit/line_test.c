@@ -1,9 +1,11 @@
 #include "unit.h"
 
 #include "base/utf8.h"
-#include "engine/line.h"
+#include "render/line.h"
 
 enum { ITEMS_MAX = 40 };
+
+static const struct rule rule = { "k", "", 0, "fix them" };
 
 static size_t
 occurrences(const char *s, const char *part)
@@ -18,30 +20,36 @@ occurrences(const char *s, const char *part)
 static struct news
 draw_news(size_t item)
 {
-	struct verdict v = { .arena = &arena };
-	struct finding *f = verdict_find(&v, "k", "has failing checks", "fix them");
+	struct verdict v = { &arena, "pr-settlement" };
+	struct finding *f = verdict_find(&v, &rule, "", "has failing checks");
 
 	for (uint32_t n = draw(8); n > 0; n--)
 		verdict_name(&v, f, "", draw_name(), "");
-	return (struct news){ text_keep(&arena, "o/%0*d#%zu", draw(9) ? 1 : 290, 0, item), "", f };
+	return (struct news){ text_keep(&arena, "o/%0*d#%zu", draw(9) ? 1 : 290, 0, item), *f };
 }
 
-static size_t
+static void
 compose_checked(struct queue *q)
 {
 	struct buf line = { 0 };
-	size_t count = line_compose(&line, "pr-settlement", q), len = line.len;
+	size_t count = 0;
 
+	assert_true(line_compose(&line, "pr-settlement", q));
+
+	size_t len = line.len;
+
+	EACH_NEWS (news, q) {
+		count += news->delivered;
+		assert_true(news->delivered ==
+		    (strstr(line.data, text_keep(&arena, "%s has", news->label)) != NULL));
+	}
 	assert_in_range(count, 1, q->count);
 	assert_in_range(len, 1, 500);
 	assert_int_equal(utf8_scrub(line.data, 500), len);
 	assert_int_equal(occurrences(line.data, "next step:"), count);
 	assert_int_equal(occurrences(line.data, "|"), count - 1);
 	assert_int_equal(occurrences(line.data, "pr-settlement:"), 1);
-	for (size_t i = 0; i < count; i++)
-		assert_non_null(strstr(line.data, text_keep(&arena, "%s has", q->at[i].label)));
 	buf_free(&line);
-	return count;
 }
 
 /* The first item has a new finding at every cycle, and the second is always due again. */
@@ -54,19 +62,21 @@ TEST(every_finding_is_told_once_in_a_sound_line_and_none_starves)
 
 		for (size_t i = 0; i < items; i++)
 			all[i] = draw_news(i);
-		all[1].told = all[1].item_told = 1;
+		all[1].told_at = all[1].item_told_at = 1;
 		for (size_t cycle = 0; cycle < items; cycle++) {
 			struct queue q = { 0 };
 
 			for (size_t i = 0; i < items; i++) {
 				if (i < 2 || told[i] == 0)
-					line_enqueue(&q, all[i]);
+					*news_add(&q, "", &all[i].finding, REASON_NEW) = all[i];
 			}
-			for (size_t n = compose_checked(&q); n-- > 0;) {
-				int64_t i = text_number(strchr(q.at[n].label, '#') + 1);
+			compose_checked(&q);
+			EACH_NEWS (news, &q) {
+				int64_t i = text_number(strchr(news->label, '#') + 1);
 
-				told[i]++;
-				all[i].item_told = (int64_t)cycle + 2;
+				told[i] += news->delivered;
+				if (news->delivered)
+					all[i].item_told_at = (int64_t)cycle + 2;
 			}
 			free(q.at);
 		}
@@ -82,14 +92,15 @@ TEST(details_are_shortened_before_a_finding_is_left_out)
 	struct buf line = { 0 };
 
 	for (int i = 0; i < 3; i++) {
-		struct verdict v = { .arena = &arena };
-		struct finding *f = verdict_find(&v, "k", "has failing checks", "fix them");
+		struct verdict v = { &arena, "pr-settlement" };
+		struct finding *f = verdict_find(&v, &rule, "", "has failing checks");
 
 		for (int n = 0; n < 9; n++)
 			verdict_name(&v, f, "", "a check with a name that is rather long", "");
-		line_enqueue(&q, (struct news){ "o/r#1", "", f });
+		news_add(&q, "o/r#1", f, REASON_NEW);
 	}
-	assert_int_equal(line_compose(&line, "m", &q), 3);
+	assert_true(line_compose(&line, "pr-settlement", &q));
+	assert_int_equal(occurrences(line.data, "next step"), 3);
 	assert_int_equal(occurrences(line.data, "+6 more"), 1);
 	assert_int_equal(occurrences(line.data, "+7 more"), 2);
 	buf_free(&line);

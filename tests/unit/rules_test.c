@@ -1,8 +1,9 @@
 /* The corners of the rules: facts that are odd, missing or unknown. */
-#include "unit.h"
+#include "case.h"
 
 #include "rules/board_hygiene.h"
 #include "rules/bug_triage.h"
+#include "rules/checks.h"
 #include "rules/pr_settlement.h"
 #include "rules/status.h"
 
@@ -17,12 +18,10 @@ said(const struct monitor *m, const char *fields)
 	struct verdict v = { .arena = &arena };
 	struct buf out = { 0 };
 
-	m->judge(&v,
-	    &(struct rule_case){ facts(text_keep(&arena, "{%s}", fields)), NULL,
-		&(struct board){ "acme", 1 }, clock_wall(), clock_wall() });
+	m->judge(&v, case_of(facts(text_keep(&arena, "{%s}", fields))));
 	for (const struct finding *f = v.findings; f != NULL; f = f->next) {
 		verdict_add_text(&out, f, 9);
-		buf_printf(&out, ": %s%s", f->step, f->details ? f->details->url : "");
+		buf_printf(&out, ": %s%s", f->rule->step, f->details ? f->details->url : "");
 	}
 	return v.findings ? text_take(&arena, &out) : v.waits ? v.waits : "";
 }
@@ -113,9 +112,13 @@ TEST(no_checks_is_a_finding_ten_minutes_after_the_head_was_first_seen)
 	for (int64_t minutes = 9; minutes <= 10; minutes++) {
 		struct verdict v = { .arena = &arena };
 
-		pr_settlement.judge(
-		    &v, &(struct rule_case){ pr, NULL, NULL, now, now - minutes * MINUTE });
-		assert_string_equal(v.findings ? v.findings->kind : v.waits,
+		struct rule_case *c = case_of(pr);
+
+		c->now = now;
+		c->last_head = "abc";
+		c->head_since = now - minutes * MINUTE;
+		pr_settlement.judge(&v, c);
+		assert_string_equal(v.findings ? v.findings->rule->kind : v.waits,
 		    minutes == 10 ? "unblocked" : "checks to start");
 	}
 }
@@ -161,7 +164,7 @@ TEST(the_first_reason_to_wait_is_kept)
 
 	verdict_wait(&v, STANDING_UNKNOWN, "first");
 	verdict_wait(&v, STANDING_WAITING, "second");
-	verdict_find(&v, "k", "", "");
+	verdict_find(&v, &(struct rule){ "k" }, "", "");
 	assert_string_equal(v.waits, "first");
 	assert_int_equal(v.standing, STANDING_UNKNOWN);
 }

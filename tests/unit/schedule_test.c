@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "engine/health.h"
+#include "engine/schedule.h"
 
 #define INTERVAL (90 * SECOND)
 
@@ -18,42 +18,21 @@ TEST(a_day_of_ticks_is_90_s_give_or_take_20)
 	assert_in_range(ticks, 940, 980);
 }
 
-TEST(a_day_of_failures_backs_off_to_15_min_and_is_an_outage_after_15)
+TEST(a_day_of_failures_backs_off_to_15_min)
 {
 	static const int64_t minutes[] = { 3, 6, 12, 15 };
-	struct troubles t = { 0 };
+	struct backoffs list = { 0 };
 
-	for (int64_t now = 0, n = 0; now < DAY; now = schedule_next(&t, NEVER), n++) {
-		struct trouble *trouble = schedule_fail(&t, 0, "h", INTERVAL, now);
-		struct queue q = { 0 };
-
-		assert_int_equal(trouble->retry_at - now, minutes[MIN(n, 3)] * MINUTE);
-		trouble->fault = FAULT_NETWORK;
-		health_outage(&q, &arena, trouble, 15 * MINUTE - 1);
-		assert_int_equal(q.count, 0);
-		health_outage(&q, &arena, trouble, 15 * MINUTE);
-		assert_true(q.count == 1 && q.at->finding->once);
-		free(q.at);
-	}
-	assert_null(schedule_find(&t, 1, "h"));
-	schedule_prune(&t, 0);
-	assert_non_null(schedule_find(&t, 0, "h"));
-	schedule_prune(&t, 0);
-	assert_int_equal(schedule_next(&t, 5), 5);
-	assert_int_equal(t.count, 0);
-	free(t.at);
-}
-
-TEST(an_item_with_no_verdict_is_told_after_15_min_once_a_cause)
-{
-	struct queue q = { 0 };
-
-	health_stuck(&q, &arena, "o/r#1", "why", 15 * MINUTE - 1);
-	health_stuck(&q, &arena, "o/r#2", "why", 15 * MINUTE);
-	health_stuck(&q, &arena, "o/r#3", "why", 15 * MINUTE);
-	assert_int_equal(q.count, 1);
-	assert_string_equal(q.at->label, "o/r#2");
-	free(q.at);
+	for (int64_t now = 0, n = 0; now < DAY; now = schedule_next(&list, NEVER), n++)
+		assert_int_equal(schedule_fail(&list, 1, "h", INTERVAL, now)->retry_at - now,
+		    minutes[MIN(n, 3)] * MINUTE);
+	assert_null(schedule_find(&list, 2, "h"));
+	schedule_prune(&list);
+	assert_non_null(schedule_find(&list, 1, "h"));
+	schedule_prune(&list);
+	assert_int_equal(schedule_next(&list, 5), 5);
+	assert_int_equal(list.count, 0);
+	free(list.at);
 }
 
 TEST(backoff_never_shortens_a_long_interval)
@@ -62,7 +41,5 @@ TEST(backoff_never_shortens_a_long_interval)
 	assert_int_equal(schedule_backoff(365 * DAY, 1000), 365 * DAY);
 }
 
-MAIN(CASE(a_day_of_ticks_is_90_s_give_or_take_20),
-    CASE(a_day_of_failures_backs_off_to_15_min_and_is_an_outage_after_15),
-    CASE(an_item_with_no_verdict_is_told_after_15_min_once_a_cause),
+MAIN(CASE(a_day_of_ticks_is_90_s_give_or_take_20), CASE(a_day_of_failures_backs_off_to_15_min),
     CASE(backoff_never_shortens_a_long_interval))

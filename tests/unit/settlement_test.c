@@ -1,5 +1,5 @@
 /* Properties of pr-settlement, over generated states. Each fact is its JSON; '?' is unknown. */
-#include "unit.h"
+#include "case.h"
 
 #include "rules/pr_settlement.h"
 
@@ -100,8 +100,7 @@ draw_and_judge(void)
 	    rollup()));
 
 	verdict = (struct verdict){ .arena = &arena };
-	pr_settlement.judge(&verdict,
-	    &(struct rule_case){ pr, NULL, &(struct board){ 0 }, clock_wall(), clock_wall() });
+	pr_settlement.judge(&verdict, case_of(pr));
 }
 
 static void
@@ -118,7 +117,7 @@ found(const char *kind)
 {
 	const struct finding *f = verdict.findings;
 
-	while (f != NULL && !text_is(f->kind, kind))
+	while (f != NULL && !text_is(f->rule->kind, kind))
 		f = f->next;
 	return f != NULL;
 }
@@ -160,9 +159,9 @@ TEST(merging_is_proposed_only_where_github_would_and_all_is_known)
 	for (int i = 0; i < 30000; i++) {
 		draw_and_judge();
 		for (const struct finding *f = verdict.findings; f != NULL; f = f->next) {
-			if (strstr(f->step, "merge") == NULL)
+			if (strstr(f->rule->step, "merge") == NULL)
 				continue;
-			expect(github_would_merge() && all_was_seen(), f->step);
+			expect(github_would_merge() && all_was_seen(), f->rule->step);
 			assert_true(f == verdict.findings && f->next == NULL);
 			proposed++;
 		}

@@ -1,0 +1,105 @@
+#include "engine/keeper.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/dedup.h"
+#include "engine/ledger_json.h"
+#include "ipc/ask.h"
+#include "session/files.h"
+#include "session/watch.h"
+
+/* A holder that is stopped or stuck must not end the watch, so the wait for the lock is short. */
+enum { LOCK_TRIES = 50, LOCK_PAUSE_MS = 10 };
+
+static const char *
+file_name(struct arena *arena, const char *session)
+{
+	return text_keep(arena, "%s.json", session);
+}
+
+static bool
+read_file(struct keeper *k, struct ledger *l, const char *session)
+{
+	const char *name = file_name(l->arena, session);
+	struct buf text = { 0 };
+	enum ledger_reading reading = LEDGER_DAMAGED;
+
+	if (files_read(STATE_LEDGER, name, &text) == 0) {
+		reading = ledger_decode(l, buf_str(&text), text.len);
+		if (reading != LEDGER_READ && !k->newer)
+			log_warn("the ledger %s is %s, and is not used", name,
+			    reading == LEDGER_NEWER ? "of a later release" : "damaged");
+	}
+	k->newer = reading == LEDGER_NEWER;
+	buf_free(&text);
+	return reading == LEDGER_READ;
+}
+
+struct ledger *
+keeper_read(struct keeper *k, const struct session *s)
+{
+	struct ledger *l = arena_alloc(s->arena, sizeof(*l));
+
+	*l = (struct ledger){ s->arena, "" };
+	if ((k->unsaved || !read_file(k, l, s->id)) && k->copy.len > 0)
+		ledger_decode(l, k->copy.data, k->copy.len);
+	if (*l->session == '\0' && *watch_origin(s) != '\0')
+		read_file(&(struct keeper){ 0 }, l, watch_origin(s));
+	if (!text_is(l->session, s->id)) {
+		ledger_hand_over(l);
+		dedup_import_notices(l, s);
+	}
+	l->session = s->id;
+	l->folder = s->folder;
+	return l;
+}
+
+static bool
+lock(enum lock_mode mode, const char *what, const char *session)
+{
+	char key[SESSION_ID_SIZE + 16];
+
+	text_format(key, sizeof(key), "%s:%s", what, session);
+	return files_lock(mode, key);
+}
+
+struct ledger *
+keeper_begin(struct keeper *k, const struct session *s)
+{
+	for (int i = 0; i < LOCK_TRIES && !lock(LOCK_SOLE, "ledger", s->id); i++)
+		ask_sleep(LOCK_PAUSE_MS);
+	return keeper_read(k, s);
+}
+
+void
+keeper_commit(struct keeper *k, const struct ledger *l)
+{
+	struct buf text = { 0 };
+
+	ledger_encode(&text, l);
+	if (k->unsaved || !text_is(text.data, buf_str(&k->copy))) {
+		buf_free(&k->copy);
+		buf_add(&k->copy, text.data, text.len);
+		k->unsaved = k->newer ||
+		    files_write(STATE_LEDGER, file_name(l->arena, l->session), &text) != 0;
+	}
+	buf_free(&text);
+	lock(LOCK_DROP, "ledger", l->session);
+}
+
+void
+keeper_serve(const char *session)
+{
+	static char served[SESSION_ID_SIZE];
+
+	if (*served != '\0' && !text_is(served, session))
+		lock(LOCK_DROP, "monitor", served);
+	text_set(served, sizeof(served), session);
+	lock(LOCK_SHARED, "monitor", session);
+}
+
+bool
+keeper_is_served(const char *session)
+{
+	return lock(LOCK_TEST, "monitor", session);
+}

@@ -1,0 +1,70 @@
+#include "engine/ledger.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+struct record *
+ledger_find(const struct ledger *l, const char *monitor, const struct ref *ref)
+{
+	struct record *r = l->records;
+
+	while (r != NULL && !(ref_matches(&r->ref, ref) && text_is(r->monitor, monitor)))
+		r = r->next;
+	return r;
+}
+
+struct record *
+ledger_new_record(struct arena *arena, const char *monitor, const struct ref *ref, int64_t now)
+{
+	struct record *r = arena_alloc(arena, sizeof(*r));
+
+	*r = (struct record){ *ref, monitor, ref_label(arena, ref), .watched = true,
+		.adopting = true, .first_seen = now, .standing = STANDING_UNKNOWN, .status = "",
+		.brief = "", .head = "", .tries = "", .cause = "", .why = "", .fix = "" };
+	return r;
+}
+
+struct record *
+ledger_record(struct ledger *l, const char *monitor, const struct ref *ref, int64_t now)
+{
+	struct record *r = ledger_find(l, monitor, ref), **last = &l->records;
+
+	if (r != NULL)
+		return r;
+	while (*last != NULL)
+		last = &(*last)->next;
+	return *last = ledger_new_record(l->arena, monitor, ref, now);
+}
+
+void
+ledger_age(struct ledger *l, int64_t now)
+{
+	for (struct record **r = &l->records; *r != NULL;) {
+		if (!(*r)->watched && now - (*r)->asked_at > DAY)
+			*r = (*r)->next;
+		else
+			r = &(*r)->next;
+	}
+}
+
+static void
+keep_one_time(struct record *list)
+{
+	for (struct record *r = list; r != NULL; r = r->next) {
+		for (struct entry *e = r->entries; e != NULL; e = e->next) {
+			if (!e->once) {
+				e->causes = "";
+				e->told_at = 0;
+			}
+		}
+		r->tries = "";
+	}
+}
+
+void
+ledger_hand_over(struct ledger *l)
+{
+	keep_one_time(l->records);
+	keep_one_time(l->tree);
+	l->notices = NULL;
+}

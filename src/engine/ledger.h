@@ -1,0 +1,86 @@
+/*
+ * What the monitors know of one session's items, and what they have told it. All of a ledger lives
+ * in its arena. Times are on the wall clock, and 0 is never. docs/ledger.md has the file's format.
+ */
+#pragma once
+
+#include "rules/monitor.h"
+
+enum { LEDGER_VERSION = 1 };
+
+/* One kind of finding on one item. */
+struct entry {
+	const char *kind, *ending, *summary, *step;
+	bool holds; /* in the last verdict; else it is kept because it was in doubt */
+	bool once, per_head, vague;
+	const char *causes; /* that were told, as marks */
+	int64_t told_at, repeats;
+	struct entry *next;
+};
+
+/* What stands in the way of the watch. Each but the first can be the subject of a health line. */
+enum trouble {
+	TROUBLE_NONE,
+	TROUBLE_OUTAGE, /* the host fails, in a way that may pass */
+	TROUBLE_STUCK,  /* it answers, but not with enough for a verdict */
+	TROUBLE_HOST,   /* a fault that needs a person, and is the same for all of a host's items */
+	TROUBLE_ITEM,   /* one that is this item's own */
+};
+
+/* One item, as one monitor last saw it. */
+struct record {
+	struct ref ref;
+	const char *monitor, *label;
+	enum source source;
+	bool watched;
+	bool adopting; /* the dedup store may know of findings that were told before first_seen */
+	int64_t first_seen, asked_at, told_at;
+
+	/* The last verdict that had facts. */
+	int64_t fetched_at;
+	enum state state;
+	enum standing standing;
+	const char *status, *brief, *head;
+	int64_t head_since;
+	int64_t rest;
+	bool untold;       /* some of its news has not been delivered */
+	const char *tries; /* a mark for each time that a try was told on this head */
+	struct entry *entries;
+
+	/* Why the last look gave no verdict. */
+	enum trouble trouble;
+	const char *cause, *why, *fix;
+	bool answered;
+	int64_t trouble_since, misses;
+
+	struct record *next;
+};
+
+/* A health line that was told, and whose cause still stands. */
+struct notice {
+	enum trouble trouble;
+	const char *host, *cause, *item; /* each may be "" */
+	struct notice *next;
+};
+
+struct ledger {
+	struct arena *arena;
+	const char *session, *folder;
+	struct record *records;
+	struct record *tree; /* the work tree, whose head is a digest of what is uncommitted */
+	struct notice *notices;
+};
+
+/* NULL where there is none. A ref with no host matches any. */
+struct record *ledger_find(const struct ledger *l, const char *monitor, const struct ref *ref);
+/* One that is in no list yet. */
+struct record *ledger_new_record(
+    struct arena *arena, const char *monitor, const struct ref *ref, int64_t now);
+/* Finds it, or adds it at the end. */
+struct record *ledger_record(
+    struct ledger *l, const char *monitor, const struct ref *ref, int64_t now);
+
+/* Forgets the records that have not been watched for a day. */
+void ledger_age(struct ledger *l, int64_t now);
+/* For a session that follows another, as after /clear: all but one-time findings are news again. */
+void ledger_hand_over(struct ledger *l);

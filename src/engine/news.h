@@ -1,0 +1,54 @@
+/* Which findings are news, or are due again. Nothing here reads a clock or a file. */
+#pragma once
+
+#include "engine/ledger.h"
+
+enum reason {
+	REASON_NEW,
+	REASON_AGAIN,  /* another try of something that was told */
+	REASON_LAST,   /* one try too many: the rule's last step */
+	REASON_REPEAT, /* nothing has changed, and the cooldown is over */
+	REASON_HEALTH,
+};
+
+/* Something to tell. */
+struct news {
+	const char *label;
+	struct finding finding; /* with the details of its new causes first */
+	enum reason reason;
+	int64_t told_at;      /* when it last was, for a repeat; else 0 */
+	int64_t item_told_at; /* when anything of its item last was */
+	bool delivered;       /* the reader sets this */
+
+	struct record *record; /* with the entry, for a finding */
+	struct entry *entry;
+	struct notice notice; /* for a health line */
+};
+
+/* Start from { 0 }; free at. */
+struct queue {
+	struct news *at;
+	size_t count;
+};
+
+#define EACH_NEWS(n, queue) \
+	for (struct news * (n) = (queue)->at; (n) != NULL && (n) < (queue)->at + (queue)->count; \
+	     (n)++)
+
+struct sifting {
+	struct arena *arena; /* the ledger's */
+	struct queue *queue;
+	int64_t now;
+	int64_t cooldown; /* fixed; COOLDOWN_SLOWING; or NEVER for no repeats */
+	/* When the finding was told before the ledger knew its item, or 0. */
+	int64_t (*told_before)(void *context, const struct record *r, const struct finding *f);
+	void *context;
+};
+
+struct news *news_add(
+    struct queue *q, const char *label, const struct finding *f, enum reason reason);
+
+/* Keeps a verdict that had facts as the record's last, and queues what is to be told of it. */
+void news_sift(const struct sifting *s, struct record *r, const struct verdict *v);
+/* Notes in the ledger that a finding was told, or could not be. */
+void news_mark(struct arena *arena, const struct news *news, int64_t now);

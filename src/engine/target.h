@@ -1,0 +1,45 @@
+/* An item on its way through the engine: what it is, why it is looked at, and then its verdict. */
+#pragma once
+
+#include "rules/monitor.h"
+#include "session/hosts.h"
+
+struct target {
+	struct ref ref;
+	enum source source;
+	unsigned monitors;     /* that are to judge it, a bit each */
+	const char *label;     /* OWNER/REPO#N, after its host where another has that name */
+	const char *last_head; /* as in a rule_case */
+	int64_t head_since;
+
+	/* The survey fills these in. The item is the one to blame where the verdict is unknown. */
+	struct item item;
+	struct verdict verdict;
+};
+
+/* Start from { 0 }; free at. */
+struct targets {
+	struct target *at;
+	size_t count;
+};
+
+#define EACH_TARGET(t, list) \
+	for (struct target * (t) = (list)->at; (t) != NULL && (t) < (list)->at + (list)->count; \
+	     (t)++)
+
+struct target *targets_add(
+    struct targets *list, const struct ref *ref, enum source source, unsigned chosen);
+
+/* Gives each its host, as gh would in that folder, and its label. */
+void targets_resolve(
+    struct targets *list, struct arena *arena, const struct hosts *hosts, const char *folder);
+/*
+ * Keeps the first of each item, which takes on the monitors of the rest. With apart, an item is
+ * kept once for each monitor.
+ */
+void targets_drop_repeats(struct targets *list, bool apart);
+
+/* Whether the verdict is unknown because of a fault, which is then in the item. */
+bool target_has_fault(const struct target *t);
+/* The name of its first monitor, which in a cycle is its only one. */
+const char *target_monitor(const struct target *t);

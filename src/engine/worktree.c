@@ -1,0 +1,77 @@
+#include "engine/worktree.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "ipc/ask.h"
+#include "rules/board_hygiene.h"
+#include "session/watch.h"
+
+enum { LOOKS_PER_THRESHOLD = 6 };
+
+static void
+look(struct worktree *w, const char *folder, int64_t threshold)
+{
+	struct frame f = { 0 };
+
+	frame_put_str(&f, folder);
+	ask(MSG_GIT_STATUS, &f);
+
+	bool answered = frame_enum(&f, GIT_RESULTS) == GIT_OK;
+	int64_t files = frame_int(&f);
+
+	w->files = answered ? files : -1;
+	w->next_look = clock_steady() + threshold / LOOKS_PER_THRESHOLD;
+	text_set(w->state, sizeof(w->state), frame_str(&f));
+	frame_free(&f);
+}
+
+static void
+sift(const struct worktree *w, struct record *r, const struct sifting *s, struct dedup *dedup,
+    int64_t threshold)
+{
+	struct verdict v = { s->arena, .head = text_keep(s->arena, "%s", w->state) };
+	int64_t since = text_is(r->head, v.head) ? r->head_since : 0;
+
+	if (w->files < 0)
+		return;
+	if (since == 0 && r->adopting)
+		since = dedup_dirty_since(dedup, v.head);
+	if (since == 0 || since > s->now)
+		since = s->now;
+	if (w->files > 0 && s->now - since >= threshold)
+		board_find_uncommitted(&v, w->files, since, s->now);
+	news_sift(s, r, &v);
+	r->head_since = since;
+}
+
+void
+worktree_sift(struct worktree *w, struct ledger *l, const struct sifting *s, struct dedup *dedup,
+    int64_t threshold)
+{
+	size_t queued = s->queue->count;
+	char digest[DIGEST_SIZE];
+	struct ref issue;
+	const char *folder = watch_active(dedup->session, &issue);
+
+	if (folder == NULL) {
+		l->tree = NULL;
+		return;
+	}
+	if (l->tree == NULL)
+		l->tree = ledger_new_record(l->arena, board_hygiene.name, &issue, s->now);
+	l->tree->ref = issue;
+	l->tree->label = ref_label(l->arena, &issue);
+	l->tree->source = SOURCE_ACTIVE;
+	digest_hex(digest, folder, strlen(folder));
+	if (clock_steady() < w->next_look && text_is(digest, w->folder)) {
+		sift(w, l->tree, s, dedup, threshold);
+		if (s->queue->count == queued)
+			return;
+		s->queue->count = queued;
+	}
+	text_set(w->folder, sizeof(w->folder), digest);
+	look(w, folder, threshold);
+	sift(w, l->tree, s, dedup, threshold);
+}

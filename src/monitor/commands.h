@@ -1,0 +1,28 @@
+/* The commands, a file each. They run in the worker, and return the exit status. */
+#pragma once
+
+#include "monitor/options.h"
+#include "rules/verdict.h"
+
+enum { EXIT_DONE = 0, EXIT_WORK = 1, EXIT_USAGE = 2, EXIT_UNKNOWN = 3, EXIT_WAITING = 8 };
+
+/* What the worker, which can ask the kernel nothing, inherits. */
+struct start {
+	struct options options;
+	bool colour, progress; /* stdout, and stderr, is a terminal that can show it */
+	const char *sandbox;   /* in words */
+	bool narrows_reads, confined;
+	bool restarted;
+};
+
+/* Returns only under --once: 0, or 1 after a fault. */
+int run_main(const struct start *start);
+int check_main(const struct start *start);
+int status_main(const struct start *start);
+/* Returns 1 where monitoring would not work. */
+int doctor_main(const struct start *start);
+/* For the broker, when no worker can start: prints that the sandbox is what is broken. */
+void doctor_print_alone(bool json, const char *cause, const char *fix);
+
+/* Prints a report, and returns the exit status for its standing. */
+int command_finish(const char *report, enum standing standing);

@@ -1,0 +1,91 @@
+/* gdlc-monitor status: what the ledger knows, with no network. */
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/keeper.h"
+#include "engine/sources.h"
+#include "monitor/commands.h"
+#include "render/overview.h"
+#include "session/files.h"
+
+#define LIVE_FOR DAY
+
+/* The lists of what is watched are read too, since they may be ahead of the ledger. */
+static struct overview *
+read_session(const struct session *s, const char *config_folder)
+{
+	struct overview *o = arena_alloc(s->arena, sizeof(*o));
+	struct ledger *l = keeper_read(&(struct keeper){ 0 }, s), shown = { s->arena };
+	struct targets watched = { 0 };
+	struct config config;
+
+	config_load(&config, s->arena, config_folder);
+	sources_list(&watched, s, &config, monitors_enabled(&config));
+	EACH_TARGET (t, &watched) {
+		const struct record *known = ledger_find(l, target_monitor(t), &t->ref);
+		struct record *r = ledger_record(&shown, target_monitor(t), &t->ref, 0),
+			      *next = r->next;
+
+		if (known != NULL)
+			*r = *known;
+		r->ref.kind = t->ref.kind;
+		r->source = t->source;
+		r->next = next;
+	}
+	if (l->tree != NULL && l->tree->entries != NULL) {
+		l->tree->ref.kind = REF_ISSUE;
+		l->tree->next = shown.records;
+		shown.records = l->tree;
+	}
+	*o = (struct overview){ l, config.packs.monitors, keeper_is_served(s->id), shown.records };
+	free(watched.at);
+	return o;
+}
+
+/* Adds each session that has a monitor, or whose ledger was written within a day. */
+static void
+read_others(struct overview **last, struct arena *arena, const char *own_id)
+{
+	struct frame list = { 0 };
+
+	for (files_list(STATE_LEDGER, &list); frame_more(&list);) {
+		const char *name = frame_str(&list);
+		int64_t age = clock_wall() - frame_int(&list);
+		const cJSON *ledger = text_ends(name, ".json") && age < 7 * DAY ?
+		    files_read_json(arena, STATE_LEDGER, name) :
+		    NULL;
+		struct session s;
+
+		if (session_init(
+			&s, arena, json_str(ledger, "session"), json_str(ledger, "folder")) &&
+		    !text_is(s.id, own_id) && (age < LIVE_FOR || keeper_is_served(s.id))) {
+			*last = read_session(&s, s.folder);
+			last = &(*last)->next;
+		}
+	}
+	frame_free(&list);
+}
+
+int
+status_main(const struct start *start)
+{
+	const struct options *o = &start->options;
+	struct overview *list = NULL;
+	struct arena arena = { 0 };
+	struct session s;
+	int64_t now = clock_wall();
+
+	if (session_find(&s, &arena, now))
+		list = read_session(&s, "");
+	if (o->all)
+		read_others(list ? &list->next : &list, &arena, list ? s.id : "");
+
+	int status = command_finish(o->json ? overview_json(&arena, list, now) :
+		o->line                     ? overview_line(&arena, list, now) :
+					      overview_table(&arena, list, now, start->colour),
+	    STANDING_DONE);
+
+	arena_free(&arena);
+	return status;
+}

@@ -1,0 +1,95 @@
+#include "render/line.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+enum { DETAILS_MAX = 5 };
+
+struct place {
+	struct news *news;
+	size_t details;
+};
+
+/* Health comes first. Then what was never told, from the item that has waited longest. */
+static int
+by_urgency(const void *a, const void *b)
+{
+	const struct news *x = ((const struct place *)a)->news,
+			  *y = ((const struct place *)b)->news;
+
+	if ((x->reason == REASON_HEALTH) != (y->reason == REASON_HEALTH))
+		return x->reason == REASON_HEALTH ? -1 : 1;
+	if (x->told_at != y->told_at)
+		return x->told_at < y->told_at ? -1 : 1;
+	if (x->item_told_at != y->item_told_at)
+		return x->item_told_at < y->item_told_at ? -1 : 1;
+	return x < y ? -1 : 1;
+}
+
+static void
+add_news(struct buf *out, const struct news *news, size_t details)
+{
+	const struct rule *rule = news->finding.rule;
+
+	buf_printf(out, " %s%s", news->label, *news->label ? " " : "");
+	verdict_add_text(out, &news->finding, details);
+	buf_printf(out, "%s -- next step: %s",
+	    news->reason == REASON_AGAIN || news->reason == REASON_LAST ? " again" : "",
+	    news->reason == REASON_LAST ? rule->last_step : rule->step);
+}
+
+static bool
+fits(struct buf *out, const char *monitor, const struct place *places, size_t count)
+{
+	buf_truncate(out, 0);
+	buf_printf(out, "gdlc %s:", monitor);
+	for (size_t i = 0; i < count; i++) {
+		buf_puts(out, i > 0 ? " |" : "");
+		add_news(out, places[i].news, places[i].details);
+	}
+	return out->len <= LIMIT_LINE;
+}
+
+/* Returns how many are in the line: at least one. */
+static size_t
+fill(struct buf *out, const char *monitor, struct place *places, size_t waiting)
+{
+	size_t count = 0;
+
+	/* One detail each, since a finding is told once and a name saves a tool call. */
+	while (count < waiting && fits(out, monitor, places, count + 1))
+		count++;
+	if (count == 0)
+		places[count++].details = 0;
+	for (size_t details = 2; details <= DETAILS_MAX; details++) {
+		for (struct place *p = places; p < places + count; p++) {
+			size_t had = p->details;
+
+			p->details = details;
+			if (had >= p->news->finding.detail_count ||
+			    !fits(out, monitor, places, count))
+				p->details = had;
+		}
+	}
+	fits(out, monitor, places, count);
+	return count;
+}
+
+bool
+line_compose(struct buf *out, const char *monitor, struct queue *q)
+{
+	struct place *places = xcalloc(q->count, sizeof(*places));
+	size_t waiting = 0;
+
+	EACH_NEWS (news, q) {
+		if (!news->delivered && text_is(news->finding.monitor, monitor))
+			places[waiting++] = (struct place){ news, 1 };
+	}
+	qsort(places, waiting, sizeof(*places), by_urgency);
+	for (size_t i = waiting ? fill(out, monitor, places, waiting) : 0; i-- > 0;)
+		places[i].news->delivered = true;
+	free(places);
+	return waiting > 0;
+}

@@ -1,0 +1,23 @@
+/* Columns of text, each as wide as its widest cell. */
+#pragma once
+
+#include "rules/verdict.h"
+
+enum { TABLE_COLUMNS_MAX = 6 };
+
+/* Set the first three, and zero the rest. */
+struct table {
+	struct arena *arena;
+	size_t columns;
+	bool colour;
+	struct table_row *rows;
+	size_t count;
+};
+
+/* The cells must last until table_text(). The third, the status, takes the standing's colour. */
+void table_add(struct table *t, const char *const *cells, enum standing standing);
+void table_add_heading(struct table *t, const char *const *cells);
+/* A line that begins under the status, and widens no column. */
+void table_add_note(struct table *t, const char *text);
+/* Ends the table. The text is in the arena, and is "" where there is a heading alone. */
+const char *table_text(struct table *t);
