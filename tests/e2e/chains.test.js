@@ -3,11 +3,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { halfServer, offer } from '../support/handshake.js';
-import { TOP, scenario } from '../support/world.js';
+import { TOP, scenario as inWorld } from '../support/world.js';
 import * as x509 from '../support/x509.js';
 
 const { HOST, TRUE, der, directory, drafts, name, oid, pem, sequence, signed, time } = x509;
 const ROUNDS = Number(process.env.GDLC_TEST_CHAINS ?? 60);
+const scenario = (title, body) => inWorld(title, body, { timeout: 600e3 + ROUNDS * 1e3 });
 const manual = fs.readFileSync(`${TOP}/docs/tls.md`, 'utf8').replace(/\s+/g, ' ');
 
 let seed = 20261;
