@@ -14,6 +14,7 @@
 #include "broker/config.h"
 #include "broker/credentials.h"
 #include "broker/env.h"
+#include "broker/folder.h"
 #include "broker/git.h"
 #include "broker/lock.h"
 #include "broker/nets.h"
@@ -79,7 +80,7 @@ serve_sleep(struct frame *request, struct frame *result)
 	bool listens = frame_int(request) && job->peer & PEER_WATCHERS,
 	     after_cycle = frame_int(request);
 	char path[PATH_MAX];
-	int dir = listens ? scratch_open_state(path, "watch", true) : -1;
+	int dir = listens ? folder_open(path, STATE_WATCH, "", FOLDER_WRITE) : -1;
 
 	if (dir != -1)
 		fds[0].fd = os_listen(path);
@@ -111,14 +112,16 @@ dispatch(struct frame *request, struct frame *result)
 		return tree_serve(request, result);
 	case MSG_CONFIG:
 		return config_serve(request, result);
-	case MSG_SCRATCH_READ:
 	case MSG_SCRATCH_LIST:
+		return scratch_serve_list(request, result);
 	case MSG_SCRATCH_PROBE:
+		return scratch_serve_probe(request, result);
+	case MSG_SCRATCH_READ:
 	case MSG_SCRATCH_WRITE:
 	case MSG_SCRATCH_APPEND:
 	case MSG_SCRATCH_BLANK:
 	case MSG_SCRATCH_REMOVE:
-		return scratch_serve(job->peer, request, result);
+		return scratch_serve_file(job->peer, request, result);
 	case MSG_GIT_STATUS:
 	case MSG_GIT_REMOTES:
 	case MSG_GIT_REFS:

@@ -5,7 +5,7 @@
 
 #include "base/io.h"
 #include "broker/file.h"
-#include "broker/scratch.h"
+#include "broker/folder.h"
 
 /* Closing any descriptor of the file would drop every lock, so there is only ever this one. */
 static int fd = -1;
@@ -16,7 +16,7 @@ open_current(bool create)
 	static struct stat opened;
 	char path[PATH_MAX];
 	struct stat st;
-	int dir = scratch_open_state(path, "", create);
+	int dir = folder_open(path, FOLDER_STATE, "", create ? FOLDER_WRITE : FOLDER_READ);
 
 	if (dir == -1 ? errno == ENOENT :
 			fstatat(dir, "locks", &st, 0) == -1 || st.st_ino != opened.st_ino)

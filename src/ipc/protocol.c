@@ -53,6 +53,18 @@ static const struct {
 	[MSG_LAST_REPLY]	= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
 	[MSG_SIFTED]		= { PEER_SIFT,				"*",      24 * MIB },
 };
+
+static const struct protocol_folder folders[FILE_KINDS] = {
+	[SCRATCH_POINTER]	= { "gdlc-session-pointer",	LIMIT_SCRATCH,	PEER_WRITERS,	false },
+	[SCRATCH_PRS]		= { "gdlc-session-prs",		LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[SCRATCH_ISSUES]	= { "gdlc-session-issues",	LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[SCRATCH_EDIT]		= { "gdlc-first-edit",		LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[SCRATCH_HOOK]		= { "gdlc-hook-scratch",	LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[SCRATCH_MONITOR]	= { "gdlc-monitor-scratch",	LIMIT_SCRATCH,	PEER_WATCHERS,	true },
+	[STATE_SESSIONS]	= { "sessions",			LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[STATE_WATCH]		= { "watch",			LIMIT_SCRATCH,	PEER_WRITERS,	true },
+	[STATE_LEDGER]		= { "ledger",			LIMIT_LEDGER,	PEER_WATCHERS,	false },
+};
 /* clang-format on */
 
 bool
@@ -80,8 +92,8 @@ protocol_event_name(enum hook_event event)
 	return names[event];
 }
 
-size_t
-protocol_file_limit(enum scratch_kind kind)
+const struct protocol_folder *
+protocol_folder(enum scratch_kind kind)
 {
-	return kind == STATE_LEDGER ? LIMIT_LEDGER : LIMIT_SCRATCH;
+	return &folders[kind];
 }

@@ -110,4 +110,12 @@ bool protocol_allows(unsigned sender, uint32_t type, uint32_t len);
  * rest, which the broker does not read.
  */
 const char *protocol_fields(enum message type);
-size_t protocol_file_limit(enum scratch_kind kind);
+
+struct protocol_folder {
+	const char *name;
+	size_t limit; /* on each file */
+	unsigned writers;
+	bool synced; /* whether a file reaches the disk before it replaces the last */
+};
+
+const struct protocol_folder *protocol_folder(enum scratch_kind kind);

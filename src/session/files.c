@@ -69,7 +69,7 @@ static int
 put(enum message type, enum scratch_kind kind, const char *name, struct buf *text)
 {
 	struct frame f = about(kind, name);
-	bool fits = text->len <= protocol_file_limit(kind);
+	bool fits = text->len <= protocol_folder(kind)->limit;
 
 	frame_put_bytes(&f, buf_str(text), text->len);
 	buf_free(text);

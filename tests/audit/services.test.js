@@ -1,9 +1,11 @@
 // What the broker does for a worker, driven one message at a time.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import os from 'node:os';
 import { aid } from '../support/aids.js';
 import { scenario, until } from '../support/world.js';
 import { CRASHES, firsts, hostile, start } from './hostile.js';
+import { NEEDS_MOUNTS } from './machine.js';
 
 const HOUR = '=3600000';
 const state = (w, name = '') => `${w.home}/.local/state/gdlc/${name}`;
@@ -110,4 +112,32 @@ scenario(
     assert.deepEqual(pauses(child).slice(0, 3), [100, 100, 100]);
   },
   CRASHES,
+);
+
+scenario(
+  'a probe finds a full disk, and the cache where the temp folder is read-only',
+  async (w) => {
+    const probe = (options, prepare) => {
+      const script = `PATH=/usr/bin:/bin; mount -t tmpfs -o ${options} none "$TMPDIR" && ${prepare}; exec "$@"`;
+      const via = ['/usr/bin/unshare', '-m', '/bin/sh', '-c', script, 'sh'];
+
+      return start(
+        w,
+        'PEER_DOCTOR MSG_SCRATCH_PROBE SCRATCH_PRS -- MSG_SCRATCH_PROBE STATE_LEDGER',
+        [],
+        { via },
+      ).done;
+    };
+    const { ENOSPC } = os.constants.errno;
+
+    assert.deepEqual(firsts(await probe('size=4k', ':')), [0, 0]);
+    assert.deepEqual(firsts(await probe('size=4k', 'echo >"$TMPDIR/x"')), [ENOSPC, 0]);
+    assert.deepEqual(firsts(await probe('nr_inodes=2', ': >"$TMPDIR/x"')), [ENOSPC, 0]);
+    assert.match(
+      (await probe('ro', ':')).err,
+      /^hostile: first: 0\n.*\.cache\/gdlc\/gdlc-session-prs/,
+    );
+    assert.deepEqual(fs.readdirSync(w.home), ['project']);
+  },
+  NEEDS_MOUNTS,
 );
