@@ -58,8 +58,9 @@ on_reader_gone(void)
 }
 
 static void
-worker_main(bool confined)
+worker_main(void)
 {
+	bool confined = !child_lacks_sandbox();
 	struct frame f = { 0 };
 
 	log_divert(ask_log);

@@ -43,8 +43,8 @@ child_catch_signals(void (*handler)(int))
 {
 	set_endings(handler);
 	signal(SIGPIPE, SIG_IGN);
-	signal(
-	    SIGCHLD, SIG_DFL); /* were it ignored, a child's id could be reused before we kill it */
+	/* Were it ignored, a child's id could be reused before we kill it. */
+	signal(SIGCHLD, SIG_DFL);
 }
 
 pid_t
@@ -101,14 +101,12 @@ child_stop_all(void)
 	}
 }
 
-bool
+void
 child_confine(enum sandbox_policy policy, const char *const *readable)
 {
-	if (sandbox_enter(policy, readable) == 0)
-		return true;
-	if (!text_is(text_env("GDLC_ALLOW_NO_SANDBOX"), "1"))
+	no_sandbox = sandbox_enter(policy, readable) == -1;
+	if (no_sandbox && !text_is(text_env("GDLC_ALLOW_NO_SANDBOX"), "1"))
 		_exit(EXIT_NO_SANDBOX);
-	return false;
 }
 
 bool
@@ -134,7 +132,7 @@ say_nothing(const char *message)
 }
 
 static _Noreturn void
-become(enum peer peer, int channel, const char *const *readable, void (*entry)(bool))
+become(enum peer peer, int channel, const char *const *readable, void (*entry)(void))
 {
 	log_init("", 1);
 	log_divert(say_nothing); /* a process that holds a secret has no way to a log */
@@ -145,12 +143,13 @@ become(enum peer peer, int channel, const char *const *readable, void (*entry)(b
 		close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
-	entry(child_confine(role_of(peer)->policy, readable));
+	child_confine(role_of(peer)->policy, readable);
+	entry();
 	_exit(0);
 }
 
 int
-child_start(struct child *c, enum peer peer, void (*entry)(bool))
+child_start(struct child *c, enum peer peer, void (*entry)(void))
 {
 	int pair[2] = { -1, -1 };
 	pid_t pid = -1;

@@ -15,7 +15,7 @@ struct child {
 };
 
 /* Runs entry in a process that has its peer's policy, and no descriptor but its channel. */
-int child_start(struct child *c, enum peer peer, void (*entry)(bool confined));
+int child_start(struct child *c, enum peer peer, void (*entry)(void));
 void child_stop(struct child *c);
 
 /*
@@ -29,9 +29,9 @@ int child_recv(struct child *c, struct frame *f, int64_t deadline);
 pid_t child_fork(const char *name);
 /* Kills it, with the group that it leads if any, and returns the wait status. */
 int child_reap(pid_t pid);
-/* In a child: enters the policy. Where it cannot, it exits, or returns false if that is allowed. */
-bool child_confine(enum sandbox_policy policy, const char *const *readable);
-
+/* In a child: enters the policy. Where it cannot, it exits, unless that is allowed. */
+void child_confine(enum sandbox_policy policy, const char *const *readable);
+/* In a child, whether it is unconfined; in the broker, whether a child has exited for that. */
 bool child_lacks_sandbox(void);
 
 void child_catch_signals(void (*handler)(int));

@@ -48,13 +48,6 @@ credentials_generation(void)
 	return generation;
 }
 
-static void
-login_entry(bool confined)
-{
-	(void)confined;
-	login_main();
-}
-
 static int
 ask_login(const char *host, struct frame *f)
 {
@@ -63,7 +56,7 @@ ask_login(const char *host, struct frame *f)
 	struct buf text = { 0 };
 	char path[PATH_MAX];
 
-	if (child_start(&login, PEER_LOGIN, login_entry) == -1)
+	if (child_start(&login, PEER_LOGIN, login_main) == -1)
 		return -1;
 	file_hosts_path(path);
 	frame_put_str(f, host);

@@ -127,9 +127,8 @@ run(struct tool *git)
 }
 
 static void
-sift_entry(bool confined)
+sift_entry(void)
 {
-	(void)confined;
 	sift_main(&job);
 }
 

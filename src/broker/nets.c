@@ -29,17 +29,9 @@ static struct net nets[NETS_MAX];
 static const char *flip_document;
 
 static void
-net_entry(bool confined)
+net_entry(void)
 {
-	(void)confined;
 	net_main(flip_document);
-}
-
-static void
-dial_entry(bool confined)
-{
-	(void)confined;
-	dial_main();
 }
 
 /* Leaves dial's answer in f, or nothing where it gave none. Returns the socket or -1. */
@@ -49,7 +41,7 @@ dial(const char *endpoint, int64_t deadline, struct frame *f)
 	struct child dialler = { 0 };
 	int fd = -1;
 
-	if (*endpoint == '\0' || child_start(&dialler, PEER_DIAL, dial_entry) == -1)
+	if (*endpoint == '\0' || child_start(&dialler, PEER_DIAL, dial_main) == -1)
 		return -1;
 	frame_put_str(f, endpoint);
 	frame_put_int(f, deadline);
