@@ -25,6 +25,7 @@ struct reading {
 	struct config *config;
 	struct arena *arena;
 	const char *path;
+	bool users; /* the user's own file */
 };
 
 static void
@@ -83,7 +84,7 @@ read_duration(
 	return true;
 }
 
-/* These four return whether the file defines the section. */
+/* These return whether the file defines the section. */
 static bool
 read_packs(struct reading *r, const struct yml *section)
 {
@@ -166,7 +167,7 @@ read_monitors(struct reading *r, const struct yml *section)
 }
 
 static void
-read_sections(struct reading *r, const struct yml *root, bool users)
+read_sections(struct reading *r, const struct yml *root)
 {
 	static bool (*const readers[SECTIONS])(struct reading *, const struct yml *) = { read_packs,
 		read_board, read_lifecycle, read_monitors };
@@ -179,7 +180,7 @@ read_sections(struct reading *r, const struct yml *root, bool users)
 		if (section == NULL || r->config->from[i] != NULL ||
 		    (r->config->broken && i != SECTION_MONITORS))
 			continue;
-		if (i == SECTION_MONITORS && (!users || section->kind == YML_TEXT)) {
+		if (i == SECTION_MONITORS && (!r->users || section->kind == YML_TEXT)) {
 			note(r, section, "monitors",
 			    section->kind == YML_TEXT ? "belongs under packs; indent it" :
 							"is read from the user's file alone");
@@ -192,31 +193,62 @@ read_sections(struct reading *r, const struct yml *root, bool users)
 	}
 }
 
+/* Whether the user's own file says no, or says something that is not understood. */
+static bool
+user_refuses(struct reading *r, const struct yml *root, const char *key)
+{
+	const struct yml *value = yml_get(yml_get(root, "packs"), key);
+
+	if (value != NULL && truth(value) == -1 && r->config->from[SECTION_PACKS] != r->path)
+		note(r, value, key, "is not true or false, and is taken as false");
+	return root == NULL || (value != NULL && truth(value) != 1);
+}
+
+/* No project overrides the user's no to a write. A file that cannot be read may hold one. */
+static void
+obey_user(struct reading *r, const struct yml *root)
+{
+	struct packs *packs = &r->config->packs;
+
+	if (user_refuses(r, root, "setInProgress") && packs->set_in_progress) {
+		packs->set_in_progress = false;
+		keep_note(r->config,
+		    text_keep(
+			r->arena, "%s: it does not allow the project's setInProgress", r->path));
+	}
+	packs->skip_confirm &= !user_refuses(r, root, "skipMutationConfirm");
+}
+
 static void
 read_file(struct reading *r, struct frame *files)
 {
 	struct arena tree = { 0 };
 	struct yml_error error;
-	const struct yml *root;
+	const struct yml *root = NULL;
 	const char *broken = NULL;
 	size_t len;
-	bool users = frame_int(files);
+
+	r->users = frame_int(files);
+
 	int refusal = (int)frame_int(files);
 	const char *text = frame_bytes(files, &len);
 
 	if (refusal == ELOOP || refusal == EPERM || refusal == EINVAL)
 		keep_note(r->config,
 		    text_keep(r->arena, "%s: ignored, as it is %s", r->path,
-			refusal == ELOOP     ? "reached through a link" :
-			    refusal == EPERM ? "another user's, or gh's hosts.yml" :
-					       "not a regular file"));
+			refusal == ELOOP ? "reached through a link" :
+			    refusal == EPERM ?
+					   "another user's, writable by others, or gh's hosts.yml" :
+					   "not a regular file"));
 	else if (refusal != 0)
 		broken = text_keep(r->arena, "%s: %s", r->path,
 		    refusal == EFBIG ? "past the limit of 256 KiB" : strerror(refusal));
 	else if ((root = yml_parse(&tree, text, len, &error)) == NULL)
 		broken = text_keep(r->arena, "%s:%zu: %s", r->path, error.line, error.cause);
 	else
-		read_sections(r, root, users);
+		read_sections(r, root);
+	if (r->users)
+		obey_user(r, root);
 	r->config->file_count++;
 	if (r->config->broken == NULL)
 		r->config->broken = broken;

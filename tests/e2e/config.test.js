@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { failing, pull } from '../support/items.js';
-import { MONITORS_ON, scenario } from '../support/world.js';
+import { card, failing, issue, pull } from '../support/items.js';
+import { BOARD, MONITORS_ON, scenario } from '../support/world.js';
 
 async function isOn(w, options) {
   w.watch(pull(1, failing()));
@@ -91,5 +91,24 @@ scenario('a file that is broken or past a limit enables nothing, and says why', 
     assert.ok(!(await isOn(w)));
     assert.match((await w.once()).err, cause);
     assert.match((await w.monitor('doctor')).out, cause);
+  }
+});
+
+scenario("the user's no to a write beats a project's yes", async (w, github) => {
+  const planning = 'mcp__github-sdlc-planning__create_issue';
+
+  w.config(`packs: { setInProgress: true, skipMutationConfirm: true }\n${BOARD}`);
+  for (const [i, [text, writes]] of [
+    ['packs: { setInProgress: false, skipMutationConfirm: no }', false],
+    ['packs: { setInProgress: flase, skipMutationConfirm: [] }', false],
+    ['packs: { setInProgress: false', false],
+    ['packs: { monitors: true }', true],
+  ].entries()) {
+    w.config(text, w.home);
+    github.put(issue(i + 1, { projectItems: [card('Todo')] }));
+    await w.after(`gh issue develop ${i + 1} -R acme/app`);
+    assert.equal(github.mutations.length, Number(writes), text);
+    assert.equal((await w.mcp(planning, {}, {}, 'PreToolUse')).out === '', writes, text);
+    assert.equal(/does not allow/.test((await w.monitor('doctor')).out), !writes, text);
   }
 });
