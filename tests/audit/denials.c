@@ -192,6 +192,7 @@ report(const char *policy_name, int policy, const struct act *act)
 	pid_t pid = fork();
 
 	if (pid == 0) {
+		os_adopt(policy_name);
 		idle_socket = socket(AF_INET, SOCK_STREAM, 0);
 		if (policy != -1 &&
 		    sandbox_enter(
