@@ -123,6 +123,7 @@ judge(const struct survey *s, const struct inquiry *q)
 	if (!was_asked || (!was_unknown && v->standing == STANDING_UNKNOWN)) {
 		t->item = q->item;
 		t->item.detail = detail;
+		t->item.scope = text_keep(v->arena, "%s", q->item.scope ? q->item.scope : "");
 	}
 }
 

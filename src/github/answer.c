@@ -4,15 +4,15 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-
-#define QUOTA_WINDOW (HOUR + MINUTE) /* no reset is further off, whatever our clock says */
+#include "github/fault.h"
 
 static const char *const details[FAULT_COUNT] = {
+	[FAULT_PROXY] = FAULT_IN_CLOUD,
 	[FAULT_TOO_MUCH] = "GitHub could not answer so much at once",
 	[FAULT_RATE] = "the rate limit is reached",
 	[FAULT_SERVER] = "GitHub could not answer",
 	[FAULT_REFUSED] = "the server does not understand the query",
-	[FAULT_SCOPE] = "the token lacks the read:project scope",
+	[FAULT_SCOPE] = "the token lacks a scope",
 	[FAULT_SSO] = "the token is not authorized for the organization's SSO",
 	[FAULT_FORBIDDEN] = "the token is denied access",
 	[FAULT_GONE] = "it is gone, or the token cannot see it",
@@ -39,7 +39,8 @@ answer_classify(const cJSON *error)
 		return FAULT_FORBIDDEN;
 	if (text_is(type, "NOT_FOUND"))
 		return FAULT_GONE;
-	if (text_in(type, "MAX_NODE_LIMIT_EXCEEDED RESOURCE_LIMITS_EXCEEDED"))
+	if (text_in(type, "MAX_NODE_LIMIT_EXCEEDED RESOURCE_LIMITS_EXCEEDED") ||
+	    says(error, "Something went wrong while executing your query"))
 		return FAULT_TOO_MUCH;
 	return json_get(error, "extensions.code") ? FAULT_REFUSED : FAULT_SERVER;
 }
@@ -61,6 +62,8 @@ classify_reply(const struct reply *reply, const cJSON *root)
 		return FAULT_BAD_TOKEN;
 	if (reply->status == 429 || (limited && (reply->status == 403 || reply->status == 200)))
 		return FAULT_RATE;
+	if (reply->status == 403 && strstr(reply->body, "not enabled for this session") != NULL)
+		return FAULT_PROXY;
 	if (reply->status == 403)
 		return reply->text[REPLY_SSO][0] || says(root, "SAML") ? FAULT_SSO :
 									 FAULT_FORBIDDEN;
@@ -101,6 +104,28 @@ describe(struct arena *arena, const struct reply *reply, enum fault fault, const
 	return unparsed ? text_keep(arena, "the reply is %s", unparsed) : words;
 }
 
+/* From "requires one of the following scopes: ['a', 'b'], but your token has only ...". */
+static const char *
+needed_scopes(struct arena *arena, const cJSON *root)
+{
+	struct buf scopes = { 0 };
+	char list[200], scope[32];
+
+	JSON_EACH (error, root, "errors") {
+		const char *at = strchr(json_str(error, "message"), '[');
+
+		if (at == NULL || answer_classify(error) != FAULT_SCOPE)
+			continue;
+		text_copy(list, sizeof(list), at, strcspn(at, "]"));
+		for (at = list; text_next(&at, "['\", ", scope, sizeof(scope));) {
+			if (text_only(scope, "abcdefghijklmnopqrstuvwxyz:_", sizeof(scope)) &&
+			    scopes.len < sizeof(list) && !text_in(scope, buf_str(&scopes)))
+				buf_printf(&scopes, "%s ", scope);
+		}
+	}
+	return text_take(arena, &scopes);
+}
+
 void
 answer_read(struct answer *a, struct arena *arena, const struct reply *reply, int64_t now)
 {
@@ -119,7 +144,18 @@ answer_read(struct answer *a, struct arena *arena, const struct reply *reply, in
 		a->detail = a->fault ? describe(arena, reply, a->fault, unparsed) : "";
 		a->wait = asked_wait(reply, a->fault, now);
 	}
-	a->oversize = a->fault == FAULT_TOO_MUCH && reply->status == 200;
+	a->scopes = needed_scopes(arena, a->root);
+}
+
+struct item
+answer_culprit(const struct answer *a, struct arena *arena)
+{
+	struct item culprit = { .fault = a->fault, .detail = a->detail };
+
+	if (a->fault == FAULT_SCOPE)
+		item_blame_scope(
+		    arena, &culprit, arena_copy(arena, a->scopes, strcspn(a->scopes, " ")));
+	return culprit;
 }
 
 /* Follows an error's path as far as the data goes. */
@@ -160,7 +196,7 @@ blame(struct item *item, enum fault fault)
 }
 
 void
-answer_share(const struct answer *a, struct item *items, size_t count)
+answer_share(const struct answer *a, struct arena *arena, struct item *items, size_t count)
 {
 	const cJSON *data = json_get(a->root, "data");
 	enum fault unplaced = FAULT_NONE;
@@ -177,9 +213,9 @@ answer_share(const struct answer *a, struct item *items, size_t count)
 			continue;
 		}
 		spoil(node, json_first(error, "path")->next);
-		if (fault == FAULT_FORBIDDEN && (items[i].scope = scope_on_path(&items[i], error)))
-			fault = FAULT_SCOPE;
 		blame(&items[i], fault);
+		if (fault == FAULT_FORBIDDEN && scope_on_path(&items[i], error) != NULL)
+			item_blame_scope(arena, &items[i], scope_on_path(&items[i], error));
 	}
 	for (size_t i = 0; i < count; i++) {
 		struct item *item = &items[i];

@@ -3,12 +3,14 @@
 
 #include "github/item.h"
 
+#define QUOTA_WINDOW (HOUR + MINUTE) /* no reset is further off, whatever our clock says */
+
 struct answer {
 	const cJSON *root;
 	enum fault fault; /* of the whole request */
 	const char *detail;
-	int64_t wait;  /* how long GitHub asks to be left alone */
-	bool oversize; /* a smaller batch is sure to help */
+	int64_t wait;       /* how long GitHub asks to be left alone */
+	const char *scopes; /* that its errors say are needed, space-separated */
 	const char *text[REPLY_TEXTS];
 };
 
@@ -16,7 +18,9 @@ struct answer {
 void answer_read(struct answer *a, struct arena *arena, const struct reply *reply, int64_t now);
 
 /* Gives each item its facts, with every field that failed made unknown. */
-void answer_share(const struct answer *a, struct item *items, size_t count);
+void answer_share(const struct answer *a, struct arena *arena, struct item *items, size_t count);
+/* An item that has nothing but the fault of the whole request. */
+struct item answer_culprit(const struct answer *a, struct arena *arena);
 
 /* What one of a reply's errors means. */
 enum fault answer_classify(const cJSON *error);

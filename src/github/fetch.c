@@ -1,24 +1,31 @@
 #include "github/fetch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "github/document.h"
+#include "github/pages.h"
 #include "github/server.h"
 #include "ipc/ask.h"
 
 #define SCOPELESS_FOR (15 * MINUTE)
+#define SMALLER_FOR HOUR
+#define SLOW (3 * SECOND)
+#define NEARLY 100 /* a child gives up a moment before its deadline */
 
-enum { CURSOR_MAX = 1000 };
+static int64_t
+deadline_of(const struct fetch *f)
+{
+	return MIN(f->deadline, clock_steady() + (f->patience ? f->patience : LIMIT_REQUEST_MS));
+}
 
 void
 fetch_begin(const struct fetch *f, struct frame *request, const char *host)
 {
 	frame_put_str(request, host);
-	frame_put_int(request, f->deadline);
+	frame_put_int(request, deadline_of(f));
 }
 
 void
@@ -32,6 +39,12 @@ fetch_send(struct fetch *f, enum message type, struct frame *request)
 	frame_free(request);
 }
 
+bool
+fetch_has_hung(const struct fetch *f, const char *host)
+{
+	return f->hung != NULL && text_in(host, f->hung);
+}
+
 static struct lacks
 lacks_of(struct arena *arena, struct server *s)
 {
@@ -41,13 +54,15 @@ lacks_of(struct arena *arena, struct server *s)
 		text_keep(arena, "%s", buf_str(&s->lacking_scopes)) };
 }
 
+/* Those that GitHub names; where it names none, all that the queries could need. */
 static void
-drop_scoped(struct server *s, const struct item *items, size_t count)
+note_lacking_scopes(struct server *s, const char *named, const struct item *items, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		for (const struct part *part = query_named(items[i].query)->top; part != NULL;
 		     part = query_next(part)) {
-			if (*part->scope && !text_in(part->scope, buf_str(&s->lacking_scopes)))
+			if (*part->scope && (*named == '\0' || text_in(part->scope, named)) &&
+			    !text_in(part->scope, buf_str(&s->lacking_scopes)))
 				buf_printf(&s->lacking_scopes, "%s ", part->scope);
 		}
 	}
@@ -62,7 +77,7 @@ drop_refused(
 	const struct answer *a = &f->last;
 
 	if (a->fault == FAULT_SCOPE)
-		drop_scoped(s, items, count);
+		note_lacking_scopes(s, a->scopes, items, count);
 	JSON_EACH (error, a->fault == FAULT_REFUSED ? a->root : NULL, "errors") {
 		const char *word = answer_unknown_word(error);
 
@@ -75,23 +90,61 @@ drop_refused(
 	    document_differs(items, count, sent, lacks_of(f->arena, s));
 }
 
-/* A scope that the item's query cannot do without, and that is lacking; else NULL. */
-static const char *
-missed_scope(const struct item *item, struct lacks lacks)
+static void
+blame_missed_scope(struct arena *arena, struct item *item, struct lacks lacks)
 {
 	const struct part *part = query_named(item->query)->top;
 
 	while (part != NULL && (part->optional || !text_in(part->scope, lacks.scopes)))
 		part = query_next(part);
-	return part ? part->scope : NULL;
+	if (part != NULL && item->fault == FAULT_NONE)
+		item_blame_scope(arena, item, part->scope);
 }
 
 static void
-fail(struct item *items, size_t count, enum fault fault, const char *detail)
+fail(struct item *items, size_t count, struct item culprit)
 {
-	for (size_t i = 0; i < count; i++) {
-		items[i].fault = fault;
-		items[i].detail = detail;
+	for (size_t i = 0; i < count; i++)
+		item_blame(&items[i], &culprit);
+}
+
+/* Why nothing may be sent, if that is so. */
+static struct item
+hindrance(const struct fetch *f, const struct server *s)
+{
+	if (fetch_has_hung(f, s->host) || clock_steady() >= f->deadline)
+		return (struct item){ .fault = FAULT_NETWORK, .detail = "no answer came in time" };
+	if (clock_steady() < s->held_until)
+		return (struct item){ .fault = FAULT_RATE,
+			.detail = "the rate limit is reached, or GitHub has asked for a pause" };
+	if (f->thrifty && server_quota(s) == QUOTA_RESERVE)
+		return (struct item){ .fault = FAULT_RATE,
+			.detail = "the last tenth of the rate limit is kept for other tools" };
+	return (struct item){ .fault = FAULT_NONE };
+}
+
+static void
+send_query(
+    struct fetch *f, struct server *s, const struct item *items, size_t count, struct lacks lacks)
+{
+	struct frame request = { 0 };
+	int64_t start = clock_steady(), deadline = deadline_of(f);
+
+	fetch_begin(f, &request, s->host);
+	document_put(&request, items, count, lacks);
+	fetch_send(f, MSG_QUERY, &request);
+	server_note_answer(s, &f->last);
+
+	bool hung = f->last.fault != FAULT_NONE && clock_steady() >= deadline - NEARLY;
+
+	s->slow = hung || clock_steady() - start >= SLOW;
+	s->pace.hung_at = hung ? clock_wall() : 0;
+	if (hung)
+		f->hung = text_keep(f->arena, "%s %s", f->hung ? f->hung : "", s->host);
+	/* Whatever was cut short, such as gh, had less time than its own message would say. */
+	if (hung && deadline - start < LIMIT_REQUEST_MS - NEARLY) {
+		f->last.fault = FAULT_NETWORK;
+		f->last.detail = hindrance(f, s).detail;
 	}
 }
 
@@ -102,114 +155,86 @@ query(struct fetch *f, struct server *s, struct item *items, size_t count)
 	struct lacks lacks;
 
 	do {
-		struct frame request = { 0 };
+		struct item hindered = hindrance(f, s);
 
-		if (clock_steady() < s->held_until) {
-			fail(items, count, FAULT_RATE,
-			    "the rate limit is reached, or GitHub has asked for a pause");
-			return FAULT_RATE;
+		if (hindered.fault != FAULT_NONE) {
+			fail(items, count, hindered);
+			return hindered.fault;
 		}
 		lacks = lacks_of(f->arena, s);
-		fetch_begin(f, &request, s->host);
-		document_put(&request, items, count, lacks);
-		fetch_send(f, MSG_QUERY, &request);
-		server_note_answer(s, &f->last, clock_steady());
+		send_query(f, s, items, count, lacks);
 	} while (drop_refused(f, s, items, count, lacks));
 
 	if (f->last.fault != FAULT_NONE) {
-		fail(items, count, f->last.fault, f->last.detail);
+		fail(items, count, answer_culprit(&f->last, f->arena));
 		return f->last.fault;
 	}
-	answer_share(&f->last, items, count);
-	for (size_t i = 0; i < count && *lacks.scopes; i++) {
-		if (items[i].fault == FAULT_NONE &&
-		    (items[i].scope = missed_scope(&items[i], lacks)))
-			fail(&items[i], 1, FAULT_SCOPE, "the token lacks the read:project scope");
-	}
+	answer_share(&f->last, f->arena, items, count);
+	for (size_t i = 0; i < count && *lacks.scopes; i++)
+		blame_missed_scope(f->arena, &items[i], lacks);
 	return FAULT_NONE;
 }
 
-/* A fault ends the asking, but one item that is too much by itself does not hide the rest. */
+static bool
+were_too_much(const struct item *items, size_t count)
+{
+	while (count > 0 && items[count - 1].fault != FAULT_TOO_MUCH)
+		count--;
+	return count > 0;
+}
+
+static void
+forget_answers(struct item *items, size_t count)
+{
+	for (struct item *item = items; item < items + count; item++)
+		*item = (struct item){ item->ref, item->query, item->id, item->text, item->list,
+			item->cursor };
+}
+
+/*
+ * A batch that is too much is halved at once. One item that is too much by itself does not hide the
+ * rest, but two in a row, or any other fault, end the asking.
+ */
 static void
 query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 {
-	if (count == 0)
-		return;
+	size_t most = query_named(items->query)->batch;
+	bool usual = most == QUERY_BATCH, lone = false, any_lone = false;
 
-	struct load *load = server_load(s, query_named(items->query));
-	size_t batch = load_batch(load, clock_steady()), too_many = 0;
-	bool spared = batch > 1, oversize = false;
+	if (usual && s->pace.batch > 0 && clock_wall() < s->pace.batch_until)
+		most = MIN(most, (size_t)s->pace.batch);
 
-	for (size_t at = 0; at < count; at += batch) {
+	size_t batch = most;
+
+	for (size_t at = 0; at < count;) {
 		size_t size = MIN(batch, count - at);
 		enum fault fault = query(f, s, items + at, size);
+		bool too_much = were_too_much(items + at, size) && !fetch_has_hung(f, s->host);
 
-		for (size_t i = at; i < at + size; i++) {
-			if (items[i].fault == FAULT_TOO_MUCH) {
-				too_many = size;
-				oversize = f->last.oversize || items[i].answered;
-			}
+		if (too_much && size > 1) {
+			forget_answers(items + at, size);
+			batch = (size + 1) / 2;
+			continue;
 		}
-
-		if (fault == FAULT_TOO_MUCH && !spared) {
-			spared = true;
-		} else if (fault != FAULT_NONE) {
-			fail(items + at, count - at, fault, items[at].detail);
-			break;
+		if (fault != FAULT_NONE && (!too_much || lone)) {
+			fail(items + at, count - at, items[at]);
+			return;
 		}
+		batch = lone && !too_much ? most : batch;
+		any_lone |= lone = too_much;
+		at += size;
 	}
-	load_note(load, too_many, oversize, clock_steady());
-}
-
-/* A page from after a push is of another list, and is left out: the list then stays cut short. */
-static bool
-is_of_same(const struct item *item, const struct item *page)
-{
-	const struct part *part = query_named(item->query)->top;
-
-	while (part != NULL &&
-	    (!part->same || json_is(page->facts, part->path, json_str(item->facts, part->path))))
-		part = query_next(part);
-	return part == NULL;
-}
-
-static void
-join(struct item *item, const struct item *page)
-{
-	const cJSON *list = json_get(item->facts, page->list->path),
-		    *rest = json_get(page->facts, page->list->path);
-	cJSON *nodes = json_get(list, "nodes"), *more = json_get(rest, "nodes");
-	const cJSON *info = json_get(rest, "pageInfo");
-
-	if (page->fault != FAULT_NONE)
-		fail(item, 1, page->fault, page->detail);
-	if (!cJSON_IsArray(nodes) || !cJSON_IsArray(more) || !cJSON_IsObject(info) ||
-	    !is_of_same(item, page)) {
-		json_make_unknown(json_get(list, "pageInfo.endCursor"));
-		return;
+	if (usual && batch < most && !any_lone) {
+		s->pace.batch = (int64_t)batch;
+		s->pace.batch_until = clock_wall() + SMALLER_FOR;
 	}
-	while (more->child != NULL)
-		cJSON_AddItemToArray(nodes, cJSON_DetachItemFromArray(more, 0));
-	json_get(list, "pageInfo")->child = info->child;
-}
-
-/* Where the list's next page begins, or NULL. */
-static const char *
-next_cursor(const struct item *item, const struct part *part)
-{
-	const cJSON *info = part->paged ? json_get(json_get(item->facts, part->path), "pageInfo") :
-					  NULL;
-	const char *cursor = json_str(info, "endCursor");
-
-	return json_true(info, "hasNextPage") && *cursor && strlen(cursor) <= CURSOR_MAX ? cursor :
-											   NULL;
 }
 
 /* Reads one more page of each list that has one. Returns whether any had. */
 static bool
 follow(struct fetch *f, struct server *s, struct item *items, size_t count, size_t round)
 {
-	struct item *pages = NULL;
+	struct item *pages = NULL, page;
 	size_t *owners = NULL, wanted = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -217,31 +242,30 @@ follow(struct fetch *f, struct server *s, struct item *items, size_t count, size
 
 		for (const struct part *part = q->top; part != NULL && round < q->pages;
 		     part = query_next(part)) {
-			const char *cursor = next_cursor(&items[i], part);
-
-			if (cursor == NULL)
+			if (!part->paged || !pages_next(&page, &items[i], part))
 				continue;
 			pages = xgrow(pages, wanted, sizeof(*pages));
 			owners = xgrow(owners, wanted, sizeof(*owners));
-			pages[wanted] = (struct item){ items[i].ref, items[i].query, items[i].id,
-				items[i].text, part, cursor };
+			pages[wanted] = page;
 			owners[wanted++] = i;
 		}
 	}
-	query_all(f, s, pages, wanted);
+	if (wanted > 0)
+		query_all(f, s, pages, wanted);
 	for (size_t i = 0; i < wanted; i++)
-		join(&items[owners[i]], &pages[i]);
+		pages_join(&items[owners[i]], &pages[i]);
 	free(pages);
 	free(owners);
 	return wanted > 0;
 }
 
-/* Takes the first unfetched item's host, and fetches the items that are on it. */
+/* Takes the first item's host, and fetches the items that are on it. */
 static void
 fetch_host(struct fetch *f, struct item *items, size_t count)
 {
 	struct server *s = server_for(items->ref.host);
 	struct item *own = xcalloc(count, sizeof(*own));
+	const char **stamps = xcalloc(count, sizeof(*stamps));
 	size_t taken = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -249,12 +273,17 @@ fetch_host(struct fetch *f, struct item *items, size_t count)
 			own[taken++] = items[i];
 	}
 	query_all(f, s, own, taken);
+	for (size_t i = 0; i < taken; i++)
+		stamps[i] = pages_recall(f->arena, &own[i]);
 	for (size_t round = 0; follow(f, s, own, taken, round); round++)
 		continue;
+	for (size_t i = 0; i < taken; i++)
+		pages_remember(&own[i], stamps[i]);
 	for (size_t i = count; i-- > 0;) {
 		if (text_is(items[i].ref.host, s->host))
 			items[i] = own[--taken];
 	}
+	free(stamps);
 	free(own);
 }
 

@@ -3,17 +3,24 @@
 
 #include "github/answer.h"
 
+/* Set the first two, and any of the next two. */
 struct fetch {
 	struct arena *arena; /* holds all that comes back */
-	int64_t deadline;    /* on clock_steady(), or NEVER; each request also has its own */
-	struct answer last;  /* to the latest request */
+	int64_t deadline;    /* on clock_steady(), or NEVER */
+	int64_t patience;    /* with each request, where that is to be less than its 30 s */
+	bool thrifty;        /* nothing is sent once the quota is down to its reserve */
+
+	const char *hung;   /* the hosts that ran out of time, and are asked no more; or NULL */
+	struct answer last; /* to the latest request */
 };
 
 /*
- * Fills in every item: one query for each run of up to 50 items on a host, and more only for a
- * list that overflows or a part that is refused. Nothing is sent while a rate limit holds.
+ * Fills in every item: one query for each batch on a host, and more only for a list that
+ * overflows, a part that is refused, or a batch that is too much. Nothing is sent while a rate
+ * limit holds.
  */
 void fetch_items(struct fetch *f, struct item *items, size_t count);
+bool fetch_has_hung(const struct fetch *f, const char *host);
 
 /* Sends a MSG_QUERY or MSG_FLIP that fetch_begin() started, and fills in f->last. */
 void fetch_begin(const struct fetch *f, struct frame *request, const char *host);

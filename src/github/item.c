@@ -2,6 +2,23 @@
 
 #include "base/text.h"
 
+void
+item_blame(struct item *item, const struct item *culprit)
+{
+	item->fault = culprit->fault;
+	item->detail = culprit->detail;
+	item->scope = culprit->scope;
+}
+
+void
+item_blame_scope(struct arena *arena, struct item *item, const char *scope)
+{
+	item->fault = FAULT_SCOPE;
+	item->scope = scope;
+	item->detail = *scope ? text_keep(arena, "the token lacks the %s scope", scope) :
+				"the token lacks a scope";
+}
+
 enum ref_kind
 item_kind_of(const cJSON *facts)
 {

@@ -19,6 +19,11 @@ struct item {
 	bool answered;      /* the request went well, so any fault is this item's own */
 };
 
+/* Gives the item the fault of another. */
+void item_blame(struct item *item, const struct item *culprit);
+/* The scope may be "", where GitHub did not say which. */
+void item_blame_scope(struct arena *arena, struct item *item, const char *scope);
+
 /* From the __typename in the facts; REF_ANY where there are no facts. */
 enum ref_kind item_kind_of(const cJSON *facts);
 

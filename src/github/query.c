@@ -77,6 +77,8 @@ read_directives(const char **s, struct part *part)
 			part->optional = true;
 		else if (take(s, "@same"))
 			part->same = true;
+		else if (take(s, "@sums"))
+			part->sums = true;
 		else if ((value = take_value(s, "@needs(scope: ")) != NULL)
 			part->scope = value;
 		else
@@ -148,7 +150,7 @@ read_query(const char *name)
 	if (whole.child == NULL || whole.child->next != NULL)
 		fatal("the query %s must have one top-level field", name);
 	*q = (struct query){ text_keep(&kept, "%s", name), whole.child,
-		.batch = batch ? (size_t)text_number(batch) : LIMIT_BATCH,
+		.batch = batch ? (size_t)text_number(batch) : QUERY_BATCH,
 		.pages = pages ? (size_t)text_number(pages) : LIMIT_PAGES };
 	q->top->parent = NULL;
 	q->top->path = "";

@@ -9,6 +9,7 @@
  *   @needs(scope: "S")     the same, and left out where the token lacks that scope; unless it is
  *                          also @optional, the item then has that fault
  *   @same                  asked again with each further page, which counts only if it is unchanged
+ *   @sums                  on a field that sums up its list, so that pages.h may remember the list
  *   @batch(size: N)        on a query: how many go in one request
  *   @pages(most: N)        on a query: how many further pages of a list are read
  */
@@ -17,13 +18,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Fifty pull requests in one request can time out, and a timeout costs extra points. */
+enum { QUERY_BATCH = 10 };
+
 /* A field or an inline fragment. Named fragments are replaced by what they hold. */
 struct part {
 	const char *head;  /* "alias: field(arguments)", or "... on Type" */
 	const char *key;   /* in the reply; "" for a fragment */
 	const char *path;  /* in the facts; NULL inside a list of many */
 	const char *scope; /* or "" */
-	bool optional, same, paged;
+	bool optional, same, sums, paged;
 	struct part *parent, *child, *next;
 };
 

@@ -1,10 +1,9 @@
 #include "github/server.h"
 
 #include "base/clock.h"
-#include "base/limits.h"
 #include "base/text.h"
 
-#define HALVED_FOR (30 * MINUTE)
+enum { USUAL_LIMIT = 5000 };
 
 static struct server *servers;
 
@@ -18,6 +17,7 @@ server_for(const char *host)
 	if (*s == NULL) {
 		*s = xcalloc(1, sizeof(**s));
 		text_set((*s)->host, HOSTNAME_SIZE, host);
+		(*s)->pace.host = (*s)->host;
 	}
 	return *s;
 }
@@ -27,49 +27,46 @@ server_note_generation(int64_t generation)
 {
 	static int64_t known;
 
-	for (struct server *s = servers; s != NULL && generation != known; s = s->next) {
+	for (struct server *s = servers; s != NULL && known != 0 && generation != known;
+	     s = s->next) {
 		if (s->token_variable[0] == '\0')
-			s->scopeless_until = s->held_until = 0;
+			s->scopeless_until = s->held_until = s->pace.limit = 0;
 	}
 	known = generation;
 }
 
 void
-server_note_answer(struct server *s, const struct answer *a, int64_t now)
+server_note_answer(struct server *s, const struct answer *a)
 {
 	const char *source = a->text[REPLY_TOKEN_SOURCE];
+	int64_t remaining = text_number(a->text[REPLY_REMAINING]),
+		limit = text_number(a->text[REPLY_LIMIT]);
 
-	s->held_until = now + a->wait;
+	s->held_until = clock_steady() + a->wait;
 	text_set(s->token_variable, sizeof(s->token_variable),
 	    text_ends(source, "_TOKEN") ? source : "");
-}
-
-struct load *
-server_load(struct server *s, const struct query *query)
-{
-	struct load **l = &s->loads;
-
-	while (*l != NULL && (*l)->query != query)
-		l = &(*l)->next;
-	if (*l == NULL) {
-		*l = xcalloc(1, sizeof(**l));
-		(*l)->query = query;
+	text_set(s->token_kind, sizeof(s->token_kind), a->text[REPLY_TOKEN_KIND]);
+	if (remaining >= 0) {
+		s->pace.remaining = remaining;
+		s->pace.limit = limit > 0 ? limit : USUAL_LIMIT;
+		s->pace.reset = MIN(
+		    text_number(a->text[REPLY_RESET]) * SECOND, clock_wall() + QUOTA_WINDOW);
 	}
-	return *l;
 }
 
-size_t
-load_batch(const struct load *l, int64_t now)
+enum quota
+server_quota(const struct server *s)
 {
-	return now < l->batch_until ? l->batch : LIMIT_BATCH;
-}
+	const struct pace *p = &s->pace;
+	int64_t until_reset = p->reset - clock_wall();
 
-void
-load_note(struct load *l, size_t count, bool oversize, int64_t now)
-{
-	if (count > 0 && (oversize || l->overloaded)) {
-		l->batch = count > 1 ? (count + 1) / 2 : load_batch(l, now);
-		l->batch_until = now + HALVED_FOR;
-	}
-	l->overloaded = count > 0;
+	if (p->limit == 0 || until_reset <= 0 || until_reset > QUOTA_WINDOW)
+		return QUOTA_PLENTY;
+	/* Each other session spends one more request before it knows, so all stop a little early.
+	 */
+	if (p->remaining < p->limit / 10 + p->limit / 100)
+		return QUOTA_RESERVE;
+	if (p->remaining < p->limit / 4)
+		return QUOTA_UNDER_QUARTER;
+	return p->remaining < p->limit / 2 ? QUOTA_UNDER_HALF : QUOTA_PLENTY;
 }

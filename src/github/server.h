@@ -1,35 +1,35 @@
-/* What has been learnt of each host. Times are on clock_steady(). */
+/* What has been learnt of each host. */
 #pragma once
 
 #include "github/answer.h"
 
-/* How much of one kind of query the host can take. */
-struct load {
-	const struct query *query;
-	size_t batch;
-	int64_t batch_until;
-	bool overloaded; /* the last time */
-	struct load *next;
+/* What is worth keeping from one process to the next. Times are on the wall clock. */
+struct pace {
+	const char *host;
+	int64_t batch, batch_until;      /* a smaller batch that worked */
+	int64_t remaining, limit, reset; /* of the quota; the limit is 0 where none is known */
+	int64_t hung_at;                 /* the last request ran out of time */
+	struct pace *next;
 };
 
 struct server {
 	char host[HOSTNAME_SIZE];
-	char token_variable[32];   /* "" where the token came from elsewhere */
-	struct buf unknown_words;  /* that its schema lacks, space-separated */
-	int64_t held_until;        /* by a rate limit */
-	struct buf lacking_scopes; /* the same, of the token */
-	int64_t scopeless_until;   /* when those are tried again */
-	struct load *loads;
+	char token_variable[32];  /* "" where the token came from elsewhere */
+	char token_kind[16];      /* as REPLY_TOKEN_KIND has it */
+	struct buf unknown_words; /* that its schema lacks, space-separated */
+	struct buf lacking_scopes;
+	int64_t scopeless_until; /* on clock_steady(), as is the next */
+	int64_t held_until;      /* by a rate limit */
+	bool slow;               /* the last request was, so the other hosts go first */
+	struct pace pace;
 	struct server *next;
 };
+
+/* How much of the quota is left. The last tenth is kept for the user's other tools. */
+enum quota { QUOTA_PLENTY, QUOTA_UNDER_HALF, QUOTA_UNDER_QUARTER, QUOTA_RESERVE };
 
 struct server *server_for(const char *host);
 /* When hosts.yml has changed, the token may have more scopes, or another quota. */
 void server_note_generation(int64_t generation);
-void server_note_answer(struct server *s, const struct answer *a, int64_t now);
-
-struct load *server_load(struct server *s, const struct query *query);
-/* How many items one query may ask about. */
-size_t load_batch(const struct load *l, int64_t now);
-/* count is the size of a query that was too much, or 0 where none was. */
-void load_note(struct load *l, size_t count, bool oversize, int64_t now);
+void server_note_answer(struct server *s, const struct answer *a);
+enum quota server_quota(const struct server *s);

@@ -55,8 +55,7 @@ scopes(struct checkup *c, const struct item *item, const char *header, const str
 	else
 		checkup_add(c, "scopes", board->number ? LEVEL_FAIL : LEVEL_WARN,
 		    text_keep(c->arena, "%s; without read:project, boards cannot be read", header),
-		    fault_fix(c->arena,
-			&(struct item){ .ref = item->ref, .fault = FAULT_SCOPE, .detail = "" }));
+		    fault_scope_fix(c->arena, item->ref.host, "read:project"));
 }
 
 static void

@@ -45,20 +45,32 @@ status_of(const cJSON *card)
 	return status_parse(json_str(card, "status.name"));
 }
 
+/* A token without read:org cannot name an organization, but an issue lists only its owner's boards.
+ */
 static bool
-is_wanted(const cJSON *card, const struct board *board)
+is_of_owner(const cJSON *issue, const cJSON *card, const char *owner)
+{
+	const char *name = json_str(card, "project.owner.login");
+
+	if (*name == '\0')
+		name = json_str(issue, "repository.nameWithOwner");
+	return strcspn(name, "/") == strlen(owner) && strncasecmp(name, owner, strlen(owner)) == 0;
+}
+
+static bool
+is_wanted(const cJSON *issue, const cJSON *card, const struct board *board)
 {
 	if (board->number == 0)
 		return status_of(card) != STATUS_UNSET;
 	return json_int(card, "project.number") == board->number &&
-	    strcasecmp(json_str(card, "project.owner.login"), board->owner) == 0;
+	    is_of_owner(issue, card, board->owner);
 }
 
 const cJSON *
 status_card(const cJSON *issue, const struct board *board)
 {
 	JSON_EACH (card, issue, "projectItems.nodes") {
-		if (is_wanted(card, board) && !json_true(card, "isArchived") &&
+		if (is_wanted(issue, card, board) && !json_true(card, "isArchived") &&
 		    !json_unknown(card, "status.name"))
 			return card;
 	}

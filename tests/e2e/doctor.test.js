@@ -69,7 +69,7 @@ const breaks = [
       w.github.scopes = 'repo';
       w.config(MONITORS_ON + BOARD);
     },
-    /correct GH_ENTERPRISE_TOKEN, or unset it and run gh auth refresh -s read:project/,
+    /has the read:project scope in GH_ENTERPRISE_TOKEN/,
   ],
   [
     'quota',

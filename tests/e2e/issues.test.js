@@ -121,7 +121,7 @@ scenario(
 
     const { out } = await w.once();
     assert.match(out, /failing/);
-    assert.equal(out.match(/gh auth refresh -s read:project/g).length, 1);
+    assert.equal(out.match(/has the read:project scope/g).length, 1);
     assert.doesNotMatch(out, /Severity/);
     assert.equal((await w.once()).out, '');
   },

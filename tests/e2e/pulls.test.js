@@ -331,10 +331,10 @@ scenario(
   },
 );
 
-scenario('the newest 500 are watched, in queries of 50', async (w, github) => {
+scenario('the newest 500 are watched, in queries of 10', async (w, github) => {
   w.watch(...many(510, (i) => pull(i + 1, pending())));
   assert.match((await w.once()).err, /limit of 500/);
-  assert.equal(github.requests.length, 10);
+  assert.equal(github.requests.length, 50);
   assert.equal(github.requests[0].variables.number0, 11);
 });
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { GitHub, TOKEN } from '../support/github.js';
 import { failure } from '../support/graph.js';
-import { failing, issue, pending, pull, thread } from '../support/items.js';
-import { scenario, until } from '../support/world.js';
+import { bug, card, check, failing, issue, pending, pull, thread } from '../support/items.js';
+import { BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 
 scenario('an item that is gone is told once, and hides no other', async (w, github) => {
   w.watch(pull(1), pull(2, failing()));
@@ -89,17 +89,121 @@ for (const [name, reply] of limits) {
   });
 }
 
-scenario('a 502 that repeats halves the batch', async (w, github) => {
-  w.watch(...[1, 2, 3, 4].map((n) => pull(n, failing())));
-  github.always = (_, record) =>
-    'number2' in record.variables ? [502, ''] : github.answer(record);
+const sizes = (github) => github.requests.map(({ variables }) => Object.keys(variables).length / 3);
+const timeouts = {
+  'a 504': [504, '<html>'],
+  'a timeout inside a 200': [
+    200,
+    {
+      data: null,
+      errors: [
+        { message: 'Something went wrong while executing your query. Please include `A1`.' },
+      ],
+    },
+  ],
+};
 
-  const monitor = w.loop('--interval 10ms');
-  await until(() => monitor.out);
-  assert.deepEqual(
-    github.requests.slice(0, 4).map(({ variables }) => Object.keys(variables).length / 3),
-    [4, 4, 2, 2],
+for (const [name, reply] of Object.entries(timeouts)) {
+  scenario(`${name} halves the batch at once, in every command`, async (w, github) => {
+    w.watch(...Array.from({ length: 12 }, (_, i) => pull(i + 1, pending())));
+    github.always = (_, record) => ('number3' in record.variables ? reply : github.answer(record));
+    assert.equal((await w.monitor('check')).status, 8);
+    assert.deepEqual(sizes(github), [10, 5, 3, 3, 3, 3]);
+    github.requests = [];
+    w.loop();
+    await w.cycles(10);
+    assert.deepEqual(sizes(github).slice(0, 10), [10, 5, 3, 3, 3, 3, 3, 3, 3, 3]);
+  });
+}
+
+scenario(
+  'a host that fails whatever the size is given up on after two single items',
+  async (w, github) => {
+    w.watch(...Array.from({ length: 30 }, (_, i) => pull(i + 1)));
+    github.always = [502, ''];
+    assert.equal((await w.monitor('check')).status, 3);
+    assert.deepEqual(sizes(github), [10, 5, 3, 2, 1, 1]);
+  },
+);
+
+scenario(
+  'the further pages of checks are read again only when something has changed',
+  async (w, github) => {
+    const checks = Array.from({ length: 450 }, (_, i) => check(`c${i}`, 'SUCCESS'));
+    const pages = () => github.requests.filter(({ variables }) => variables.cursor0).length;
+
+    w.watch(pull(1, { checks, isDraft: true }));
+
+    const monitor = w.loop();
+    await w.cycles(8);
+    assert.equal(pages(), 4);
+    checks[449].conclusion = 'FAILURE';
+    await until(() => monitor.out.includes('"c449"'));
+    await w.cycles(3);
+    assert.equal(pages(), 8);
+  },
+);
+
+scenario('a token without read:org still reads boards', async (w, github) => {
+  github.scopes = 'repo, read:project';
+  w.config(MONITORS_ON + BOARD);
+  w.activate(issue(1, { projectItems: [card('Todo')] }));
+  assert.match((await w.once()).out, /^[^|]*set its Status to In Progress\n$/);
+});
+
+scenario('a scope that cannot be done without is named as GitHub names it', async (w, github) => {
+  w.watch(pull(1));
+  github.always = [
+    200,
+    {
+      errors: [
+        { type: 'INSUFFICIENT_SCOPES', message: "needs scopes: ['public_repo'], has: ['gist']" },
+      ],
+    },
+  ];
+  assert.match((await w.once()).out, /lacks the public_repo scope/);
+});
+
+const tokens = [
+  ["gh's own token", 'gho_a', false, /run gh auth refresh -s read:project --hostname localhost$/],
+  [
+    'a token in a variable',
+    'ghp_a',
+    true,
+    /put a token that has the read:project scope in GH_ENTERPRISE_TOKEN$/,
+  ],
+  [
+    'a fine-grained token',
+    'github_pat_a',
+    false,
+    /fine-grained token read access to the organization's Projects/,
+  ],
+  [
+    "an app's token",
+    'ghs_a',
+    true,
+    /token of an app that has read access to the organization's Projects/,
+  ],
+];
+
+for (const [name, token, inVariable, fix] of tokens) {
+  scenario(`${name} that cannot read boards gets its own fix`, async (w, github) => {
+    Object.assign(github, { token, scopes: 'repo' });
+    w.env.GH_ENTERPRISE_TOKEN = inVariable ? token : '';
+    w.write('home/.config/gh/hosts.yml', `localhost: { oauth_token: ${token} }`);
+    w.watch(issue(1, bug()));
+    assert.match((await w.once()).out.trim(), fix);
+  });
+}
+
+scenario("a cloud session's refusal is not blamed on the token", async (w, github) => {
+  w.watch(pull(1));
+  github.always = [403, { message: 'This GraphQL query is not enabled for this session' }];
+  assert.match(
+    (await w.once()).out,
+    /cloud sessions refuses every GraphQL query.*whatever the token/,
   );
+  assert.match((await w.monitor('doctor')).out, /^fail {2}proxy .*cloud sessions/m);
 });
 
 scenario('an item that always sinks its query hides no other', async (w, github) => {

@@ -39,7 +39,7 @@ fuzz_replies(char *text, size_t len)
 	answer_read(&a, &arena, &reply, 0);
 	if (a.fault != FAULT_NONE)
 		return;
-	answer_share(&a, items, MONITORS);
+	answer_share(&a, &arena, items, MONITORS);
 	config_resolve(&config, &arena, &(struct frame){ 0 });
 	config.board = (struct board){ "acme", 1 };
 	for (size_t i = 0; i < MONITORS; i++) {

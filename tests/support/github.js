@@ -12,7 +12,8 @@ export class GitHub {
   faults = []; // queries that were not valid
   script = []; // what to do in place of the next answers: [status, body, headers], or a function
   lacks = [];
-  scopes = 'repo, project';
+  scopes = 'repo, project, read:org';
+  quota = null; // or { remaining, limit, reset }, which each query then spends
   token = TOKEN;
   connections = 0;
   keepAlive = true;
@@ -112,16 +113,25 @@ export class GitHub {
   }
 
   answer(record) {
-    const needed = record.query.startsWith('query') ? /project/ : /(^| )project/;
+    const projectScope = record.query.startsWith('query') ? /project/ : /(^| )project/;
+    const lacking = [
+      [/projectItems|[pP]rojectV2/, projectScope, 'read:project'],
+      [/on (Organization|Team) ?\{/, /read:org/, 'read:org'],
+    ].filter(([field, scope]) => field.test(record.query) && !scope.test(this.scopes));
 
     if (record.headers.authorization?.split(' ')[1] !== this.token)
       return [401, { message: 'Bad credentials' }];
-    if (/projectItems|[pP]rojectV2/.test(record.query) && !needed.test(this.scopes)) {
-      return [200, { errors: [{ type: 'INSUFFICIENT_SCOPES', message: 'needs a scope' }] }];
+    if (lacking.length) {
+      const errors = lacking.map(([, , scope]) => ({
+        type: 'INSUFFICIENT_SCOPES',
+        message: `A field requires one of the following scopes: ['${scope}'], but your token has only: ['repo'].`,
+      }));
+      return [200, { errors }];
     }
     try {
       const { cost, body } = execute(record, this.root(), this.lacks);
       record.cost = cost;
+      if (this.quota) this.quota.remaining -= cost;
       return [200, body];
     } catch (error) {
       this.faults.push(error.message);
@@ -151,6 +161,9 @@ export class GitHub {
     response.writeHead(status, {
       'x-oauth-scopes': this.scopes,
       connection: this.keepAlive ? 'keep-alive' : 'close',
+      ...Object.fromEntries(
+        Object.entries(this.quota ?? {}).map(([name, value]) => [`x-ratelimit-${name}`, value]),
+      ),
       ...headers,
     });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));

@@ -9,6 +9,17 @@ const documents = new Map();
 
 export const failure = (type, extensions) => Object.assign(new Error(type), { type, extensions });
 
+function countsOf(checks, type) {
+  const states = checks
+    .filter(({ __typename }) => __typename === type)
+    .map((run) => run.conclusion ?? run.status ?? run.state);
+
+  if (checks.some((run) => run instanceof Error)) return null;
+  return [...new Set(states)]
+    .sort()
+    .map((state) => ({ state, count: states.filter((other) => other === state).length }));
+}
+
 function page(list, { first, last, after }) {
   if (!((first ?? last) >= 1 && (first ?? last) <= 100)) throw failure('EXCESSIVE_PAGINATION');
 
@@ -17,6 +28,8 @@ function page(list, { first, last, after }) {
   return {
     nodes: list.slice(start, end),
     totalCount: list.length,
+    checkRunCountsByState: () => countsOf(list, 'CheckRun'),
+    statusContextCountsByState: () => countsOf(list, 'StatusContext'),
     pageInfo: { hasNextPage: end < list.length, endCursor: String(end) },
   };
 }
@@ -33,6 +46,8 @@ function serialOf(object) {
 function fieldResolver(source, args, _, { fieldName, returnType }) {
   if (['id', 'databaseId'].includes(fieldName) && source[fieldName] === undefined)
     return serialOf(source);
+
+  if (fieldName === 'updatedAt' && !source.updatedAt) return source.createdAt;
 
   const value =
     typeof source[fieldName] === 'function' ? source[fieldName](args) : source[fieldName];
