@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { aid } from '../support/aids.js';
 import { TOKEN } from '../support/github.js';
-import { failing, pull } from '../support/items.js';
+import { card, failing, issue, pull } from '../support/items.js';
 import { root } from '../support/pki.js';
 import { family } from '../support/processes.js';
-import { BIN, scenario, until } from '../support/world.js';
+import { BIN, BOARD, scenario, until } from '../support/world.js';
 import { flipOf, start } from './hostile.js';
 import { NEEDS_MOUNTS, machine } from './machine.js';
 import { holds } from './memory.js';
@@ -54,6 +54,21 @@ under('forbids the write even to a hostile hook', async (w, github) => {
   assert.equal(github.connections, 0);
   policy(w, '');
   await flip();
+  assert.equal(github.mutations.length, 1);
+});
+
+under('binds the shipped hook too', async (w, github) => {
+  const track = () =>
+    w.spawn('gdlc-hook', ['track', github.url(issue(2))], { via: machine(w) }).done;
+
+  github.put(issue(2, { projectItems: [card('Todo')] }));
+  w.config(`packs: { monitors: true, setInProgress: true }\n${BOARD}`);
+  policy(w, 'GDLC_WRITE=never');
+  assert.deepEqual([(await track()).status, github.mutations.length], [0, 0]);
+  policy(w, '');
+  w.session = 's2';
+  w.point();
+  await track();
   assert.equal(github.mutations.length, 1);
 });
 

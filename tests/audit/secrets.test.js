@@ -90,3 +90,42 @@ for (const [source, keep] of Object.entries(sources)) {
     NEEDS_ROOT,
   );
 }
+
+scenario(
+  'gh and git are started with no secret',
+  async (w) => {
+    const via = [
+      '/usr/bin/strace',
+      '-f',
+      '-v',
+      '-s',
+      '500',
+      '-e',
+      'trace=execve',
+      '-o',
+      `${w.top}/trace`,
+    ];
+    const env = {
+      GH_ENTERPRISE_TOKEN: '',
+      GH_TOKEN: 'SECRET',
+      ANTHROPIC_API_KEY: 'SECRET',
+      HTTPS_PROXY: 'u:SECRET@localhost:1',
+    };
+
+    w.repo();
+    w.watch(pull(1));
+    w.write('bin/gh', `#!/bin/sh\necho ${TOKEN}\n`, 0o755);
+    await w.monitor('doctor', { via, env });
+
+    const started = [
+      ...fs
+        .readFileSync(`${w.top}/trace`, 'utf8')
+        .matchAll(/execve\("[^"]*\/([\w-]+)"(.*HOME=.*)/g),
+    ];
+    assert.deepEqual(
+      new Set(started.map(([, name, rest]) => `${name} ${rest.includes('SECRET')}`)),
+      new Set(['gdlc-monitor true', 'gh false', 'git false']),
+    );
+  },
+  NEEDS_ROOT,
+);
