@@ -3,6 +3,7 @@
 #include "hook/rules.h"
 #include "ipc/frame.h"
 #include "rules/status.h"
+#include "session/files.h"
 #include "session/watch.h"
 
 #define RETRY_AFTER (5 * MINUTE)
@@ -27,10 +28,13 @@ flip_want(struct hook *h, struct act *act)
 	if (act->kind == ACT_EDIT ? watch_active(&h->session, &act->ref) == NULL :
 				    !act->recorded || is_superseded(act))
 		return;
-	if (watch_is_promoted(&h->session, &act->ref))
-		return;
 
 	const char *key = text_keep(h->arena, "flip-tried:%s", ref_label(h->arena, &act->ref));
+
+	/* Of parallel edits, one holds the lock until it has written. */
+	if (!files_lock(LOCK_SOLE, key) || watch_is_promoted(&h->session, &act->ref))
+		return;
+
 	int64_t age = clock_wall() - hook_marked(h, key);
 
 	if (act->kind == ACT_EDIT && age >= 0 && age < RETRY_AFTER)

@@ -1,5 +1,6 @@
 #include "hook/rules.h"
 
+#include "base/text.h"
 #include "hook/record.h"
 
 #define ON(value) (1U << (value))
@@ -57,7 +58,8 @@ concerns(const struct hook *h, const struct rule *rule, const struct act *act)
 		[LOCAL_REVIEW] = life->enabled && life->local_review,
 		[COPILOT] = life->enabled && life->copilot_review,
 		[PROMPT] = !packs->skip_confirm,
-		[FLIP] = packs->set_in_progress && h->config.board.number != 0,
+		[FLIP] = packs->set_in_progress && h->config.board.number != 0 &&
+		    *text_env("GDLC_WRITE") == '\0',
 		[HYGIENE] = packs->monitors || life->enabled,
 		[DIAGNOSTICS] = packs->hooks,
 		[PULL_RECORDS] = record_is_used(h, ACT_NEW_PULL),

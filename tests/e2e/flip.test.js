@@ -87,6 +87,28 @@ for (const scopes of ['repo', 'repo, read:project']) {
   });
 }
 
+scenario('parallel edits write the flip once', async (w, github) => {
+  board(w, 'Todo');
+  for (let round = 1; round <= 10; round++) {
+    w.session = `s${round}`;
+    w.activate(issue(1, { projectItems: [card('Todo')] }));
+
+    // All are running before any has its event.
+    const input = w.event('PostToolUse', { tool_name: 'Edit', tool_input: {} });
+    const hooks = Array.from({ length: 8 }, () => w.spawn('gdlc-hook', [], { input: null }));
+    for (const hook of hooks) hook.stdin.end(input);
+    await Promise.all(hooks.map((hook) => hook.done));
+    assert.equal(github.mutations.length, round);
+  }
+});
+
+scenario('with GDLC_WRITE=never the flip is not tried', async (w, github) => {
+  board(w, 'Todo');
+
+  const { out, err } = await start(w, { env: { GDLC_WRITE: 'never' } });
+  assert.deepEqual([out + err, github.connections, promoted(w)], ['', 0, null]);
+});
+
 scenario('track flips too', async (w) => {
   board(w, 'Todo');
   w.point();
