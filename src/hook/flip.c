@@ -34,10 +34,7 @@ flip_want(struct hook *h, struct act *act)
 	/* Of parallel edits, one holds the lock until it has written. */
 	if (!files_lock(LOCK_SOLE, key) || watch_is_promoted(&h->session, &act->ref))
 		return;
-
-	int64_t age = clock_wall() - hook_marked(h, key);
-
-	if (act->kind == ACT_EDIT && age >= 0 && age < RETRY_AFTER)
+	if (act->kind == ACT_EDIT && hook_marked_within(h, key, RETRY_AFTER))
 		return;
 	/* Beforehand, so that a server that hangs holds up one edit, not each. */
 	hook_mark(h, key);

@@ -7,6 +7,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#define SKIP_AFTER_HANG (5 * MINUTE)
+
 enum { ANSWER_MAX = 4000, MARKS_MAX = 1000 };
 
 static const struct hosts *
@@ -62,14 +64,36 @@ hook_facts(const struct hook *h, const struct act *act, const char *query)
 	return item ? item->facts : NULL;
 }
 
+static const char *
+hang_key(const struct hook *h, const char *host)
+{
+	return text_keep(h->arena, "hung:%s", host);
+}
+
+static bool
+has_hung(struct hook *h, const char *host)
+{
+	bool hung = hook_marked_within(h, hang_key(h, host), SKIP_AFTER_HANG);
+
+	if (hung && !h->skipped)
+		log_warn("%s is not asked for 5 minutes after it fails to answer in time", host);
+	h->skipped |= hung;
+	return hung;
+}
+
 void
 hook_want(struct hook *h, const struct ref *ref, const char *id, const char *query)
 {
 	if (h->item_count == LIMIT_ITEMS || hook_item(h, ref, id, query) != NULL)
 		return;
+
+	struct item item = { .ref = *ref, .id = id ? id : "", .query = query };
+
+	hosts_fill(hosts_of(h), h->session.folder, &item.ref);
+	if (h->fetch.deadline != NEVER && has_hung(h, item.ref.host))
+		return;
 	h->items = xgrow(h->items, h->item_count, sizeof(*h->items));
-	h->items[h->item_count] = (struct item){ .ref = *ref, .id = id ? id : "", .query = query };
-	hosts_fill(hosts_of(h), h->session.folder, &h->items[h->item_count++].ref);
+	h->items[h->item_count++] = item;
 }
 
 void
@@ -78,11 +102,17 @@ hook_fetch(struct hook *h)
 	const char *logged = "";
 
 	fetch_items(&h->fetch, h->items, h->item_count);
+
+	bool out_of_time = clock_steady() + SECOND > h->fetch.deadline;
+
 	for (size_t i = 0; i < h->item_count; i++) {
 		const struct item *item = &h->items[i];
 
 		if (item->fault != FAULT_NONE && !text_is(item->detail, logged))
 			log_warn("%s: %s", item->ref.host, logged = item->detail);
+		if (item->fault != FAULT_NONE && !item->answered && out_of_time &&
+		    !hook_marked_within(h, hang_key(h, item->ref.host), SKIP_AFTER_HANG))
+			hook_mark(h, hang_key(h, item->ref.host));
 	}
 }
 
@@ -115,6 +145,14 @@ hook_marked(struct hook *h, const char *key)
 {
 	store_load(&h->marks, SCRATCH_HOOK, marks_name(h), clock_wall());
 	return store_get(&h->marks, key);
+}
+
+bool
+hook_marked_within(struct hook *h, const char *key, int64_t time)
+{
+	int64_t marked = hook_marked(h, key), age = clock_wall() - marked;
+
+	return age >= 0 && age < time;
 }
 
 void

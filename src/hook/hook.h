@@ -20,6 +20,7 @@ struct hook {
 	struct fetch fetch;
 	struct item *items;
 	size_t item_count;
+	bool skipped; /* a want, because its host has hung */
 	struct store marks;
 	struct buf answer;
 	bool asks;
@@ -30,7 +31,7 @@ bool hook_has_host(struct hook *h, const char *host);
 /* Gives an act the repository and host that gh would. False where they cannot be known. */
 bool hook_locate(struct hook *h, struct act *act);
 
-/* Adds to the event's one request. id may be NULL. */
+/* Adds to the event's one request, unless the host has lately hung. id may be NULL. */
 void hook_want(struct hook *h, const struct ref *ref, const char *id, const char *query);
 void hook_fetch(struct hook *h);
 /* What came back for that want, or NULL where there was none. */
@@ -44,6 +45,7 @@ void hook_say(struct hook *h, bool asks, const char *format, ...) PRINTF(3, 4);
 
 /* The session's marks, for what is done once. 0 where the key has none. */
 int64_t hook_marked(struct hook *h, const char *key);
+bool hook_marked_within(struct hook *h, const char *key, int64_t time);
 void hook_mark(struct hook *h, const char *key);
 
 void hook_free(struct hook *h);

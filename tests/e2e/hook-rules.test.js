@@ -265,3 +265,23 @@ scenario('an event is ended after 5 seconds, with its records written', async (w
   assert.deepEqual([(await stuck.done).status, stuck.out], [0, '']);
   assert.match(stuck.err, /5 s/);
 });
+
+scenario('after one wait on a hung GitHub, it is left alone for 5 minutes', async (w, github) => {
+  const gate = () => w.before('git checkout -b x');
+
+  lifecycle(w);
+  w.watch(threaded(1));
+  github.always = () => {};
+  await gate();
+  github.always = undefined;
+
+  const { connections } = github;
+  const { out, err } = await gate();
+  assert.deepEqual([out, github.connections], ['', connections]);
+  assert.match(err, /not asked for 5 minutes/);
+  w.write(
+    'tmp/gdlc-hook-scratch/s1.json',
+    JSON.stringify({ [`hung:${github.host}`]: Date.now() - 301000 }),
+  );
+  assert.match((await gate()).text, /unresolved/);
+});
