@@ -117,7 +117,8 @@ static void
 list_printed(struct refs *urls, struct search *s)
 {
 	bool captured = s->first->context != NULL && s->first->context->captured;
-	bool sure = s->e->kind == EVENT_AFTER || strstr(s->e->output, ALREADY) != NULL;
+	bool sure = (s->e->kind == EVENT_AFTER && !s->e->may_have_failed) ||
+	    strstr(s->e->output, ALREADY) != NULL;
 
 	survey(s);
 	list_urls(urls, s, true);

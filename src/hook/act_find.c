@@ -26,7 +26,7 @@ of_bash(struct acts *acts, const struct event *e)
 	acts_match_created(acts, e, ACT_NEW_PULL);
 	acts_match_created(acts, e, ACT_NEW_ISSUE);
 	acts_of_strangers(acts, e);
-	if (e->kind == EVENT_FAILED && !e->interrupted)
+	if ((e->kind == EVENT_FAILED || e->may_have_failed) && !e->interrupted)
 		acts_of_failure(acts, e);
 }
 

@@ -153,10 +153,18 @@ items_updated(struct acts *acts, const struct event *e)
 		item_set(acts, item, json_str(item, "node_id"), field);
 }
 
+/* Claude Code puts a plugin's name before its server's, and Codex spells "-" as "_". */
+static bool
+is_planning(const char *server)
+{
+	return text_in(server, "github-sdlc-planning github_sdlc_planning") ||
+	    text_ends(server, "_github-sdlc-planning");
+}
+
 void
 acts_of_mcp(struct acts *acts, const struct event *e)
 {
-	bool planning = text_ends(e->server, "_github-sdlc-planning");
+	bool planning = is_planning(e->server);
 	const char *tool = e->tool;
 
 	if (e->kind == EVENT_FAILED || json_true(e->response, "isError"))

@@ -26,7 +26,7 @@ next_branch(const char **output, struct ref *repo)
 static bool
 must_have_run(const struct event *e, const struct context *c)
 {
-	return e->kind == EVENT_AFTER && !e->interrupted &&
+	return e->kind == EVENT_AFTER && !e->may_have_failed && !e->interrupted &&
 	    !json_true(e->input, "run_in_background") && c->branches == 0 &&
 	    (c->decisive || *e->output == '\0');
 }

@@ -8,6 +8,8 @@
 #include "base/io.h"
 #include "base/limits.h"
 #include "hook/act_find.h"
+#include "hook/decode.h"
+#include "hook/dialect.h"
 #include "hook/follow.h"
 #include "hook/record.h"
 #include "hook/rules.h"
@@ -47,7 +49,7 @@ react(struct hook *h, bool track_only)
 	if (!track_only)
 		rules_apply(h);
 	if (h->answer.len > 0)
-		ask_answer(h->asks ? ANSWER_ASK : ANSWER_NESTED, h->event->kind, h->answer.data);
+		ask_answer(dialect_answer(h->event, h->asks), h->event->kind, h->answer.data);
 }
 
 void

@@ -95,6 +95,10 @@ lifecycle_comment_want(struct hook *h, struct act *act)
 	    (strstr(h->event->output, "is already closed") ||
 		strstr(h->event->output, "is already open")))
 		return;
+	/* GitHub can show that a close worked, but not this. With no terminal, it prints nothing.
+	 */
+	if (act->kind == ACT_SET_FIELD && h->event->may_have_failed && *h->event->output != '\0')
+		return;
 	if (hook_locate(h, act))
 		hook_want(h, &act->ref, act->card, act->card ? "MovedCard" : "MovedIssue");
 }
@@ -104,14 +108,15 @@ lifecycle_comment(struct hook *h, const struct act *act)
 {
 	const cJSON *facts = hook_facts(h, act, act->card ? "MovedCard" : "MovedIssue");
 	const cJSON *issue = json_get(facts, act->card ? "content" : "");
-	bool among_others = h->acts.script != NULL && h->acts.script->next != NULL;
+	bool unproven = h->event->may_have_failed ||
+	    (h->acts.script != NULL && h->acts.script->next != NULL);
 	struct ref ref;
 
 	if (act->field != NULL && !json_is(facts, "project.field.id", act->field) &&
 	    json_int(facts, "project.field.databaseId") != text_number(act->field))
 		return;
 	/* A command line can end well although this part of it failed, or never ran. */
-	if (among_others && act->kind != ACT_SET_FIELD &&
+	if (unproven && act->kind != ACT_SET_FIELD &&
 	    json_is(issue, "state", "CLOSED") != (act->kind == ACT_CLOSE))
 		return;
 	if (ref_from_node(&ref, issue) && !board_commented_near(issue, clock_wall()))

@@ -2,6 +2,7 @@
 
 #include "hook/act_find.h"
 #include "hook/closing.h"
+#include "hook/decode.h"
 #include "session/store.h"
 #include "session/watch.h"
 
