@@ -3,5 +3,5 @@
 
 #include <stdbool.h>
 
-/* program is our path, as a shell word. */
+/* program is our path, or "". */
 void handle_event(const char *program, bool track_only);

@@ -10,7 +10,7 @@
 
 struct hook {
 	struct arena *arena;
-	const char *program; /* our path, as a shell word */
+	const char *program; /* our path, or "" */
 	const struct event *event;
 	struct acts acts;
 	struct session session;

@@ -13,7 +13,7 @@
 enum { EXIT_USAGE = 2 };
 
 static const char help[] =
-    "usage: gdlc-hook                 handle one Claude Code event from stdin\n"
+    "usage: gdlc-hook                 handle one of the host's events from stdin\n"
     "       gdlc-hook --track-only    the same, but only record what to watch\n"
     "       gdlc-hook track REF...    watch a pull request, or make an issue the active one\n"
     "         --no-start              watch an issue, but do not make it the active one\n"
@@ -22,7 +22,7 @@ static const char help[] =
     "REF is owner/repo#12 or a URL.\n";
 
 /* What the worker inherits. */
-static struct buf program;
+static char program[PATH_MAX];
 static struct refs refs;
 static bool track_only, untrack, start_issues = true;
 
@@ -30,7 +30,7 @@ static int
 event_worker(struct broker_start start)
 {
 	(void)start;
-	handle_event(program.data, track_only);
+	handle_event(program, track_only);
 	return 0;
 }
 
@@ -45,10 +45,7 @@ track_worker(struct broker_start start)
 static int
 event(void)
 {
-	char path[PATH_MAX];
-
-	os_program_path(path, sizeof(path));
-	text_add_shell(&program, *path ? path : "gdlc-hook");
+	os_program_path(program, sizeof(program));
 	broker_run(&(struct broker_job){ track_only ? PEER_RECORD : PEER_HOOK, event_worker,
 	    .flip = track_only ? NULL : flip_document });
 	return 0;

@@ -2,15 +2,37 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "hook/follow.h"
 #include "hook/record.h"
 #include "hook/rules.h"
 #include "session/watch.h"
+
+enum { NAMED_MAX = 10 };
+
+/* The two programs are in one folder, which is not on the agent's PATH. */
+static const char *
+program_word(const struct hook *h, const char *name)
+{
+	const char *slash = strrchr(h->program, '/');
+	struct buf word = { 0 };
+
+	text_add_shell(&word,
+	    text_keep(
+		h->arena, "%.*s%s", slash ? (int)(slash - h->program) + 1 : 0, h->program, name));
+	return text_take(h->arena, &word);
+}
+
+static const char *
+state_folder(void)
+{
+	return *text_env("XDG_STATE_HOME") == '/' ? "$XDG_STATE_HOME/gdlc" : "~/.local/state/gdlc";
+}
 
 /* The command, as the agent would type it, up to the reference. */
 static const char *
 track_command(const struct hook *h, const struct act *act)
 {
-	return text_keep(h->arena, "%s track%s", h->program,
+	return text_keep(h->arena, "%s track%s", program_word(h, "gdlc-hook"),
 	    act->ref.kind == REF_ISSUE && act->kind != ACT_START ? " --no-start" : "");
 }
 
@@ -30,7 +52,10 @@ track_word(const struct hook *h, const struct ref *ref)
 void
 track_hint(struct hook *h, const struct act *act)
 {
-	if (act->ref.number == 0 && !act->doubtful)
+	/* With no exit status to go by, output that has no URL is taken for an error. */
+	bool failed = h->event->may_have_failed && *h->event->output != '\0';
+
+	if (act->ref.number == 0 && !act->doubtful && !failed)
 		hook_say(h, false,
 		    "The new %s's URL could not be made out, so it is not watched. Once it exists, "
 		    "run: %s URL",
@@ -71,9 +96,52 @@ record_failed(struct hook *h, const struct act *act)
 	if (act->error != 0)
 		hook_say(h, false,
 		    "%s is not watched, because its record could not be stored (%s). Make sure "
-		    "that "
-		    "%s/gdlc or the temp folder is writable and has room, then run: %s %s",
-		    ref_label(h->arena, &act->ref), strerror(act->error),
-		    *text_env("XDG_STATE_HOME") == '/' ? "$XDG_STATE_HOME" : "~/.local/state",
+		    "that %s or the temp folder is writable and has room, then run: %s %s",
+		    ref_label(h->arena, &act->ref), strerror(act->error), state_folder(),
 		    track_command(h, act), track_word(h, &act->ref));
+}
+
+/* A fork's origin may have been guessed, so the agent is shown what came with it. */
+static const char *
+taken_over(const struct hook *h)
+{
+	struct refs pulls = { 0 };
+	struct buf text = { 0 };
+
+	if (text_is(h->event->source, "fork"))
+		watch_read(&h->session, REF_PR, &pulls);
+	for (size_t i = pulls.count - MIN(pulls.count, (size_t)NAMED_MAX); i < pulls.count; i++)
+		buf_printf(&text, "%s %s", text.len ? "," : " From before the fork it has",
+		    ref_label(h->arena, &pulls.at[i]));
+	if (text.len > 0)
+		buf_puts(&text, "; untrack any that is not this conversation's.");
+	free(pulls.at);
+	return text_take(h->arena, &text);
+}
+
+void
+introduce(struct hook *h, const struct act *act)
+{
+	struct pointer own;
+
+	(void)act;
+	if (!session_read(&h->session, &own) && follow_is_due(h)) {
+		hook_say(h, false,
+		    "Nothing is watched, because this session could not be stored. Make sure that "
+		    "%s or the temp folder is writable and has room, then run: %s doctor",
+		    state_folder(), program_word(h, "gdlc-monitor"));
+		return;
+	}
+	if (text_in("pr-settlement", h->config.cadence.disabled))
+		return;
+	hook_say(h, false,
+	    "This session watches the pull requests and issues that it creates, and the current "
+	    "branch's pull request. You are told %s, "
+	    "so you need not poll GitHub.%s",
+	    agent_runs_monitors(h->event->agent) ? "when one needs you" :
+						   "what they need each time you end your turn",
+	    taken_over(h));
+	hook_say(h, false, "To watch another, run: %s track URL", program_word(h, "gdlc-hook"));
+	hook_say(
+	    h, false, "To see where each stands, run: %s status", program_word(h, "gdlc-monitor"));
 }

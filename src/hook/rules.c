@@ -4,12 +4,14 @@
 #include "hook/record.h"
 
 #define ON(value) (1U << (value))
+#define START ON(EVENT_START)
 #define BEFORE ON(EVENT_BEFORE)
 #define AFTER_TOOL ON(EVENT_AFTER)
 #define EITHER_END (ON(EVENT_AFTER) | ON(EVENT_FAILED))
 #define RECORDED (ON(ACT_NEW_PULL) | ON(ACT_NEW_ISSUE) | ON(ACT_START))
 
 enum toggle {
+	MONITORS,
 	THREAD_GATE,
 	LOCAL_REVIEW,
 	COPILOT,
@@ -30,6 +32,7 @@ static const struct rule {
 	void		(*want)(struct hook *h, struct act *act);
 	void		(*apply)(struct hook *h, const struct act *act);
 } rules[] = {
+	{ MONITORS,      START,      ON(ACT_SESSION),   NULL,             introduce },
 	{ THREAD_GATE,   BEFORE,     ON(ACT_BRANCH),    thread_gate_want, thread_gate },
 	{ LOCAL_REVIEW,  BEFORE,     ON(ACT_NEW_PULL),  NULL,             local_review },
 	{ PROMPT,        BEFORE,     ON(ACT_PLAN),      NULL,             planning_prompt },
@@ -44,7 +47,7 @@ static const struct rule {
 	{ HYGIENE,       EITHER_END, ON(ACT_NEW_PULL),  new_pull_want,    closing_list },
 	{ HYGIENE,       AFTER_TOOL, ON(ACT_CLOSE) | ON(ACT_REOPEN) | ON(ACT_SET_FIELD),
 						lifecycle_comment_want, lifecycle_comment },
-	{ DIAGNOSTICS,   ON(EVENT_FAILED), ON(ACT_FAILURE), NULL,         diagnostic_capture },
+	{ DIAGNOSTICS,   EITHER_END, ON(ACT_FAILURE),   NULL,             diagnostic_capture },
 };
 /* clang-format on */
 
@@ -54,6 +57,7 @@ concerns(const struct hook *h, const struct rule *rule, const struct act *act)
 	const struct packs *packs = &h->config.packs;
 	const struct lifecycle *life = &h->config.lifecycle;
 	const bool on[TOGGLES] = {
+		[MONITORS] = packs->monitors,
 		[THREAD_GATE] = life->enabled && life->gate,
 		[LOCAL_REVIEW] = life->enabled && life->local_review,
 		[COPILOT] = life->enabled && life->copilot_review,

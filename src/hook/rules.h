@@ -13,6 +13,7 @@ void local_review(struct hook *h, const struct act *act);
 void planning_prompt(struct hook *h, const struct act *act);
 
 /* notices.c: what is watched, and what is not. */
+void introduce(struct hook *h, const struct act *act);
 void track_hint(struct hook *h, const struct act *act);
 void maybe_hint(struct hook *h, const struct act *act);
 void record_failed(struct hook *h, const struct act *act);

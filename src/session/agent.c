@@ -17,15 +17,22 @@ agent_is_above(enum agent_kind kind)
 	    (kind == AGENT_CLAUDE && *text_env("CLAUDE_PID") != '\0');
 }
 
+bool
+agent_runs_monitors(enum agent_kind kind)
+{
+	return agents[kind].runs_monitors &&
+	    !text_is(text_env("CLAUDE_CODE_SESSION_ATTENDED"), "0") &&
+	    text_after(text_env("CLAUDE_CODE_ENTRYPOINT"), "sdk") == NULL;
+}
+
 const struct agent *
 agent_of_shell(void)
 {
-	bool headless = text_is(text_env("CLAUDE_CODE_SESSION_ATTENDED"), "0") ||
-	    text_after(text_env("CLAUDE_CODE_ENTRYPOINT"), "sdk") != NULL;
-
 	for (enum agent_kind kind = 0; kind < AGENTS; kind++) {
 		if (agent_is_above(kind))
-			return kind == AGENT_CLAUDE && headless ? &headless_claude : &agents[kind];
+			return kind == AGENT_CLAUDE && !agent_runs_monitors(kind) ?
+			    &headless_claude :
+			    &agents[kind];
 	}
 	return NULL;
 }

@@ -15,5 +15,7 @@ extern const struct agent agents[AGENTS];
 
 /* Whether our environment comes from that agent, perhaps by way of another that it started. */
 bool agent_is_above(enum agent_kind kind);
+/* Whether it does in the mode that our environment shows: Claude Code does not when headless. */
+bool agent_runs_monitors(enum agent_kind kind);
 /* NULL outside any. Of two, Claude Code is taken for the outer one. */
 const struct agent *agent_of_shell(void);
