@@ -102,15 +102,12 @@ hook_fetch(struct hook *h)
 	const char *logged = "";
 
 	fetch_items(&h->fetch, h->items, h->item_count);
-
-	bool out_of_time = clock_steady() + SECOND > h->fetch.deadline;
-
 	for (size_t i = 0; i < h->item_count; i++) {
 		const struct item *item = &h->items[i];
 
 		if (item->fault != FAULT_NONE && !text_is(item->detail, logged))
 			log_warn("%s: %s", item->ref.host, logged = item->detail);
-		if (item->fault != FAULT_NONE && !item->answered && out_of_time &&
+		if (fetch_has_hung(&h->fetch, item->ref.host) &&
 		    !hook_marked_within(h, hang_key(h, item->ref.host), SKIP_AFTER_HANG))
 			hook_mark(h, hang_key(h, item->ref.host));
 	}
