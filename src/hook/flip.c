@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/text.h"
+#include "github/fault.h"
 #include "hook/rules.h"
 #include "ipc/frame.h"
 #include "rules/status.h"
@@ -45,7 +46,6 @@ static void
 refused(struct hook *h, const struct ref *issue, enum fault fault)
 {
 	const char *key = text_keep(h->arena, "flip-refused:%s", issue->host);
-	char host[HOSTNAME_SIZE];
 
 	if (fault != FAULT_SCOPE && fault != FAULT_FORBIDDEN)
 		return;
@@ -53,12 +53,10 @@ refused(struct hook *h, const struct ref *issue, enum fault fault)
 	if (hook_marked(h, key) != 0)
 		return;
 	hook_mark(h, key);
-	hostname_bare(host, issue->host);
 	hook_say(h, false,
 	    "Could not set %s to In Progress: the token lacks the project scope, or the right to "
-	    "edit the board. For the scope, the user can run: gh auth refresh -s project "
-	    "--hostname %s",
-	    ref_label(h->arena, issue), host);
+	    "edit the board. For the scope, the user can %s",
+	    ref_label(h->arena, issue), fault_scope_fix(h->arena, issue->host, "project"));
 }
 
 static const cJSON *

@@ -80,10 +80,23 @@ for (const scopes of ['repo', 'repo, read:project']) {
     const own = board(w, 'Todo');
 
     github.scopes = scopes;
-    assert.match((await start(w)).text, /gh auth refresh -s project/);
+    assert.match((await start(w)).text, /project scope in GH_ENTERPRISE_TOKEN$/);
     github.put(issue(2, { projectItems: [card('Todo')] }));
     assert.equal((await w.after('gh issue develop 2 -R acme/app')).out, '');
     assert.deepEqual([own.status, promoted(w)], ['Todo', '["acme/app#1","acme/app#2"]']);
+  });
+}
+
+for (const [token, fix] of [
+  ['gho_fromLogin', /can run gh auth refresh -s project --hostname localhost$/],
+  ['github_pat_narrow', /can give the fine-grained token write access/],
+]) {
+  scenario(`the fix for a missing scope suits a token like ${token}`, async (w, github) => {
+    board(w, 'Todo');
+    Object.assign(github, { token, scopes: 'repo' });
+    delete w.env.GH_ENTERPRISE_TOKEN;
+    w.write('home/.config/gh/hosts.yml', `${github.host}:\n  oauth_token: ${token}\n`, 0o600);
+    assert.match((await start(w)).text, fix);
   });
 }
 
