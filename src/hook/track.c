@@ -81,6 +81,28 @@ track_add(const struct refs *refs, bool start)
 	return !ok;
 }
 
+/* Only the monitor knows the branch's pull request, so one with no record may yet be that. */
+static bool
+untrack_one(const struct session *s, const struct ref *ref)
+{
+	const char *label = ref_label(s->arena, ref);
+	size_t count = 0;
+
+	if (!watch_remove(s, ref, &count)) {
+		log_warn("%s may still be watched; run this where the state folder can be written",
+		    label);
+		return false;
+	}
+	if (count > 0)
+		ask_print(text_keep(s->arena, "no longer watching %s", label));
+	else
+		ask_print(text_keep(s->arena, "%s was not watched%s", label,
+		    ref->kind == REF_ISSUE ?
+			"" :
+			" by name, and will not be watched as the branch's pull request"));
+	return true;
+}
+
 int
 track_remove(const struct refs *refs)
 {
@@ -88,16 +110,8 @@ track_remove(const struct refs *refs)
 	struct session s;
 	bool found = find_session(&s, &arena), ok = found;
 
-	for (size_t i = 0; i < refs->count && found; i++) {
-		size_t count = 0;
-
-		if (watch_remove(&s, &refs->at[i], &count))
-			ask_print(text_keep(&arena,
-			    count ? "no longer watching %s" : "%s was not watched",
-			    ref_label(&arena, &refs->at[i])));
-		else
-			ok = false;
-	}
+	for (size_t i = 0; i < refs->count && found; i++)
+		ok &= untrack_one(&s, &refs->at[i]);
 	arena_free(&arena);
 	return !ok;
 }

@@ -242,6 +242,16 @@ scenario('untrack outlives /clear and a reboot, until the item is tracked again'
   await failsAndIsTold(monitor, pr);
 });
 
+scenario('untrack says whether it could keep an item with no record out', async (w) => {
+  w.point();
+  assert.match((await run(w, 'untrack', 'acme/app#1')).out, /not be watched as the branch's/);
+  w.env.XDG_STATE_HOME = w.write('a-file', '');
+
+  const { status, err } = await run(w, 'untrack', 'acme/app#1');
+  assert.equal(status, 1);
+  assert.match(err, /acme\/app#1 may still be watched/);
+});
+
 scenario('records of a later format are skipped', async (w, github) => {
   github.put(pull(1, failing()), pull(2, failing()));
   w.point();
