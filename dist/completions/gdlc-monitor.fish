@@ -1,0 +1,41 @@
+complete -c gdlc-monitor -f
+
+set -l first -c gdlc-monitor -n __fish_use_subcommand
+complete $first -a run -d 'Poll GitHub, and print each next step'
+complete $first -a check -d 'Show the findings now'
+complete $first -a show -d 'Show one item in detail'
+complete $first -a status -d 'Show what is watched, without asking GitHub'
+complete $first -a sweep -d 'Check a person, a repository, a board or milestones'
+complete $first -a doctor -d 'Test the setup'
+complete $first -a hook -d 'Answer a Stop event'
+complete $first -l help -d 'Print the usage'
+complete $first -l version -d 'Print the version'
+
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from check show status sweep doctor' \
+    -l json -d 'Print JSON'
+
+set -l run -c gdlc-monitor -n '__fish_seen_subcommand_from run'
+complete $run -a 'pr-settlement board-hygiene bug-triage'
+complete $run -l once -d 'Run one cycle now'
+complete $run -l interval -x -d 'Time between cycles'
+complete $run -l initial-delay -x -d 'Time before the first cycle'
+complete $run -l cooldown -x -d 'Time before a finding is told again'
+complete $run -l idle-interval -x -d 'Time between looks while the monitors are off'
+complete $run -l stale-after -x -d 'How long uncommitted work may sit untouched'
+
+set -l check -c gdlc-monitor -n '__fish_seen_subcommand_from check'
+complete $check -l wait -d 'Wait until there is a finding'
+complete $check -l until -x -a checks -d 'What to wait for'
+complete $check -l timeout -x -d 'How long to wait'
+complete $check -l interval -x -d 'Time between looks'
+
+set -l state -c gdlc-monitor -n '__fish_seen_subcommand_from status'
+complete $state -l all -d 'Show every session'
+complete $state -l line -d 'Print one line'
+
+set -l sweep -c gdlc-monitor -n '__fish_seen_subcommand_from sweep'
+complete $sweep -l mine -d 'Your open pull requests'
+complete $sweep -l repo -x -d 'The open pull requests and bugs of OWNER/REPO'
+complete $sweep -l board -d 'The configured board, or =OWNER/NUMBER'
+complete $sweep -l milestones -x -d 'The open milestones of OWNER/REPO'
+complete $sweep -l markdown -d 'Print Markdown'

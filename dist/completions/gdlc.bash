@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Completes gdlc-monitor and gdlc-hook in bash.
+
+_gdlc() {
+	local command=${COMP_WORDS[1]} words
+
+	((COMP_CWORD > 1)) || command=
+	case ${1##*/}:$command in
+	gdlc-monitor:) words='run check show status sweep doctor hook --help --version' ;;
+	gdlc-monitor:run)
+		words='pr-settlement board-hygiene bug-triage --once --interval --initial-delay
+			--cooldown --idle-interval --stale-after'
+		;;
+	gdlc-monitor:check) words='--json --wait --until --timeout --interval' ;;
+	gdlc-monitor:show | gdlc-monitor:doctor) words=--json ;;
+	gdlc-monitor:status) words='--json --all --line' ;;
+	gdlc-monitor:sweep) words='--mine --repo --board --milestones --json --markdown' ;;
+	gdlc-hook:) words='track untrack --track-only --help --version' ;;
+	gdlc-hook:track) words=--no-start ;;
+	*) words= ;;
+	esac
+	case $3 in
+	--until) words=checks ;;
+	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | --repo | --milestones)
+		words=
+		;;
+	esac
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+
+complete -F _gdlc gdlc-monitor gdlc-hook
