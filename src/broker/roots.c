@@ -37,6 +37,20 @@ exists(const char *path)
 	return lstat(path, &st) == 0 || errno != ENOENT;
 }
 
+static void
+note(struct sending *s, const char *variable, const char *path, int error)
+{
+	const char *why = strerror(error);
+
+	if (error == EFBIG || error == EPERM)
+		why = error == EFBIG ? "past the limit of 8 MiB" :
+				       "another user's, or writable by others";
+	buf_separate(&s->sources, ", ");
+	buf_printf(&s->sources, "%s%s%.200s", variable, *variable ? "=" : "", path);
+	if (error != 0)
+		buf_printf(&s->sources, " [not read: %s]", why);
+}
+
 /* Returns 0 or an errno value. */
 static int
 send_file(struct sending *s, int dir, const char *name)
@@ -74,21 +88,16 @@ send_folder(struct sending *s, const char *folder)
 		return errno;
 	for (const struct dirent *e; (e = readdir(entries)) != NULL;) {
 		s->has_store |= !text_in(e->d_name, ". ..");
-		if (!names_neighbour(dirfd(entries), e->d_name))
-			send_file(s, dirfd(entries), e->d_name);
+		if (names_neighbour(dirfd(entries), e->d_name))
+			continue;
+
+		int error = send_file(s, dirfd(entries), e->d_name);
+
+		if (error != 0 && error != EINVAL) /* which is for all that is not a file */
+			note(s, "", e->d_name, error);
 	}
 	closedir(entries);
 	return 0;
-}
-
-static void
-note(struct sending *s, const char *variable, const char *path, int error)
-{
-	buf_separate(&s->sources, ", ");
-	buf_printf(&s->sources, "%s%s%.200s", variable, *variable ? "=" : "", path);
-	if (error != 0)
-		buf_printf(&s->sources, " [not read: %s]",
-		    error == EFBIG ? "past the limit of 8 MiB" : strerror(error));
 }
 
 static bool

@@ -90,7 +90,7 @@ scenario(
       () => fs.chmodSync(`${w.top}/etc/ssl`, 0o700),
       () => [w.write(bundle, '', 0o600), w.write('etc/ssl/cert.pem', root.pem, 0o644)],
     ])
-      assert.match(await trust(spoil), /^fail +trust +\/etc.*\(0 PEM/, spoil.toString());
+      assert.match(await trust(spoil), /^fail +trust (?!.*Mozilla).*\(0 PEM/, spoil.toString());
   },
   { skip: process.getuid() !== 0 && 'chroot needs root' },
 );

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { X509Certificate } from 'node:crypto';
+import fs from 'node:fs';
 import { alert, halfServer, offer } from '../support/handshake.js';
 import { pull } from '../support/items.js';
 import { certificate, leaf, root } from '../support/pki.js';
@@ -186,6 +187,21 @@ scenario(
     assert.match(monitor.out, /not trusted/);
   },
 );
+
+scenario('a CA file that others may write is not used, and doctor names it', async (w) => {
+  const file = w.write('cas/corp.pem', root.pem);
+
+  fs.chmodSync(file, 0o666);
+  for (const env of [
+    { SSL_CERT_FILE: file },
+    { SSL_CERT_FILE: '', SSL_CERT_DIR: `${w.top}/cas` },
+  ]) {
+    assert.match(
+      (await w.monitor('doctor', { env })).out,
+      /^fail +trust .*corp.pem \[not read: .*writable by others/m,
+    );
+  }
+});
 
 scenario('a session is resumed on a new connection', async (w, github) => {
   github.allowResumption();
