@@ -64,6 +64,12 @@ install: build/plugin/$(NATIVE)/gdlc-monitor
 uninstall:
 	scripts/install "$(DESTDIR)" "$(PREFIX)"
 
-test: $(call packages,$(NATIVE)) | build/need/shells
+test: $(call packages,$(NATIVE)) | build/need/shells build/actionlint
+
+# Debian has no actionlint. Where it cannot be had, its test is skipped.
+build/actionlint:
+	if command -v micromamba >/dev/null; then \
+		micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge actionlint || rm -rf $@; \
+	fi
 
 .PHONY: dist install uninstall
