@@ -24,7 +24,6 @@ static const char default_folders[] = "/etc/ssl/certs:/etc/pki/tls/certs";
 struct sending {
 	struct child *net;
 	int64_t deadline;
-	struct buf sources;
 	bool has_store; /* whether or not it can be read */
 };
 
@@ -38,34 +37,28 @@ exists(const char *path)
 }
 
 static void
-note(struct sending *s, const char *variable, const char *path, int error)
+tell(struct sending *s, const char *variable, const char *path, int error, const struct buf *text)
 {
-	const char *why = strerror(error);
+	struct frame f = { 0 };
 
-	if (error == EFBIG || error == EPERM)
-		why = error == EFBIG ? "past the limit of 8 MiB" :
-				       "another user's, or writable by others";
-	buf_separate(&s->sources, ", ");
-	buf_printf(&s->sources, "%s%s%.200s", variable, *variable ? "=" : "", path);
-	if (error != 0)
-		buf_printf(&s->sources, " [not read: %s]", why);
+	frame_put_int(&f, variable == NULL);
+	frame_put_str(&f, variable ? variable : "");
+	frame_put_str(&f, path);
+	frame_put_int(&f, error);
+	frame_put_bytes(&f, buf_str(text), error == 0 ? text->len : 0);
+	if (s->net->pid != 0)
+		child_send(s->net, MSG_ROOTS, &f, s->deadline);
+	frame_free(&f);
 }
 
-/* Returns 0 or an errno value. */
-static int
-send_file(struct sending *s, int dir, const char *name)
+/* The variable that named it is "" for a default, and NULL for an entry of a folder. */
+static void
+send_file(struct sending *s, const char *variable, int dir, const char *name)
 {
 	struct buf text = { 0 };
-	struct frame f = { 0 };
-	int error = file_read(dir, name, 0, LIMIT_CA_FILE, &text);
 
-	if (error == 0 && s->net->pid != 0) {
-		frame_put_bytes(&f, buf_str(&text), text.len);
-		child_send(s->net, MSG_ROOTS, &f, s->deadline);
-	}
-	frame_free(&f);
+	tell(s, variable, name, file_read(dir, name, 0, LIMIT_CA_FILE, &text), &text);
 	buf_free(&text);
-	return error;
 }
 
 /* A link to a neighbour, as c_rehash makes, would send that neighbour twice. */
@@ -78,66 +71,49 @@ names_neighbour(int dir, const char *name)
 	return len > 0 && memchr(target, '/', (size_t)len) == NULL;
 }
 
-static int
-send_folder(struct sending *s, const char *folder)
+static void
+send_folder(struct sending *s, const char *variable, const char *folder)
 {
 	DIR *entries = opendir(folder);
 
+	tell(s, variable, folder, entries ? 0 : errno, &(struct buf){ 0 });
 	s->has_store |= entries == NULL;
 	if (entries == NULL)
-		return errno;
+		return;
 	for (const struct dirent *e; (e = readdir(entries)) != NULL;) {
 		s->has_store |= !text_in(e->d_name, ". ..");
-		if (names_neighbour(dirfd(entries), e->d_name))
-			continue;
-
-		int error = send_file(s, dirfd(entries), e->d_name);
-
-		if (error != 0 && error != EINVAL) /* which is for all that is not a file */
-			note(s, "", e->d_name, error);
+		if (!names_neighbour(dirfd(entries), e->d_name))
+			send_file(s, NULL, dirfd(entries), e->d_name);
 	}
 	closedir(entries);
-	return 0;
-}
-
-static bool
-send_setting(struct sending *s, const char *variable)
-{
-	const char *path = text_env(variable);
-
-	if (*path != '\0')
-		note(s, variable, path, send_file(s, AT_FDCWD, path));
-	return *path != '\0';
 }
 
 int
 roots_send(struct child *net, int64_t deadline)
 {
-	struct sending s = { .net = net, .deadline = deadline };
+	const char *file = text_env("SSL_CERT_FILE"), *folders = text_env("SSL_CERT_DIR"),
+		   *extra = text_env("NODE_EXTRA_CA_CERTS");
+	struct sending s = { net, deadline, *file != '\0' };
 	struct frame result = { 0 };
-	const char *folders = text_env("SSL_CERT_DIR");
-	bool own_folders = *folders != '\0';
 	char folder[PATH_MAX];
 
-	s.has_store = send_setting(&s, "SSL_CERT_FILE");
+	if (*file != '\0')
+		send_file(&s, "SSL_CERT_FILE", AT_FDCWD, file);
 	for (size_t i = 0; i < COUNT(bundles) && !s.has_store; i++) {
 		if ((s.has_store = exists(bundles[i])))
-			note(&s, "", bundles[i], send_file(&s, AT_FDCWD, bundles[i]));
+			send_file(&s, "", AT_FDCWD, bundles[i]);
 	}
-	for (folders = own_folders ? folders : default_folders;
-	     text_next(&folders, ":", folder, sizeof(folder));) {
-		if (own_folders || exists(folder))
-			note(
-			    &s, own_folders ? "SSL_CERT_DIR" : "", folder, send_folder(&s, folder));
+	for (const char *list = *folders ? folders : default_folders;
+	     text_next(&list, ":", folder, sizeof(folder));) {
+		if (*folders != '\0' || exists(folder))
+			send_folder(&s, *folders ? "SSL_CERT_DIR" : "", folder);
 	}
-	frame_put_int(&result, !s.has_store && !own_folders);
-	send_setting(&s, "NODE_EXTRA_CA_CERTS");
-	buf_truncate(&s.sources, KIB);
-	frame_put_str(&result, buf_str(&s.sources));
+	if (*extra != '\0')
+		send_file(&s, "NODE_EXTRA_CA_CERTS", AT_FDCWD, extra);
+	frame_put_int(&result, !s.has_store && *folders == '\0');
 
 	int sent = net->pid != 0 ? child_send(net, MSG_RESULT, &result, deadline) : -1;
 
 	frame_free(&result);
-	buf_free(&s.sources);
 	return sent;
 }

@@ -3,5 +3,5 @@
 
 #include "broker/child.h"
 
-/* Answers a MSG_NEED_ROOTS: each file, then whether the machine has no store, and what was read. */
+/* Answers a MSG_NEED_ROOTS: a frame for each file and folder, then whether there is no store. */
 int roots_send(struct child *net, int64_t deadline);

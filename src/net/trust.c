@@ -1,5 +1,6 @@
 #include "net/trust.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/limits.h"
@@ -12,6 +13,27 @@
 /* From Mozilla's list, by vendor/roots.awk. */
 extern const unsigned char mozilla_roots[];
 extern const unsigned long mozilla_roots_len;
+
+/* Takes what the broker says of a source. A folder's entry is named only if it is a file unread. */
+static void
+add_source(struct buf *files, struct frame *f)
+{
+	bool in_folder = frame_int(f) == 1;
+	const char *variable = frame_str(f);
+	const char *path = frame_str(f);
+	int error = (int)frame_int(f);
+
+	if ((in_folder && (error == 0 || error == EINVAL)) || files->len > KIB)
+		return;
+	buf_separate(files, ", ");
+	buf_printf(files, "%s%s%.200s", variable, *variable ? "=" : "", path);
+	if (error == EFBIG)
+		buf_puts(files, " [not read: past the limit of 8 MiB]");
+	else if (error == EPERM)
+		buf_puts(files, " [not read: another user's, or writable by others]");
+	else if (error != 0)
+		buf_printf(files, " [not read: %s]", strerror(error));
+}
 
 /* Returns how many were passed over. */
 static size_t
@@ -53,7 +75,7 @@ void
 trust_load(struct trust *trust, struct span chain)
 {
 	struct frame f = { 0 };
-	struct buf store = { 0 }, *words = &trust->sources;
+	struct buf store = { 0 }, files = { 0 }, *words = &trust->sources;
 	struct span text;
 	struct cert cert;
 	size_t passed_over = 0;
@@ -61,6 +83,7 @@ trust_load(struct trust *trust, struct span chain)
 	buf_free(&trust->kept);
 	buf_free(words);
 	for (ask(MSG_NEED_ROOTS, &f); f.type == MSG_ROOTS; ask_recv(&f)) {
+		add_source(&files, &f);
 		text.at = (const unsigned char *)frame_bytes(&f, &text.len);
 		passed_over += add_file(&store, text);
 	}
@@ -70,16 +93,14 @@ trust_load(struct trust *trust, struct span chain)
 	}
 	for (int i = 0; i < CERT_CHAIN_MAX && cert_take(&chain, &cert); i++)
 		keep(&trust->kept, span_of(&store), cert.issuer);
-
-	const char *files = frame_str(&f);
-
-	buf_separate(words, *files ? ", " : "");
-	buf_printf(words, "%s (%zu PEM certificates)", files, der_count(span_of(&store)));
+	buf_separate(words, files.len > 0 ? ", " : "");
+	buf_printf(words, "%s (%zu PEM certificates)", buf_str(&files), der_count(span_of(&store)));
 	if (passed_over > 0)
 		buf_printf(
 		    words, " [%zu not used: commented out, indented or damaged]", passed_over);
 	if (store.len >= STORE_MAX)
 		buf_puts(words, " [the rest is past the limit of 16 MiB]");
 	buf_free(&store);
+	buf_free(&files);
 	frame_free(&f);
 }

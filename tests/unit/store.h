@@ -25,9 +25,12 @@ offer_store(struct span pem, bool machine_has_none)
 		abort();
 	if (pair[0] != CHANNEL_FD)
 		close(pair[0]);
+	frame_put_int(&file, false);
+	frame_put_str(&file, "");
+	frame_put_str(&file, "a file");
+	frame_put_int(&file, 0);
 	frame_put_bytes(&file, (const char *)pem.at, pem.len);
 	frame_put_int(&result, machine_has_none);
-	frame_put_str(&result, "a file");
 	if (frame_send(BROKER_FD, MSG_ROOTS, &file, NEVER) == -1 ||
 	    frame_send(BROKER_FD, MSG_RESULT, &result, NEVER) == -1)
 		abort();
