@@ -4,12 +4,15 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "broker/policy.h"
+#include "engine/finder.h"
 #include "engine/health.h"
 #include "engine/sources.h"
 #include "engine/survey.h"
 #include "github/fault.h"
 #include "github/server.h"
 #include "rules/board_hygiene.h"
+#include "rules/pr_settlement.h"
 #include "sandbox/sandbox.h"
 
 struct cycle {
@@ -21,17 +24,19 @@ struct cycle {
 	int64_t began; /* on the wall clock */
 	struct targets watched, due;
 	struct dedup dedup;
+	struct complaint *complaints;
 	bool whole, failed;
 };
 
 /* A new login deserves a try at once. */
 static void
-list_watched(struct cycle *c)
+list_watched(struct cycle *c, const struct ledger *l)
 {
 	struct engine *e = c->e;
 	struct hosts hosts;
 
-	c->whole = sources_list(&c->watched, c->session, c->config, c->chosen);
+	c->watched.count = 0;
+	c->whole = sources_list(&c->watched, c->session, l, c->config, c->chosen);
 	c->failed |= !c->whole;
 	if (c->watched.count == 0)
 		return;
@@ -67,7 +72,7 @@ list_due(struct cycle *c, const struct ledger *l)
 
 		t->last_head = r ? r->head : NULL;
 		t->head_since = r ? r->head_since : 0;
-		if (is_due(c, t, r))
+		if (is_due(c, t, r) && (t->ref.kind != REF_PR || finder_claim(&t->ref, t->source)))
 			*targets_add(&c->due, &t->ref, t->source, t->monitors) = *t;
 	}
 }
@@ -126,6 +131,12 @@ note_faults(struct cycle *c)
 	schedule_prune(&c->e->backoffs);
 }
 
+static bool
+follows_branch(const struct cycle *c)
+{
+	return c->config->pulls.watch_branch && c->chosen & 1U << monitor_named(pr_settlement.name);
+}
+
 static void
 note_watched(const struct cycle *c, struct ledger *l)
 {
@@ -137,6 +148,16 @@ note_watched(const struct cycle *c, struct ledger *l)
 		r->watched = true;
 		r->label = t->label;
 		r->source = t->source;
+	}
+	for (struct record *r = l->records; r != NULL; r = r->next) {
+		if (!r->watched)
+			finder_release(&r->ref);
+		else if (r->source == SOURCE_BRANCH && c->tick && !finder_claim(&r->ref, r->source))
+			r->status = "another session is told of it";
+	}
+	if (!follows_branch(c) && c->e->chosen & 1U << monitor_named(pr_settlement.name)) {
+		l->lookup = NULL;
+		l->branch.stamp = "";
 	}
 	ledger_age(l, clock_wall());
 }
@@ -158,7 +179,32 @@ sift(struct cycle *c, struct ledger *l, struct queue *q)
 		if (t->verdict.state != STATE_UNKNOWN)
 			news_sift(&s, r, &t->verdict);
 	}
-	health_sift(l, q, c->chosen, s.now);
+}
+
+static void
+complain(struct cycle *c, const char *cause, const char *what, const char *why, const char *step)
+{
+	struct complaint *made = arena_alloc(c->session->arena, sizeof(*made));
+
+	*made = (struct complaint){ { TROUBLE_SETUP, "", cause, "" }, "", what, why, step, "doctor",
+		c->complaints };
+	c->complaints = made;
+}
+
+static void
+name_command(const struct cycle *c, struct news *news)
+{
+	const char *command = news->finding.rule->command;
+	struct buf typed = { 0 };
+
+	if (command == NULL)
+		return;
+	buf_printf(&typed, "%s %s", c->e->program, command);
+	if (news->record != NULL) {
+		buf_putc(&typed, ' ');
+		text_add_shell(&typed, ref_pull_url(c->session->arena, &news->record->ref));
+	}
+	news->command = text_take(c->session->arena, &typed);
 }
 
 /* Nothing is marked told until it is written, so a crash can repeat a line but not lose one. */
@@ -170,8 +216,13 @@ tell(struct cycle *c)
 	struct queue q = { 0 };
 
 	c->dedup.ledger = l;
-	note_watched(c, l);
-	sift(c, l, &q);
+	if (c->config->packs.monitors) {
+		note_watched(c, l);
+		sift(c, l, &q);
+	}
+	health_sift(l, &q, c->chosen, c->complaints, clock_wall());
+	EACH_NEWS (news, &q)
+		name_command(c, news);
 	c->failed |= q.count > 0 && !e->deliver(&q);
 	EACH_NEWS (news, &q) {
 		if (news->reason != REASON_HEALTH) {
@@ -190,20 +241,51 @@ tell(struct cycle *c)
 	free(q.at);
 }
 
+static struct cycle
+begin(struct engine *e, const struct session *session, const struct config *config)
+{
+	return (struct cycle){ e, session, config, e->chosen & monitors_enabled(config),
+		clock_steady() >= e->tick, clock_wall(), .dedup.session = session };
+}
+
+void
+cycle_tell_end(
+    struct engine *e, const struct session *session, const struct config *config, const char *why)
+{
+	struct cycle c = begin(e, session, config);
+
+	complain(&c, "config", "nothing is being watched any more", why,
+	    "tell the user, or mend that file");
+	tell(&c);
+}
+
 bool
 cycle_run(struct engine *e, const struct session *session, const struct config *config)
 {
-	struct cycle c = { e, session, config, e->chosen & monitors_enabled(config),
-		clock_steady() >= e->tick, clock_wall(), .dedup.session = session };
+	struct cycle c = begin(e, session, config);
 	struct fetch fetch = { session->arena, NEVER };
+	const struct ledger *l = keeper_read(&e->keeper, session);
 
-	list_watched(&c);
-	list_due(&c, keeper_read(&e->keeper, session));
+	if (c.tick && follows_branch(&c) && finder_is_due(l, session, true)) {
+		finder_look(&e->keeper, session, &fetch, config->cadence.interval, !e->started);
+		l = keeper_read(&e->keeper, session);
+	}
+	list_watched(&c, l);
+	if (!c.whole && c.watched.count == 0)
+		complain(&c, "list", "some items are not being watched",
+		    "a list of them cannot be read", "tell the user");
+	if (config->broken != NULL && c.watched.count > 0)
+		complain(&c, "settings", "some settings are not in force", config->broken,
+		    "tell the user, or mend that file");
+	if (*policy_problem() != '\0' && c.watched.count == 0)
+		complain(&c, "policy", "nothing can be watched", policy_problem(), "tell the user");
+	list_due(&c, l);
 	survey(&c.due, &fetch, config, session->arena);
 	note_faults(&c);
 	tell(&c);
 	if (c.tick)
 		cycle_schedule(e, config->cadence.interval);
+	e->started = true;
 	free(c.watched.at);
 	free(c.due.at);
 	store_free(&c.dedup.store);

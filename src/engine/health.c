@@ -1,5 +1,7 @@
 #include "engine/health.h"
 
+#include <strings.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "github/fault.h"
@@ -7,7 +9,7 @@
 #define TELL_AFTER (15 * MINUTE)
 
 /* A machine that slept between two failures has not had an outage. */
-enum { MISSES_MIN = 3, DETAIL_MAX = 200 };
+enum { MISSES_MIN = 3, DETAIL_MAX = 250 };
 
 static enum trouble
 trouble_of(const struct target *t, bool host_served)
@@ -72,59 +74,72 @@ is_known(const struct ledger *l, const struct queue *q, const struct notice *not
 }
 
 static void
-report(struct arena *arena, struct queue *q, const struct record *r, struct notice notice,
-    const char *what, const char *why, const char *step)
+report(struct arena *arena, struct queue *q, const char *monitor, const struct complaint *c)
 {
-	struct verdict v = { arena, r->monitor };
+	struct verdict v = { arena, monitor };
 	struct rule *rule = arena_alloc(arena, sizeof(*rule));
 	struct buf detail = { 0 };
 
-	*rule = (struct rule){ "fault", "", RULE_ONCE, step };
+	*rule = (struct rule){ "fault", "", RULE_ONCE, c->step, .command = c->command };
 
-	struct finding *f = verdict_find(&v, rule, "", what);
+	struct finding *f = verdict_find(&v, rule, "", c->what);
 
 	/* It may name a file, a variable or a proxy. */
-	text_add_clean(&detail, why, DETAIL_MAX, TEXT_MARKUP);
+	text_add_clean(&detail, c->why, DETAIL_MAX, TEXT_MARKUP);
 	if (detail.len > 0)
 		verdict_detail(&v, f, text_take(arena, &detail));
-	news_add(q, r->answered && r->trouble != TROUBLE_OUTAGE ? r->label : r->ref.host, f,
-	    REASON_HEALTH)
-	    ->notice = notice;
+	news_add(q, c->label, f, REASON_HEALTH)->notice = c->notice;
 }
 
 static void
 sift_record(struct ledger *l, struct queue *q, const struct record *r, int64_t now)
 {
-	struct notice notice = notice_of(r);
-	bool lasting = now - r->trouble_since >= TELL_AFTER && r->misses >= MISSES_MIN;
+	struct complaint c = { notice_of(r), r->answered ? r->label : r->ref.host,
+		r->fetched_at == r->asked_at ? "cannot be judged" : "cannot be watched", r->why,
+		r->fix };
+	bool may_pass = r->trouble == TROUBLE_OUTAGE || r->trouble == TROUBLE_STUCK;
 
-	if (r->trouble == TROUBLE_NONE || is_known(l, q, &notice))
+	if (r->trouble == TROUBLE_NONE || is_known(l, q, &c.notice) ||
+	    (may_pass && (now - r->trouble_since < TELL_AFTER || r->misses < MISSES_MIN)))
 		return;
-	if (r->trouble == TROUBLE_OUTAGE && lasting)
-		report(l->arena, q, r, notice,
-		    "has had an outage for 15 min, so nothing there is being watched", r->why,
-		    "tell the user; gdlc-monitor doctor shows the cause");
-	else if (r->trouble == TROUBLE_STUCK && lasting)
-		report(l->arena, q, r, notice, "has had no verdict for 15 min", r->why,
-		    "look at it on GitHub");
-	else if (r->trouble == TROUBLE_HOST || r->trouble == TROUBLE_ITEM)
-		report(l->arena, q, r, notice,
-		    r->fetched_at == r->asked_at ? "cannot be judged" : "cannot be watched", r->why,
-		    r->fix);
+	if (r->trouble == TROUBLE_OUTAGE)
+		c = (struct complaint){ c.notice, r->ref.host,
+			"has had an outage for 15 min, so nothing there is being watched", r->why,
+			"tell the user", "doctor" };
+	if (r->trouble == TROUBLE_STUCK)
+		c = (struct complaint){ c.notice, r->label, "has had no verdict for 15 min", r->why,
+			"look at it on GitHub" };
+	report(l->arena, q, r->monitor, &c);
 }
 
-/* An outage hides whatever else is wrong with a host, and so does a look that is yet to come. */
-static bool
-still_stands(const struct ledger *l, const struct notice *n)
+/* Steps through the items and then the branch's lookup, starting from NULL. */
+static const struct record *
+next_record(const struct ledger *l, const struct record *r)
 {
-	for (const struct record *r = l->records; r != NULL; r = r->next) {
-		struct notice own = notice_of(r);
-		bool on_host = *n->host == '\0' || text_is(n->host, r->ref.host);
+	const struct record *next = r ? r->next : l->records;
 
-		if (r->watched && on_host &&
-		    (is_same(&own, n) || r->trouble == TROUBLE_OUTAGE || r->asked_at == 0 ||
-			(n->trouble == TROUBLE_OUTAGE && r->trouble == TROUBLE_HOST &&
-			    !r->answered)))
+	if (r != NULL && r == l->lookup)
+		return NULL;
+	return next ? next : l->lookup;
+}
+
+/* An outage hides whatever else is wrong with a host, and a refused request hides its end. */
+static bool
+still_stands(const struct ledger *l, const struct notice *n, const struct complaint *others)
+{
+	for (; others != NULL; others = others->next) {
+		if (is_same(&others->notice, n))
+			return true;
+	}
+	for (const struct record *r = NULL; (r = next_record(l, r)) != NULL;) {
+		struct notice own = notice_of(r);
+		bool hides = n->trouble == TROUBLE_OUTAGE ?
+		    r->trouble == TROUBLE_HOST && !r->answered :
+		    r->trouble == TROUBLE_OUTAGE;
+
+		if (r->watched &&
+		    (is_same(&own, n) ||
+			(hides && (n->trouble == TROUBLE_STUCK || text_is(n->host, r->ref.host)))))
 			return true;
 	}
 	return false;
@@ -140,27 +155,33 @@ is_chosen(const struct record *r, unsigned chosen)
 static bool
 report_recovery(struct ledger *l, struct queue *q, const struct notice *n, unsigned chosen)
 {
-	const struct record *r = l->records;
+	const struct record *r = next_record(l, NULL);
 
 	while (r != NULL && !(is_chosen(r, chosen) && text_is(r->ref.host, n->host)))
-		r = r->next;
+		r = next_record(l, r);
 	if (r == NULL || n->trouble != TROUBLE_OUTAGE)
 		return false;
-	report(l->arena, q, &(struct record){ r->ref, r->monitor }, *n,
-	    "is reachable again, and the outage is over", "", "none");
+	report(l->arena, q, r->monitor,
+	    &(struct complaint){
+		*n, n->host, "is reachable again, and the outage is over", "", "none" });
 	return true;
 }
 
 void
-health_sift(struct ledger *l, struct queue *q, unsigned chosen, int64_t now)
+health_sift(
+    struct ledger *l, struct queue *q, unsigned chosen, const struct complaint *others, int64_t now)
 {
 	for (struct notice **n = &l->notices; *n != NULL;) {
-		if (still_stands(l, *n) || report_recovery(l, q, *n, chosen))
+		if (still_stands(l, *n, others) || report_recovery(l, q, *n, chosen))
 			n = &(*n)->next;
 		else
 			*n = (*n)->next;
 	}
-	for (const struct record *r = l->records; r != NULL; r = r->next) {
+	for (; others != NULL && chosen != 0; others = others->next) {
+		if (!is_known(l, q, &others->notice))
+			report(l->arena, q, monitors[ffs((int)chosen) - 1]->name, others);
+	}
+	for (const struct record *r = NULL; (r = next_record(l, r)) != NULL;) {
 		if (is_chosen(r, chosen))
 			sift_record(l, q, r, now);
 	}

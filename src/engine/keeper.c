@@ -5,6 +5,7 @@
 #include "engine/dedup.h"
 #include "engine/ledger_json.h"
 #include "ipc/ask.h"
+#include "session/agent.h"
 #include "session/files.h"
 #include "session/watch.h"
 
@@ -40,7 +41,7 @@ keeper_read(struct keeper *k, const struct session *s)
 {
 	struct ledger *l = arena_alloc(s->arena, sizeof(*l));
 
-	*l = (struct ledger){ s->arena, "" };
+	*l = (struct ledger){ s->arena, "", .branch.stamp = "" };
 	if ((k->unsaved || !read_file(k, l, s->id)) && k->copy.len > 0)
 		ledger_decode(l, k->copy.data, k->copy.len);
 	if (*l->session == '\0' && *watch_origin(s) != '\0')
@@ -102,4 +103,20 @@ bool
 keeper_is_served(const char *session)
 {
 	return lock(LOCK_TEST, "monitor", session);
+}
+
+void
+keeper_serve_agent(void)
+{
+	if (text_number(text_env("CLAUDE_PID")) > 0)
+		lock(LOCK_SHARED, "agent", text_env("CLAUDE_PID"));
+}
+
+bool
+keeper_agent_is_served(void)
+{
+	const struct agent *agent = agent_of_shell();
+
+	return agent != NULL && agent->runs_monitors &&
+	    lock(LOCK_TEST, "agent", text_env("CLAUDE_PID"));
 }

@@ -21,3 +21,6 @@ void keeper_commit(struct keeper *k, const struct ledger *l);
 /* A running monitor says that it serves a session, and anyone may ask. */
 void keeper_serve(const char *session);
 bool keeper_is_served(const char *session);
+/* The same for Claude Code's process, which is known before its session is. */
+void keeper_serve_agent(void);
+bool keeper_agent_is_served(void);

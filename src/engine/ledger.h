@@ -25,6 +25,7 @@ enum trouble {
 	TROUBLE_STUCK,  /* it answers, but not with enough for a verdict */
 	TROUBLE_HOST,   /* a fault that needs a person, and is the same for all of a host's items */
 	TROUBLE_ITEM,   /* one that is this item's own */
+	TROUBLE_SETUP,  /* on this machine, such as a config file that does not parse */
 };
 
 /* One item, as one monitor last saw it. */
@@ -69,6 +70,14 @@ struct ledger {
 	struct record *records;
 	struct record *tree; /* the work tree, whose head is a digest of what is uncommitted */
 	struct notice *notices;
+
+	struct {
+		const char *stamp; /* of the work tree and the last push, when git last ran */
+		int64_t looked_at;
+		bool is_barren, has_pull; /* the first is for a default branch, or none */
+	} branch;
+	/* The last request for the branch's pull request. Its head is a digest of the branch. */
+	struct record *lookup;
 };
 
 /* NULL where there is none. A ref with no host matches any. */

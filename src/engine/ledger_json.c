@@ -24,8 +24,9 @@ struct layout {
 		fields, COUNT(fields), sizeof(type), offsetof(type, next) \
 	}
 
-const char *const source_names[] = { "recorded", "active", "named", NULL };
-static const char *const trouble_names[] = { "none", "outage", "stuck", "host", "item", NULL };
+const char *const source_names[] = { "recorded", "active", "branch", "named", NULL };
+static const char *const trouble_names[] = { "none", "outage", "stuck", "host", "item", "setup",
+	NULL };
 
 /* clang-format off */
 #define AT(member) offsetof(struct entry, member)
@@ -95,6 +96,11 @@ static const struct field ledger_fields[] = {
 	{ "items",		LIST,	AT(records), NULL, &records },
 	{ "workTree",		LIST,	AT(tree), NULL, &records },
 	{ "notices",		LIST,	AT(notices), NULL, &notices },
+	{ "branchStamp",	TEXT,	AT(branch.stamp) },
+	{ "branchLookedAt",	NUMBER,	AT(branch.looked_at) },
+	{ "branchIsBarren",	FLAG,	AT(branch.is_barren) },
+	{ "branchHasPull",	FLAG,	AT(branch.has_pull) },
+	{ "branchLookup",	LIST,	AT(lookup), NULL, &records },
 };
 static const struct layout whole = { ledger_fields, COUNT(ledger_fields) };
 #undef AT

@@ -1,6 +1,7 @@
 /* What a session watches, and why. */
 #pragma once
 
+#include "engine/ledger.h"
 #include "engine/target.h"
 #include "session/session.h"
 
@@ -8,8 +9,8 @@
  * Adds a target for each item and each of the chosen monitors that watches it. They have no label
  * yet, and perhaps no host. False where a list of records could not be read.
  */
-bool sources_list(
-    struct targets *out, const struct session *s, const struct config *config, unsigned chosen);
+bool sources_list(struct targets *out, const struct session *s, const struct ledger *l,
+    const struct config *config, unsigned chosen);
 /*
  * For a command that someone runs: the named items, else those of the session, each once and with
  * its host and label. It says on stderr where there are none.

@@ -10,6 +10,7 @@ enum { EXIT_DONE = 0, EXIT_WORK = 1, EXIT_USAGE = 2, EXIT_UNKNOWN = 3, EXIT_WAIT
 struct start {
 	struct options options;
 	bool colour, progress; /* stdout, and stderr, is a terminal that can show it */
+	const char *program;   /* our path, as a shell word */
 	const char *sandbox;   /* in words */
 	bool narrows_reads, confined;
 	bool restarted;

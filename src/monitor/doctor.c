@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/text.h"
+#include "broker/policy.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
 #include "monitor/probe.h"
+#include "monitor/roster.h"
 #include "rules/monitor.h"
 #include "session/hosts.h"
-#include "session/watch.h"
 
 static void
 sandbox(struct checkup *c, const struct start *start)
@@ -85,11 +85,25 @@ configuration(struct checkup *c, const struct config *config)
 }
 
 static void
-scratch(struct checkup *c)
+policy(struct checkup *c)
 {
+	if (*policy_problem() != '\0')
+		checkup_add(c, "policy", LEVEL_FAIL, policy_problem(),
+		    "ask the administrator to correct it");
+	else if (*policy_summary() != '\0')
+		checkup_add(c, "policy", LEVEL_OK,
+		    text_keep(c->arena, POLICY_PATH " sets %s", policy_summary()), NULL);
+}
+
+/* What is watched is kept both in scratch and in the state folder, and either is enough. */
+static void
+folders(struct checkup *c)
+{
+	const char *problems[FILE_KINDS] = { NULL };
+	bool lacks_scratch = false, lacks_state = false;
 	struct buf good = { 0 };
 
-	for (int kind = 0; kind < SCRATCH_KINDS; kind++) {
+	for (int kind = 0; kind < FILE_KINDS; kind++) {
 		struct frame f = { 0 };
 
 		frame_put_int(&f, kind);
@@ -99,50 +113,27 @@ scratch(struct checkup *c)
 		const char *path = frame_str(&f);
 
 		if (error != 0) {
-			checkup_add(c, "scratch", LEVEL_FAIL,
-			    text_keep(c->arena, "%s: %s", path, strerror(error)),
-			    "set TMPDIR to a folder that you may write to");
+			problems[kind] = text_keep(c->arena, "%s: %s",
+			    *path ? path : "there is no home folder", strerror(error));
+			*(kind < SCRATCH_KINDS ? &lacks_scratch : &lacks_state) = true;
 		} else {
 			buf_separate(&good, ", ");
 			buf_puts(&good, path);
 		}
 		frame_free(&f);
 	}
+	for (int kind = 0; kind < FILE_KINDS; kind++) {
+		if (problems[kind] != NULL)
+			checkup_add(c, "scratch",
+			    lacks_scratch && lacks_state ? LEVEL_FAIL : LEVEL_WARN, problems[kind],
+			    kind < SCRATCH_KINDS ?
+				"make room, or set TMPDIR to a folder that you may write to" :
+				"make room, or set XDG_STATE_HOME to a folder that you may write "
+				"to");
+	}
 	if (good.len > 0)
 		checkup_add(c, "scratch", LEVEL_OK, good.data, NULL);
 	buf_free(&good);
-}
-
-/* Returns the session's folder, or "". */
-static const char *
-watched(struct checkup *c, struct refs *refs)
-{
-	struct session s;
-	struct ref active;
-
-	if (!session_find(&s, c->arena, clock_wall())) {
-		checkup_add(c, "session", LEVEL_OK,
-		    "none yet; the hook records one at its first event", NULL);
-		return "";
-	}
-	bool whole = watch_read(&s, REF_PR, refs);
-	size_t pulls = refs->count;
-
-	if (!watch_read(&s, REF_ISSUE, refs) || !whole)
-		checkup_add(c, "session", LEVEL_FAIL,
-		    "a list of its items cannot be read (see stderr)", "remove that file");
-
-	size_t issues = refs->count - pulls;
-	bool has_active = watch_active(&s, &active) != NULL;
-
-	if (has_active)
-		refs_add(refs, &active);
-	checkup_add(c, "session", LEVEL_OK,
-	    text_keep(c->arena, "%s watches %zu pull request%s and %zu issue%s; active issue: %s",
-		s.id, pulls, text_plural((int64_t)pulls), issues, text_plural((int64_t)issues),
-		has_active ? ref_label(c->arena, &active) : "none"),
-	    NULL);
-	return s.folder;
 }
 
 static void
@@ -202,11 +193,12 @@ doctor_main(const struct start *start)
 	struct config config;
 
 	sandbox(&c, start);
+	policy(&c);
 	config_load(&config, &arena, "");
 	configuration(&c, &config);
-	scratch(&c);
+	folders(&c);
 
-	const char *folder = watched(&c, &refs);
+	const char *folder = roster_check(&c, &config, &refs);
 
 	git(&c);
 	each_host(&c, &refs, folder, &config.board);

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -34,7 +35,12 @@ static int
 run_command(enum command command)
 {
 	bool capable = !text_is(text_env("TERM"), "dumb");
+	static struct buf program;
+	char path[PATH_MAX];
 
+	os_program_path(path, sizeof(path));
+	text_add_shell(&program, *path ? path : "gdlc-monitor");
+	start.program = program.data;
 	start.colour = capable && isatty(STDOUT_FILENO) && *text_env("NO_COLOR") == '\0';
 	start.progress = capable && isatty(STDERR_FILENO);
 	start.sandbox = sandbox_describe();

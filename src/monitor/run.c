@@ -6,6 +6,7 @@
 #include "engine/cycle.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
+#include "monitor/settings.h"
 #include "render/line.h"
 
 #define INITIAL_DELAY (120 * SECOND)
@@ -15,7 +16,7 @@ struct loop {
 	const struct options *options;
 	struct engine engine;
 	int64_t next_sweep; /* on clock_steady() */
-	char complaint[DIGEST_SIZE];
+	struct settings settings;
 };
 
 static bool
@@ -39,19 +40,12 @@ static void
 load_config(struct loop *l, struct config *config, struct arena *arena)
 {
 	struct cadence *cadence = &config->cadence;
-	char complaint[DIGEST_SIZE] = "";
 
-	config_load(config, arena, "");
+	settings_load(&l->settings, config, arena);
 	cadence->interval = MAX(
 	    INTERVAL_MIN, options_or(l->options, OPTION_INTERVAL, cadence->interval));
 	cadence->cooldown = options_or(l->options, OPTION_COOLDOWN, cadence->cooldown);
 	cadence->stale_after = options_or(l->options, OPTION_STALE_AFTER, cadence->stale_after);
-	if (config->broken != NULL) {
-		digest_hex(complaint, config->broken, strlen(config->broken));
-		if (!text_is(complaint, l->complaint))
-			log_warn("%s", config->broken);
-	}
-	text_set(l->complaint, sizeof(l->complaint), complaint);
 	ask_opted_in(config->packs.monitors);
 }
 
@@ -60,6 +54,8 @@ watch_session(struct loop *l, const struct config *config, const struct session 
 {
 	if (!l->options->once)
 		keeper_serve(session->id);
+	if (clock_steady() < cycle_next(&l->engine))
+		return true;
 
 	bool ok = cycle_run(&l->engine, session, config);
 
@@ -71,6 +67,26 @@ watch_session(struct loop *l, const struct config *config, const struct session 
 	return ok;
 }
 
+/* A config file that ended the watch by accident is likely to be mended soon. */
+static void
+idle(struct loop *l, const struct config *config, struct arena *arena)
+{
+	const char *why = settings_accident(&l->settings, config);
+	struct session session;
+
+	if (clock_steady() < cycle_next(&l->engine))
+		return;
+	if (why != NULL && session_find(&session, arena, clock_wall()) &&
+	    (l->settings.was_on || keeper_read(&l->engine.keeper, &session)->records != NULL))
+		cycle_tell_end(&l->engine, &session, config, why);
+	l->engine.backoffs.count = 0;
+	if (config->packs.monitors || (why != NULL && l->settings.was_on))
+		cycle_schedule(&l->engine, config->cadence.interval);
+	else
+		l->engine.tick = clock_steady() +
+		    MAX(INTERVAL_MIN, options_or(l->options, OPTION_IDLE_INTERVAL, IDLE_INTERVAL));
+}
+
 static bool
 wake(struct loop *l)
 {
@@ -79,18 +95,13 @@ wake(struct loop *l)
 	struct config config;
 	bool ok = true;
 
+	if (!l->options->once)
+		keeper_serve_agent();
 	load_config(l, &config, &arena);
-	if (config.packs.monitors && session_find(&session, &arena, clock_wall())) {
+	if (config.packs.monitors && session_find(&session, &arena, clock_wall()))
 		ok = watch_session(l, &config, &session);
-	} else {
-		l->engine.backoffs.count = 0;
-		if (config.packs.monitors)
-			cycle_schedule(&l->engine, config.cadence.interval);
-		else
-			l->engine.tick = clock_steady() +
-			    MAX(INTERVAL_MIN,
-				options_or(l->options, OPTION_IDLE_INTERVAL, IDLE_INTERVAL));
-	}
+	else
+		idle(l, &config, &arena);
 	arena_free(&arena);
 	return ok;
 }
@@ -99,14 +110,14 @@ int
 run_main(const struct start *start)
 {
 	const struct options *o = &start->options;
-	struct loop l = { o, { o->monitors ? o->monitors : ALL_MONITORS, say } };
+	struct loop l = { o, { o->monitors ? o->monitors : ALL_MONITORS, say, start->program } };
 
 	if (o->once)
 		return !wake(&l);
 	l.engine.tick = clock_steady() +
 	    (start->restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
-	for (bool after_cycle = false;; after_cycle = true) {
-		ask_rest(cycle_next(&l.engine) - clock_steady(), false, after_cycle);
+	for (;;) {
 		wake(&l);
+		ask_rest(cycle_next(&l.engine) - clock_steady(), false, true);
 	}
 }

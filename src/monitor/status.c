@@ -13,15 +13,15 @@
 
 /* The lists of what is watched are read too, since they may be ahead of the ledger. */
 static struct overview *
-read_session(const struct session *s, const char *config_folder)
+read_session(const struct session *s)
 {
 	struct overview *o = arena_alloc(s->arena, sizeof(*o));
 	struct ledger *l = keeper_read(&(struct keeper){ 0 }, s), shown = { s->arena };
 	struct targets watched = { 0 };
 	struct config config;
 
-	config_load(&config, s->arena, config_folder);
-	sources_list(&watched, s, &config, monitors_enabled(&config));
+	config_load_for(&config, s);
+	sources_list(&watched, s, l, &config, monitors_enabled(&config));
 	EACH_TARGET (t, &watched) {
 		const struct record *known = ledger_find(l, target_monitor(t), &t->ref);
 		struct record *r = ledger_record(&shown, target_monitor(t), &t->ref, 0),
@@ -60,7 +60,7 @@ read_others(struct overview **last, struct arena *arena, const char *own_id)
 		if (session_init(
 			&s, arena, json_str(ledger, "session"), json_str(ledger, "folder")) &&
 		    !text_is(s.id, own_id) && (age < LIVE_FOR || keeper_is_served(s.id))) {
-			*last = read_session(&s, s.folder);
+			*last = read_session(&s);
 			last = &(*last)->next;
 		}
 	}
@@ -77,7 +77,9 @@ status_main(const struct start *start)
 	int64_t now = clock_wall();
 
 	if (session_find(&s, &arena, now))
-		list = read_session(&s, "");
+		list = read_session(&s);
+	if (list != NULL)
+		list->served |= keeper_agent_is_served();
 	if (o->all)
 		read_others(list ? &list->next : &list, &arena, list ? s.id : "");
 

@@ -38,6 +38,8 @@ add_news(struct buf *out, const struct news *news, size_t details)
 	buf_printf(out, "%s -- next step: %s",
 	    news->reason == REASON_AGAIN || news->reason == REASON_LAST ? " again" : "",
 	    news->reason == REASON_LAST ? rule->last_step : rule->step);
+	if (news->command != NULL && details > 0)
+		buf_printf(out, "; for more, run %s", news->command);
 }
 
 static bool

@@ -22,7 +22,7 @@ standing_of(const struct record *r)
 static const char *
 status_of(const struct record *r)
 {
-	return r->trouble != TROUBLE_NONE ? r->why : r->fetched_at ? r->status : NOT_SEEN;
+	return r->trouble != TROUBLE_NONE ? r->why : *r->status ? r->status : NOT_SEEN;
 }
 
 static const struct entry *
@@ -143,7 +143,7 @@ brief_of(const struct record *r, int64_t now)
 	if (r->trouble != TROUBLE_NONE)
 		return "unknown";
 	if (r->fetched_at == 0)
-		return r->ref.kind == REF_PR ? NOT_SEEN : "";
+		return r->ref.kind == REF_PR && *r->status == '\0' ? NOT_SEEN : "";
 	return r->rest > 0 && now - r->fetched_at > STALE_AFTER ? "" : r->brief;
 }
 

@@ -9,6 +9,7 @@
 enum source {
 	SOURCE_RECORDED, /* the session created it, or tracks it */
 	SOURCE_ACTIVE,   /* the issue that the session works on */
+	SOURCE_BRANCH,   /* it was found from the session's branch */
 	SOURCE_NAMED,    /* on the command line */
 };
 

@@ -87,8 +87,8 @@ failing_checks(struct pull *p)
 		if (text_after(run->url, "https://") && text_only(run->url, URL_CHARS, 2000))
 			d->url = text_keep(p->v->arena, "%s", run->url);
 		verdict_cause(p->v, f,
-		    text_keep(p->c->scratch, "%s %lld %lld %lld", check,
-			(long long)run->workflow_run, (long long)run->id, (long long)run->started),
+		    text_keep(p->c->scratch, "%s %lld", check,
+			(long long)(run->id ? run->id : run->started)),
 		    d)
 		    ->try_of = check;
 	}
@@ -305,6 +305,8 @@ ready(struct pull *p)
 		"update the branch" };
 	static const struct rule settled = { "settled", "settled", RULE_PER_HEAD | RULE_DONE,
 		"merge it" };
+	static const struct rule not_ours = { "settled", "settled",
+		RULE_PER_HEAD | RULE_DONE | RULE_ONCE, "ask the user whether to merge" };
 	static const struct rule unblocked = { "unblocked", "unblocked", RULE_PER_HEAD | RULE_ONCE,
 		"ask the user whether to merge" };
 	const char *base = json_str(p->pr, "baseRefName");
@@ -316,7 +318,7 @@ ready(struct pull *p)
 		return;
 	}
 	if (p->review == REVIEW_APPROVED && p->checks.state == CHECKS_PASS)
-		f = verdict_find(p->v, &settled, "",
+		f = verdict_find(p->v, p->c->source == SOURCE_BRANCH ? &not_ours : &settled, "",
 		    "is settled, with checks green, an approval and no open thread");
 	else
 		f = verdict_find(p->v, &unblocked, "",

@@ -20,6 +20,7 @@ struct rule {
 	unsigned flags;
 	const char *step;
 	const char *last_step; /* for when one thing has been tried too often, or NULL */
+	const char *command;   /* ours that tells more, "show" or "doctor"; or NULL */
 };
 
 /* A detail of a finding, which is the first thing to go when a line is too long. */

@@ -11,7 +11,8 @@
 
 enum { REVIEWER_MAX = 100 };
 
-const char *const config_sections[SECTIONS] = { "packs", "board", "prLifecycle", "monitors" };
+const char *const config_sections[SECTIONS] = { "packs", "board", "prLifecycle", "monitors",
+	"prSettlement" };
 
 static const struct config defaults = {
 	.lifecycle = { .gate = true,
@@ -19,6 +20,7 @@ static const struct config defaults = {
 	    .copilot_review = true,
 	    .reviewer = "/code-review --fix" },
 	.cadence = { 90 * SECOND, COOLDOWN_SLOWING, 30 * MINUTE, "" },
+	.pulls = { .watch_branch = true },
 };
 
 struct reading {
@@ -166,11 +168,20 @@ read_monitors(struct reading *r, const struct yml *section)
 	return true;
 }
 
+static bool
+read_pulls(struct reading *r, const struct yml *section)
+{
+	struct pulls *pulls = &r->config->pulls;
+
+	read_flag(r, section, "watchBranch", &pulls->watch_branch);
+	return section->kind == YML_MAP;
+}
+
 static void
 read_sections(struct reading *r, const struct yml *root)
 {
 	static bool (*const readers[SECTIONS])(struct reading *, const struct yml *) = { read_packs,
-		read_board, read_lifecycle, read_monitors };
+		read_board, read_lifecycle, read_monitors, read_pulls };
 
 	if (root->kind == YML_TEXT || root->kind == YML_LIST)
 		note(r, root, "the file", "does not have sections such as packs as its keys");
@@ -220,6 +231,19 @@ obey_user(struct reading *r, const struct yml *root)
 }
 
 static void
+note_refusal(struct reading *r, int refusal)
+{
+	const char *text = text_keep(r->arena, "%s: ignored, as it is %s", r->path,
+	    refusal == ELOOP     ? "reached through a link" :
+		refusal == EPERM ? "another user's, writable by others, or gh's hosts.yml" :
+				   "not a regular file");
+
+	keep_note(r->config, text);
+	if (r->config->refused == NULL)
+		r->config->refused = text;
+}
+
+static void
 read_file(struct reading *r, struct frame *files)
 {
 	struct arena tree = { 0 };
@@ -234,12 +258,7 @@ read_file(struct reading *r, struct frame *files)
 	const char *text = frame_bytes(files, &len);
 
 	if (refusal == ELOOP || refusal == EPERM || refusal == EINVAL)
-		keep_note(r->config,
-		    text_keep(r->arena, "%s: ignored, as it is %s", r->path,
-			refusal == ELOOP ? "reached through a link" :
-			    refusal == EPERM ?
-					   "another user's, writable by others, or gh's hosts.yml" :
-					   "not a regular file"));
+		note_refusal(r, refusal);
 	else if (refusal != 0)
 		broken = text_keep(r->arena, "%s: %s", r->path,
 		    refusal == EFBIG ? "past the limit of 256 KiB" : strerror(refusal));
@@ -259,6 +278,7 @@ void
 config_resolve(struct config *config, struct arena *arena, struct frame *files)
 {
 	*config = defaults;
+	files->taken = 0;
 	while (frame_more(files))
 		read_file(
 		    &(struct reading){ config, arena, text_keep(arena, "%s", frame_str(files)) },
@@ -266,12 +286,18 @@ config_resolve(struct config *config, struct arena *arena, struct frame *files)
 }
 
 void
+config_fetch(struct frame *files, const char *folder)
+{
+	frame_put_str(files, folder);
+	ask(MSG_CONFIG, files);
+}
+
+void
 config_load(struct config *config, struct arena *arena, const char *folder)
 {
 	struct frame f = { 0 };
 
-	frame_put_str(&f, folder);
-	ask(MSG_CONFIG, &f);
+	config_fetch(&f, folder);
 	config_resolve(config, arena, &f);
 	frame_free(&f);
 }

@@ -27,7 +27,19 @@ struct cadence {
 	const char *disabled; /* space-separated */
 };
 
-enum section { SECTION_PACKS, SECTION_BOARD, SECTION_LIFECYCLE, SECTION_MONITORS, SECTIONS };
+/* The section prSettlement. */
+struct pulls {
+	bool watch_branch;
+};
+
+enum section {
+	SECTION_PACKS,
+	SECTION_BOARD,
+	SECTION_LIFECYCLE,
+	SECTION_MONITORS,
+	SECTION_PULLS,
+	SECTIONS
+};
 
 enum { CONFIG_NOTES = 16 };
 
@@ -36,9 +48,11 @@ struct config {
 	struct board board;
 	struct lifecycle lifecycle;
 	struct cadence cadence;
+	struct pulls pulls;
 
 	const char *from[SECTIONS];      /* the file that decided, or NULL */
 	const char *broken;              /* FILE:LINE: CAUSE, of the file that stopped the climb */
+	const char *refused;             /* FILE: CAUSE, of the first file that was ignored */
 	const char *notes[CONFIG_NOTES]; /* the same, of what was ignored */
 	size_t note_count, file_count;
 };
@@ -47,5 +61,6 @@ extern const char *const config_sections[SECTIONS];
 
 /* folder is "" for our own. The strings live in the arena. */
 void config_load(struct config *config, struct arena *arena, const char *folder);
-/* The same, from the result of a MSG_CONFIG. */
+/* The same in two steps: the files, unread, and what they come to. */
+void config_fetch(struct frame *files, const char *folder);
 void config_resolve(struct config *config, struct arena *arena, struct frame *files);

@@ -50,42 +50,68 @@ find_mark(const char *remotes, char *line, const char **name, const char **value
 }
 
 bool
-hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref)
+hosts_next_remote(const char **listing, const char *configured, struct remote *remote)
 {
-	char line[REMOTE_LINE_MAX], mark[REMOTE_LINE_MAX], host[HOSTNAME_SIZE];
-	const char *marked, *value;
-	struct ref remote = { 0 };
-	int best = 0;
+	char line[REMOTE_LINE_MAX], host[HOSTNAME_SIZE];
 
-	find_mark(remotes, mark, &marked, &value);
-	while (text_next(&remotes, "\n", line, sizeof(line))) {
+	while (text_next(listing, "\n", line, sizeof(line))) {
 		char *url = line;
-		const char *name = strsep(&url, " ");
-		int rank = *marked && text_is(name, marked) ? RANK_MARKED : rank_of(name);
 
-		if (url == NULL || rank <= best || !ref_parse_repo(&remote, url) ||
-		    !hostname_find(host, remote.host, configured))
-			continue;
-		best = rank;
-		text_set(ref->host, sizeof(ref->host), host);
-		ref_set_repo(ref, remote.owner, remote.repo);
+		*remote = (struct remote){ 0 };
+		text_set(remote->name, sizeof(remote->name), strsep(&url, " "));
+		if (url != NULL && ref_parse_repo(&remote->repo, url) &&
+		    hostname_find(host, remote->repo.host, configured))
+			return text_set(remote->repo.host, HOSTNAME_SIZE, host);
 	}
-	if (best == RANK_MARKED && ref_parse_repo(&remote, value))
-		ref_set_repo(ref, remote.owner, remote.repo);
-	return best > 0;
+	return false;
 }
 
 bool
-hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref)
+hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref)
+{
+	char mark[REMOTE_LINE_MAX];
+	const char *marked, *value;
+	struct remote remote;
+	int best = 0;
+
+	find_mark(remotes, mark, &marked, &value);
+	while (hosts_next_remote(&remotes, configured, &remote)) {
+		int rank = *marked && text_is(remote.name, marked) ? RANK_MARKED :
+								     rank_of(remote.name);
+
+		if (rank <= best)
+			continue;
+		best = rank;
+		text_set(ref->host, sizeof(ref->host), remote.repo.host);
+		ref_set_repo(ref, remote.repo.owner, remote.repo.repo);
+	}
+	if (best == RANK_MARKED && ref_parse_repo(&remote.repo, value))
+		ref_set_repo(ref, remote.repo.owner, remote.repo.repo);
+	return best > 0;
+}
+
+const char *
+hosts_list_remotes(struct arena *arena, const char *folder)
 {
 	struct frame f = { 0 };
 
 	frame_put_str(&f, folder);
 	ask(MSG_GIT_REMOTES, &f);
 
-	bool found = hosts_choose_remote(hosts->configured, frame_str(&f), ref);
+	const char *listing = text_keep(arena, "%s", frame_str(&f));
 
 	frame_free(&f);
+	return listing;
+}
+
+bool
+hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref)
+{
+	struct arena arena = { 0 };
+	bool found = hosts_choose_remote(
+	    hosts->configured, hosts_list_remotes(&arena, folder), ref);
+
+	arena_free(&arena);
 	return found;
 }
 

@@ -12,9 +12,18 @@ struct hosts {
 
 void hosts_load(struct hosts *hosts, struct arena *arena);
 
+struct remote {
+	char name[200];
+	struct ref repo; /* with no number */
+};
+
+/* Runs git. hosts_next_remote() then steps through those that are on a configured host. */
+const char *hosts_list_remotes(struct arena *arena, const char *folder);
+bool hosts_next_remote(const char **listing, const char *configured, struct remote *remote);
+
 /* Sets the host, owner and repo of the remote that gh would use in a folder. Runs git. */
 bool hosts_find_repo(const struct hosts *hosts, const char *folder, struct ref *ref);
-/* The same, from the result of a MSG_GIT_REMOTES. */
+/* The same, from a listing. */
 bool hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref);
 
 /* Gives the ref a host, spelt as it is configured. The folder's remote is remembered. */

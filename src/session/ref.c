@@ -165,6 +165,13 @@ ref_label(struct arena *arena, const struct ref *ref)
 	return text_keep(arena, "%s/%s#%d", ref->owner, ref->repo, ref->number);
 }
 
+const char *
+ref_pull_url(struct arena *arena, const struct ref *ref)
+{
+	return text_keep(
+	    arena, "https://%s/%s/%s/pull/%d", ref->host, ref->owner, ref->repo, ref->number);
+}
+
 void
 refs_add(struct refs *list, const struct ref *ref)
 {

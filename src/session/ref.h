@@ -46,6 +46,7 @@ bool ref_matches(const struct ref *a, const struct ref *b);
 
 /* OWNER/REPO#N */
 const char *ref_label(struct arena *arena, const struct ref *ref);
+const char *ref_pull_url(struct arena *arena, const struct ref *ref);
 
 void refs_add(struct refs *list, const struct ref *ref);
 bool refs_have(const struct refs *list, const struct ref *ref);

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { card, failing, issue, pull } from '../support/items.js';
-import { BOARD, MONITORS_ON, scenario } from '../support/world.js';
+import { BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 
 async function isOn(w, options) {
-  w.watch(pull(1, failing()));
-  return (await w.monitor('run --once --cooldown 0s', options)).out !== '';
+  w.watch(pull(1));
+  return (await w.monitor('run --once --cooldown 0s', options)).out.includes('merge it');
 }
 
 scenario('any spelling of YAML means the same', async (w) => {
@@ -112,3 +112,61 @@ scenario("the user's no to a write beats a project's yes", async (w, github) => 
     assert.equal(/does not allow/.test((await w.monitor('doctor')).out), !writes, text);
   }
 });
+
+const accidents = {
+  'stops parsing': [(w) => w.config('packs:\n\tmonitors: true'), /config\.yml:2: .*tab/],
+  'is made writable by all': [
+    (w) => fs.chmodSync(w.config(MONITORS_ON), 0o666),
+    /config\.yml: ignored/,
+  ],
+  'is removed': [
+    (w) => fs.rmSync(w.config(MONITORS_ON)),
+    /config\.yml that turned the monitors on is gone/,
+  ],
+};
+
+for (const [name, [spoil, cause]] of Object.entries(accidents)) {
+  scenario(
+    `a config file that ${name} in mid-session is told once, and its mending followed`,
+    async (w, github) => {
+      const pr = w.watch(pull(1, { isDraft: true }));
+      const monitor = w.loop();
+
+      await until(() => github.requests.length);
+      spoil(w);
+      await until(() => monitor.out);
+      assert.match(monitor.out, cause);
+
+      const command = monitor.out.match(/for more, run (.*)\n/)[1];
+      assert.match((await w.spawn('/bin/sh', ['-c', command]).done).out, /^fail +config/m);
+      Object.assign(pr, failing());
+      fs.renameSync(w.write('mended.yml', MONITORS_ON), `${w.project}/.config/gdlc/config.yml`);
+      await until(() => monitor.out.includes('failing'));
+      assert.equal(monitor.out.match(/\n/g).length, 2);
+    },
+  );
+}
+
+scenario('a broken config file is not told to a user who never opted in', async (w) => {
+  w.config('packs: [');
+  w.watch(pull(1, failing()));
+  assert.equal((await w.once()).out, '');
+});
+
+scenario(
+  'the watch outlives its start folder, whether or not that is made again',
+  async (w, github) => {
+    const pr = w.watch(pull(1, { isDraft: true }));
+    const monitor = w.loop();
+
+    await until(() => github.requests.length);
+    fs.renameSync(w.project, `${w.top}/gone`);
+    fs.rmSync(`${w.top}/gone`, { recursive: true });
+    Object.assign(pr, failing());
+    await until(() => monitor.out.includes('failing'));
+    w.folder(w.project);
+    pr.headRefOid = 'b'.repeat(40);
+    await until(() => monitor.out.match(/failing/g).length === 2);
+    assert.equal(monitor.out.match(/\n/g).length, 2);
+  },
+);

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { failure } from '../support/graph.js';
 import { issue, pull } from '../support/items.js';
 import { freePort } from '../support/servers.js';
-import { BOARD, MONITORS_ON, scenario } from '../support/world.js';
+import { BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 
 async function doctor(w, env) {
   const { status, out } = await w.monitor('doctor --json', { env });
@@ -105,9 +105,47 @@ scenario('it shows what is watched, and warns of what is amiss but not fatal', a
     /s1 watches 2 pull requests and 1 issue; active issue: acme\/app#3/,
     /^warn.*config\.yml:1.*interval/m,
     /^warn.*typo/m,
+    /^ok +watched +acme\/app#1, since this session created/m,
+    /^ok +watched +acme\/app#3, since it is the active issue/m,
+    /^warn +agent +no monitor is running/m,
     /^warn {2}git/m,
     /^warn {2}board.*not found/m,
   ]) {
     assert.match(out, line);
   }
 });
+
+scenario('inside an agent it fails until nudges have a way to come', async (w) => {
+  const agent = async (env) => (await doctor(w, env)).find(({ name }) => name === 'agent');
+
+  w.env.CLAUDE_PID = '77';
+  assert.match(
+    JSON.stringify(await agent()),
+    /fail.*Claude Code has not run the plugin's hook.*install/,
+  );
+  await w.hook('SessionStart', { source: 'startup' });
+  assert.match(JSON.stringify(await agent()), /fail.*no monitor is running/);
+  assert.match(
+    JSON.stringify(await agent({ CLAUDE_CODE_SESSION_ATTENDED: '0' })),
+    /"ok".*Stop hook/,
+  );
+  w.spawn('gdlc-monitor', ['run']);
+  await until(async () => (await agent()).status === 'ok');
+});
+
+scenario(
+  'a temp folder that cannot be used is a warning, since the watch works',
+  async (w, github) => {
+    w.env.TMPDIR = w.write('file', '');
+    w.env.XDG_CACHE_HOME = w.env.TMPDIR;
+    await w.after('gh pr create', github.url(github.put(pull(1))));
+    assert.match((await w.once()).out, /merge it/);
+
+    const rows = await doctor(w);
+    assert.ok(rows.some(({ name, status }) => name === 'scratch' && status === 'warn'));
+    assert.deepEqual(
+      rows.filter(({ status }) => status === 'fail'),
+      [],
+    );
+  },
+);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "engine/branch.h"
 #include "engine/health.h"
 #include "engine/ledger_json.h"
 #include "github/answer.h"
@@ -69,8 +70,16 @@ fuzz_ledger(char *text, size_t len)
 
 	if (ledger_decode(&l, text, len) != LEDGER_READ)
 		return;
-	health_sift(&l, &q, ALL_MONITORS, 20000 * DAY);
+	health_sift(&l, &q, ALL_MONITORS, NULL, 20000 * DAY);
 	ledger_encode(&out, &l);
 	require(ledger_decode(&again, out.data, out.len) == LEDGER_READ);
 	free(q.at);
+}
+
+void
+fuzz_branches(char *text, size_t len)
+{
+	struct branch b = branch_parse(&arena, text);
+
+	require(strlen(b.name) <= len && strlen(b.commits) <= len);
 }

@@ -12,6 +12,7 @@ export class GitHub {
   faults = []; // queries that were not valid
   script = []; // what to do in place of the next answers: [status, body, headers], or a function
   lacks = [];
+  parents = {}; // of forks
   scopes = 'repo, project, read:org';
   quota = null; // or { remaining, limit, reset }, which each query then spends
   token = TOKEN;
@@ -77,6 +78,15 @@ export class GitHub {
     return failure('NOT_FOUND');
   }
 
+  open(type, repo) {
+    return [...this.items.values()].filter(
+      (item) =>
+        item.__typename === type &&
+        item.state === 'OPEN' &&
+        item.repository.nameWithOwner === (repo ?? item.repository.nameWithOwner),
+    );
+  }
+
   root() {
     const find =
       (repo, type) =>
@@ -86,6 +96,17 @@ export class GitHub {
           ? item
           : failure('NOT_FOUND');
       };
+    const repository = (repo) => ({
+      nameWithOwner: repo,
+      parent: () => this.parents[repo] && repository(this.parents[repo]),
+      pullRequest: find(repo, 'PullRequest'),
+      issue: find(repo, 'Issue'),
+      issueOrPullRequest: find(repo),
+      pullRequests: ({ headRefName }) =>
+        this.open('PullRequest', repo).filter(
+          (pr) => pr.headRefName === (headRefName ?? pr.headRefName),
+        ),
+    });
     const owner = { projectV2: ({ number }) => (number === 1 ? { number } : failure('NOT_FOUND')) };
 
     return {
@@ -94,14 +115,7 @@ export class GitHub {
       organization: owner,
       user: owner,
       node: ({ id }) => this.card(id),
-      repository: (args) => {
-        const repo = `${args.owner}/${args.name}`;
-        return {
-          pullRequest: find(repo, 'PullRequest'),
-          issue: find(repo, 'Issue'),
-          issueOrPullRequest: find(repo),
-        };
-      },
+      repository: ({ owner, name }) => repository(`${owner}/${name}`),
       updateProjectV2ItemFieldValue: ({ input }) => {
         const card = this.card(input.itemId);
         card.status = card.project.field.options.find(

@@ -3,6 +3,7 @@ export const HEAD = 'a1b2c3d4e5f6'.padEnd(40, '0');
 export const ago = (minutes) =>
   new Date(Date.now() - minutes * 60000).toISOString().replace(/\.\d+/, '');
 
+export const user = (login) => ({ __typename: 'User', login });
 export const check = (name, conclusion, more) => ({
   __typename: 'CheckRun',
   name,
@@ -19,7 +20,7 @@ export const check = (name, conclusion, more) => ({
 });
 export const review = (login, state, oid = HEAD) => ({
   state,
-  author: { __typename: 'User', login },
+  author: user(login),
   commit: { oid },
 });
 export const thread = (path, isResolved = false) => ({ path, isResolved });
@@ -45,6 +46,10 @@ export function pull(number, fields = {}, repo = 'acme/app') {
     state: 'OPEN',
     isDraft: false,
     body: '',
+    viewerDidAuthor: true,
+    author: user('agent'),
+    headRefName: `branch-${number}`,
+    headRepository: repository(repo),
     headRefOid: HEAD,
     baseRefName: 'main',
     createdAt: ago(60),

@@ -96,6 +96,11 @@ export class World {
       this.git(command);
   }
 
+  // Leaves the traces of a push of the current branch.
+  push(remote = 'origin') {
+    this.git(`update-ref refs/remotes/${remote}/${this.git('branch --show-current').trim()} HEAD`);
+  }
+
   scratch(name) {
     const file = path.join(this.tmp, name);
     return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : null;

@@ -149,7 +149,7 @@ restart(void)
 {
 	buf_free(&engine.keeper.copy);
 	free(engine.backoffs.at);
-	engine = (struct engine){ 1, hear };
+	engine = (struct engine){ 1, hear, "gdlc-monitor" };
 }
 
 static void
@@ -178,6 +178,7 @@ cycle(int64_t gap)
 	buf_free(&heard);
 	life.answered = false;
 	config_resolve(&config, &arena, &(struct frame){ 0 });
+	config.packs.monitors = true;
 	config.cadence.cooldown = ledger_is_lost ? 30 * MINUTE : config.cadence.cooldown;
 	session_init(&session, &arena, "s", "/");
 	cycle_run(&engine, &session, &config);

@@ -1,0 +1,181 @@
+#include "engine/branch.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "session/files.h"
+
+enum { MARK, NAME, COMMIT, TARGET, UPSTREAM, COLUMNS };
+enum { REMOTES_MAX = 5 };
+
+struct listing {
+	struct arena *arena;
+	const char *(*rows)[COLUMNS];
+	size_t count;
+};
+
+/* "b" from "refs/remotes/origin/b", else "". */
+static const char *
+name_on_remote(const char *ref)
+{
+	const char *rest = text_after(ref, "refs/remotes/"),
+		   *slash = rest ? strchr(rest, '/') : NULL;
+
+	return slash ? slash + 1 : "";
+}
+
+/* A remote that was added, and not cloned from, does not say which its default is. */
+static bool
+is_default(const struct listing *l, const char *name)
+{
+	bool any_says = false;
+
+	for (size_t i = 0; i < l->count; i++) {
+		any_says |= *l->rows[i][TARGET] != '\0';
+		if (text_is(name_on_remote(l->rows[i][TARGET]), name))
+			return true;
+	}
+	return !any_says && text_in(name, "main master");
+}
+
+static bool
+is_local(const struct listing *l, const char *name)
+{
+	for (size_t i = 0; i < l->count; i++) {
+		const char *own = text_after(l->rows[i][NAME], "refs/heads/");
+
+		if (own != NULL && text_is(own, name))
+			return true;
+	}
+	return false;
+}
+
+static struct branch
+branch_named(const struct listing *l, const char *name)
+{
+	struct buf remotes = { 0 }, commits = { 0 };
+
+	for (size_t i = 0; i < l->count; i++) {
+		const char *remote = text_after(l->rows[i][NAME], "refs/remotes/");
+
+		if (remote != NULL && text_is(name_on_remote(l->rows[i][NAME]), name)) {
+			buf_printf(&remotes, "%.*s ", (int)strcspn(remote, "/"), remote);
+			buf_puts(&commits, l->rows[i][COMMIT]);
+		}
+	}
+	return (struct branch){ !is_default(l, name), name, text_take(l->arena, &remotes),
+		text_take(l->arena, &commits) };
+}
+
+struct branch
+branch_parse(struct arena *arena, const char *refs)
+{
+	struct listing l = { arena };
+	struct branch b = { false, "", "", "" };
+	char *text = text_keep(arena, "%s", refs);
+	const char *name = NULL, *upstream = "";
+
+	for (char *line; (line = strsep(&text, "\n")) != NULL; l.count++) {
+		l.rows = xgrow(l.rows, l.count, sizeof(*l.rows));
+		for (size_t i = 0; i < COLUMNS; i++)
+			l.rows[l.count][i] = line ? strsep(&line, "\t") : "";
+		if (text_is(l.rows[l.count][MARK], "*")) {
+			name = text_after(l.rows[l.count][NAME], "refs/heads/");
+			upstream = name_on_remote(l.rows[l.count][UPSTREAM]);
+		}
+	}
+	if (name != NULL)
+		b = branch_named(&l, name);
+	/* It may have been pushed under another name; but an upstream is often just where it began.
+	 */
+	if (b.may_have_pull && *b.remotes == '\0' && *upstream != '\0' &&
+	    !is_default(&l, upstream) && !is_local(&l, upstream))
+		b = branch_named(&l, upstream);
+	free(l.rows);
+	return b;
+}
+
+bool
+branch_read(struct branch *b, struct arena *arena, const char *folder)
+{
+	struct buf refs = { 0 };
+	bool answered = files_git_refs(folder, &refs);
+
+	*b = branch_parse(arena, buf_str(&refs));
+	buf_free(&refs);
+	return answered;
+}
+
+/* One request for each repository, with those that hold the branch first. Returns how many do. */
+static size_t
+list_requests(struct item *items, size_t *count, const struct branch *b, struct arena *arena,
+    const char *folder)
+{
+	struct hosts hosts;
+	struct remote remote;
+	size_t holders = 0;
+
+	hosts_load(&hosts, arena);
+
+	const char *listing = hosts_list_remotes(arena, folder);
+
+	for (int others = 0; others < 2; others++) {
+		for (const char *rest = listing;
+		     hosts_next_remote(&rest, hosts.configured, &remote);) {
+			bool holds = *b->remotes == '\0' || text_in(remote.name, b->remotes);
+			size_t i = 0;
+
+			while (i < *count && ref_compare(&items[i].ref, &remote.repo) != 0)
+				i++;
+			if (holds != others && i == *count && i < REMOTES_MAX)
+				items[(*count)++] = (struct item){ remote.repo, "BranchPulls",
+					.text = b->name };
+		}
+		holders = others ? holders : *count;
+	}
+	return holders;
+}
+
+/* By the name that GitHub gives the repository now, which a remote may not have. */
+static bool
+is_from(const cJSON *pull, const struct item *holders, size_t count)
+{
+	const char *head = json_str(pull, "headRepository.nameWithOwner");
+
+	for (size_t i = 0; i < count; i++) {
+		if (*head != '\0' &&
+		    strcasecmp(head, json_str(holders[i].facts, "nameWithOwner")) == 0)
+			return true;
+	}
+	return false;
+}
+
+const struct item *
+branch_find_pulls(
+    struct refs *out, const struct branch *b, struct fetch *f, const char *folder, bool anyones)
+{
+	static const char *const lists[] = { "pullRequests.nodes", "parent.pullRequests.nodes" };
+	struct item *items = arena_alloc(f->arena, REMOTES_MAX * sizeof(*items));
+	size_t count = 0, holders = list_requests(items, &count, b, f->arena, folder);
+	struct ref ref;
+
+	if (holders == 0)
+		return NULL;
+	fetch_items(f, items, count);
+	for (size_t i = 0; i < count * COUNT(lists); i++) {
+		const struct item *item = &items[i / COUNT(lists)];
+
+		JSON_EACH (pull, item->facts, lists[i % COUNT(lists)]) {
+			if (!(anyones || json_true(pull, "viewerDidAuthor")) ||
+			    !is_from(pull, items, holders) || !ref_from_node(&ref, pull))
+				continue;
+			text_set(ref.host, sizeof(ref.host), item->ref.host);
+			ref.kind = REF_PR;
+			refs_add(out, &ref);
+		}
+	}
+	refs_drop_repeats(out);
+	return items;
+}

@@ -1,0 +1,24 @@
+/* The branch that a work tree is on, and its pull requests. */
+#pragma once
+
+#include "github/fetch.h"
+#include "session/hosts.h"
+
+struct branch {
+	bool may_have_pull;  /* it is a branch, and not the default one */
+	const char *name;    /* on the remote */
+	const char *remotes; /* that have it, space-separated; "" where it was never pushed */
+	const char *commits; /* that it is at there */
+};
+
+/* From what files_git_refs() gives. All lives in the arena. */
+struct branch branch_parse(struct arena *arena, const char *refs);
+/* Runs git. False where that gave no answer. */
+bool branch_read(struct branch *b, struct arena *arena, const char *folder);
+
+/*
+ * Adds the branch's open pull requests by the token's owner, or with anyones, by whoever. Returns
+ * the request that says how that went, or NULL where no remote is on a configured host.
+ */
+const struct item *branch_find_pulls(
+    struct refs *out, const struct branch *b, struct fetch *f, const char *folder, bool anyones);

@@ -1,0 +1,164 @@
+#include "engine/finder.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/branch.h"
+#include "engine/health.h"
+#include "engine/schedule.h"
+#include "rules/pr_settlement.h"
+#include "session/files.h"
+#include "session/watch.h"
+
+#define RECENT (90 * SECOND)
+
+/* A pull request is most often opened soon after a push, so the gaps grow with the time since. */
+#define GAP_MIN (2 * MINUTE)
+#define GAP_MAX (15 * MINUTE)
+
+/* Where the session is, or else where it began. */
+static struct location
+locate(const struct session *s)
+{
+	struct location place = files_locate(s->arena, s->folder);
+	struct pointer own;
+
+	if (place.head_stamp == 0 && session_read(s, &own) && *own.began == '/')
+		place = files_locate(s->arena, own.began);
+	return place;
+}
+
+/* It changes when the branch is switched, and when the hook sees a push. */
+static const char *
+stamp_of(const struct session *s, const struct location *place)
+{
+	return text_keep(
+	    s->arena, "%llx %lld", (long long)place->head_stamp, (long long)watch_pushed(s));
+}
+
+static bool
+is_open(const struct ledger *l, const struct ref *pull)
+{
+	const struct record *r = ledger_find(l, pr_settlement.name, pull);
+
+	return r != NULL && r->rest == 0;
+}
+
+bool
+finder_is_due(const struct ledger *l, const struct session *s, bool thorough)
+{
+	struct location place = locate(s);
+	int64_t age = clock_wall() - l->branch.looked_at;
+
+	if (place.head_stamp == 0)
+		return false;
+	if (!text_is(stamp_of(s, &place), l->branch.stamp))
+		return true;
+	if (l->branch.is_barren || (l->lookup && l->branch.has_pull && is_open(l, &l->lookup->ref)))
+		return false;
+	return thorough || age < 0 || age >= RECENT;
+}
+
+static bool
+is_time_to_ask(const struct record *r, const char *key, int64_t interval, bool retry)
+{
+	if (r == NULL || !text_is(r->head, key) || r->asked_at > clock_wall())
+		return true;
+
+	int64_t age = clock_wall() - r->asked_at;
+
+	if (r->trouble != TROUBLE_NONE)
+		return retry || age >= schedule_backoff(interval, (int)MIN(r->misses, 20));
+	return age >= MIN(MAX(r->asked_at - r->head_since, GAP_MIN), GAP_MAX);
+}
+
+static void
+note_lookup(struct ledger *l, const struct item *item, const struct refs *found, const char *key)
+{
+	struct ref ref = found->count ? found->at[0] : item->ref;
+	struct target t = { .item = *item };
+	int64_t now = clock_wall();
+
+	ref.number = MAX(ref.number, 1);
+	if (l->lookup == NULL)
+		l->lookup = ledger_new_record(l->arena, pr_settlement.name, &ref, now);
+	if (!text_is(l->lookup->head, key))
+		l->lookup->head_since = now;
+	l->lookup->ref = ref;
+	l->lookup->label = text_keep(l->arena, "%s/%s", item->ref.owner, item->ref.repo);
+	l->lookup->head = key;
+	l->branch.has_pull = found->count > 0;
+	if (json_get(item->facts, "pullRequests") == NULL)
+		verdict_wait(&t.verdict, STANDING_UNKNOWN, "its pull requests could not be read");
+	health_note(l->arena, l->lookup, &t, item->answered, now);
+	if (target_has_fault(&t))
+		log_warn("%s: the branch's pull request: %s", l->lookup->label, item->detail);
+}
+
+void
+finder_look(
+    struct keeper *k, const struct session *s, struct fetch *f, int64_t interval, bool retry)
+{
+	struct ledger *l = keeper_read(k, s);
+	struct location place = locate(s);
+	const char *stamp = stamp_of(s, &place);
+	const struct item *asked = NULL;
+	struct refs found = { 0 };
+	struct branch b;
+	bool answered = branch_read(&b, s->arena, place.top);
+	/* A clone of one branch keeps no trace of a push of another. */
+	bool pushed = *b.remotes != '\0' || watch_pushed(s) > l->branch.looked_at;
+	const char *state = text_keep(
+	    s->arena, "%s %s %lld", b.name, b.commits, (long long)watch_pushed(s));
+	const char *key = files_hash(s->arena, state);
+
+	if (b.may_have_pull && pushed && is_time_to_ask(l->lookup, key, interval, retry))
+		asked = branch_find_pulls(&found, &b, f, place.top, false);
+	l = keeper_begin(k, s);
+	l->branch.stamp = stamp;
+	l->branch.looked_at = clock_wall();
+	l->branch.is_barren = answered && !b.may_have_pull;
+	if (asked != NULL)
+		note_lookup(l, asked, &found, key);
+	else if (l->lookup != NULL && !text_is(l->lookup->head, key))
+		l->lookup = NULL;
+	for (size_t i = 0; i < found.count; i++) {
+		struct record *r = ledger_record(l, pr_settlement.name, &found.at[i], clock_wall());
+
+		r->source = SOURCE_BRANCH; /* until the cycle sees that it is recorded too */
+		r->watched = true;
+		r->rest = 0;
+	}
+	keeper_commit(k, l);
+	free(found.at);
+}
+
+static bool
+lock(enum lock_mode mode, const char *role, const struct ref *ref)
+{
+	char key[400];
+
+	text_format(key, sizeof(key), "%s:%s/%s/%s#%d", role, ref->host, ref->owner, ref->repo,
+	    ref->number);
+	for (char *c = key; *c != '\0'; c++)
+		*c = (char)tolower((unsigned char)*c);
+	return files_lock(mode, key);
+}
+
+bool
+finder_claim(const struct ref *pull, enum source source)
+{
+	if (source == SOURCE_BRANCH)
+		return !lock(LOCK_TEST, "recorded", pull) && lock(LOCK_SOLE, "found", pull);
+	lock(LOCK_SHARED, "recorded", pull);
+	return true;
+}
+
+void
+finder_release(const struct ref *pull)
+{
+	lock(LOCK_DROP, "recorded", pull);
+	lock(LOCK_DROP, "found", pull);
+}

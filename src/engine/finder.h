@@ -1,0 +1,19 @@
+/* Puts the current branch's pull request in the ledger, running git and asking GitHub seldom. */
+#pragma once
+
+#include "engine/keeper.h"
+#include "github/fetch.h"
+
+/* Whether finder_look() could find anything new. Unless thorough, a recent look will do. */
+bool finder_is_due(const struct ledger *l, const struct session *s, bool thorough);
+/* With retry, a request that failed is made again whatever its backoff. */
+void finder_look(
+    struct keeper *k, const struct session *s, struct fetch *f, int64_t interval, bool retry);
+
+/*
+ * Of several sessions that watch a pull request, one that recorded it is told, and else the first
+ * that found it. Returns whether this one is.
+ */
+bool finder_claim(const struct ref *pull, enum source source);
+/* For one that is no longer watched. */
+void finder_release(const struct ref *pull);

@@ -1,0 +1,195 @@
+import assert from 'node:assert/strict';
+import { failing, pending, pull } from '../support/items.js';
+import { MONITORS_ON, scenario, until } from '../support/world.js';
+
+const lookups = (github) =>
+  github.requests.filter(({ query }) => query.includes('headRefName:')).length;
+
+function onBranch(w, name = 'branch-1') {
+  w.repo();
+  w.point();
+  w.git(`switch -c ${name}`);
+}
+
+scenario(
+  "the branch's pull request is watched, and is not the agent's to merge",
+  async (w, github) => {
+    const pr = github.put(pull(1, failing()), pull(2, failing()));
+
+    onBranch(w);
+    w.push();
+    assert.match((await w.once()).out, /^gdlc pr-settlement: acme\/app#1 has 1 failing[^|]*$/);
+    Object.assign(pr, pull(1));
+    assert.match(
+      (await w.once()).out,
+      /is settled.* -- next step: ask the user whether to merge\n$/,
+    );
+    assert.match(
+      (await w.monitor('doctor')).out,
+      /watched +acme\/app#1, since it is the pull request of a branch/,
+    );
+    pr.state = 'MERGED';
+    assert.match((await w.once()).out, /is merged/);
+    assert.equal(lookups(github), 1);
+  },
+);
+
+scenario('one that the session created is still its to merge', async (w) => {
+  onBranch(w);
+  w.push();
+  w.watch(pull(1));
+  assert.match((await w.once()).out, /^[^|]*merge it\n$/);
+});
+
+scenario("another person's, or one from another fork, is not watched", async (w, github) => {
+  github.put(
+    pull(1, { ...failing(), viewerDidAuthor: false }),
+    pull(2, {
+      ...failing(),
+      headRefName: 'branch-1',
+      headRepository: { nameWithOwner: 'other/app' },
+    }),
+  );
+  onBranch(w);
+  w.push();
+  assert.deepEqual([(await w.once()).out, lookups(github)], ['', 1]);
+});
+
+for (const how of ['remote', 'parent']) {
+  scenario(`a fork's is found in its ${how}`, async (w, github) => {
+    github.put(pull(1, { ...failing(), headRepository: { nameWithOwner: 'me/app' } }));
+    w.repo(`git@localhost:me/app.git`);
+    w.point();
+    if (how === 'remote') w.git(`remote add upstream https://${github.host}/acme/app`);
+    else github.parents['me/app'] = 'acme/app';
+    w.git('switch -c branch-1');
+    w.push();
+    assert.match((await w.once()).out, /acme\/app#1 has 1 failing/);
+  });
+}
+
+scenario(
+  'a branch that was pushed under another name is found by its upstream',
+  async (w, github) => {
+    github.put(pull(1, failing()));
+    onBranch(w, 'local');
+    w.git('update-ref refs/remotes/origin/branch-1 HEAD');
+    w.git('branch -u origin/branch-1');
+    assert.match((await w.once()).out, /#1 has 1 failing/);
+  },
+);
+
+scenario(
+  'a default branch, a detached head and a branch never pushed cost no request',
+  async (w, github) => {
+    w.repo();
+    w.point();
+    w.push();
+    await w.once();
+    w.git('switch -c trunk');
+    w.push();
+    w.git('symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk');
+    for (const command of [
+      'switch trunk',
+      'switch --detach',
+      'switch -c new --track origin/trunk',
+    ]) {
+      w.git(command);
+      assert.deepEqual(await w.once(), { status: 0, signal: null, out: '', err: '' });
+    }
+    assert.equal(github.connections, 0);
+  },
+);
+
+scenario('a branch with none is asked about rarely, and again after a push', async (w, github) => {
+  onBranch(w);
+  w.push();
+  await w.once();
+  await w.once();
+  assert.equal(lookups(github), 1);
+  w.git('commit --allow-empty -m more');
+  w.push();
+  await w.once();
+  assert.equal(lookups(github), 2);
+  github.put(pull(1, failing()));
+  w.passTime(15);
+  assert.match((await w.once()).out, /#1 has 1 failing/);
+});
+
+scenario(
+  'a switch or a push in mid-session is picked up, and the earlier one stays',
+  async (w, github) => {
+    const first = github.put(pull(1, pending()), pull(2, failing()));
+
+    onBranch(w);
+
+    const monitor = w.loop();
+    w.push();
+    await w.cycles(3);
+    w.git('switch -c branch-2');
+    w.push();
+    await until(() => monitor.out.includes('#2 has 1 failing'));
+    Object.assign(first, failing());
+    await until(() => monitor.out.includes('#1 has 1 failing'));
+  },
+);
+
+scenario('untrack sticks, and watchBranch turns it off', async (w, github) => {
+  github.put(pull(1, failing()));
+  onBranch(w);
+  w.push();
+  w.config(`${MONITORS_ON}prSettlement: { watchBranch: false }`);
+  assert.deepEqual([(await w.once()).out, github.connections], ['', 0]);
+  w.config(MONITORS_ON);
+  assert.match((await w.once()).out, /failing/);
+  await w.spawn('gdlc-hook', ['untrack', 'acme/app#1']).done;
+  w.git('commit --allow-empty -m more');
+  w.push();
+  assert.equal((await w.monitor('run --once --cooldown 0s')).out, '');
+  assert.equal((await w.monitor('status --line')).out, '');
+});
+
+scenario(
+  'of several live sessions one is told: its creator, else the first, and then the next',
+  async (w, github) => {
+    const pr = github.put(pull(1, pending()));
+    const start = async (pid, command = 'ls') => {
+      const options = { env: { CLAUDE_PID: String(pid) } };
+
+      w.session = `s${pid}`;
+      await w.after(command, command === 'ls' ? '' : github.url(pr), options);
+
+      const monitor = w.loop(undefined, options);
+      await until(async () =>
+        /waiting|another session/.test((await w.monitor('status', options)).out),
+      );
+      return monitor;
+    };
+
+    onBranch(w);
+    w.push();
+
+    const monitors = [await start(1), await start(2), await start(3, 'gh pr create')];
+    const told = () => monitors.map(({ out }) => out.includes('failing'));
+    await w.cycles(6);
+    Object.assign(pr, failing());
+    await until(() => monitors[2].out);
+    await w.cycles(6);
+    assert.deepEqual(told(), [false, false, true]);
+    monitors[2].kill();
+    await until(() => monitors[0].out);
+    await w.cycles(6);
+    assert.deepEqual(told(), [true, false, true]);
+  },
+);
+
+scenario('a lookup that needs a person says so once, and is tried again', async (w, github) => {
+  github.put(pull(1, failing()));
+  onBranch(w);
+  w.push();
+  github.always = [401, {}];
+  assert.match((await w.once()).out, /cannot be watched.*was refused/);
+  assert.equal((await w.once()).out, '');
+  github.always = null;
+  assert.match((await w.once()).out, /#1 has 1 failing/);
+});
