@@ -45,43 +45,60 @@ keep_latest(struct pointer *best, const struct pointer *p, const struct hook *h,
 		*best = *p;
 }
 
-/*
- * No event names the session that a new one replaces. Within one process, it is the one that the
- * process had. Otherwise we take the last that was active in this folder when the conversation
- * that is being forked fell silent.
- */
 static bool
-find_origin(struct pointer *origin, const struct hook *h)
+is_of_project(const struct pointer *p, const struct event *e)
+{
+	return text_is(p->folder, e->cwd) || text_is(p->began, e->cwd) ||
+	    (*p->began != '\0' && text_is(p->began, text_env("CLAUDE_PROJECT_DIR")));
+}
+
+/* A fork may be a new process, which has only the id of one that has ended. */
+static bool
+find_in_process(struct pointer *origin, const struct hook *h)
+{
+	static const enum scratch_kind kinds[] = { STATE_SESSIONS, SCRATCH_POINTER };
+	struct pointer p;
+
+	for (size_t i = 0; i < COUNT(kinds); i++) {
+		if (pointer_read(&p, h->arena, kinds[i], process_pointer(h)) &&
+		    (text_is(h->event->source, "clear") || is_of_project(&p, h->event)))
+			keep_latest(origin, &p, h, NEVER);
+	}
+	return origin->id != NULL;
+}
+
+/* The last of this agent that was active here when the conversation fell silent. */
+static bool
+find_in_project(struct pointer *origin, const struct hook *h)
 {
 	const struct event *e = h->event;
 	int64_t silent = clock_wall() - e->silent_for + START_DELAY;
 	struct frame list = { 0 };
-	struct pointer p;
-
-	*origin = (struct pointer){ 0 };
-	if (pointer_read(&p, h->arena, STATE_SESSIONS, process_pointer(h)))
-		keep_latest(origin, &p, h, NEVER);
-	if (pointer_read(&p, h->arena, SCRATCH_POINTER, process_pointer(h)))
-		keep_latest(origin, &p, h, NEVER);
-	if (origin->id != NULL || (process_pointer(h) != NULL && text_is(e->source, "clear")))
-		return origin->id != NULL;
-
-	bool foreign = false;
-	struct pointer shared;
+	struct pointer p, shared;
 
 	pointer_read(&shared, h->arena, SCRATCH_POINTER, pointer_of_folder(h->arena, e->cwd));
 	for (files_list(STATE_SESSIONS, &list); frame_more(&list); frame_int(&list)) {
 		if (!pointer_read(&p, h->arena, STATE_SESSIONS, frame_str(&list)))
 			continue;
-		if (!text_is(p.agent, agents[e->agent].name))
-			foreign |= text_is(p.id, shared.id);
-		else if (text_is(p.began, e->cwd) || text_is(p.folder, e->cwd))
+		if (text_is(p.agent, agents[e->agent].name) && is_of_project(&p, e))
 			keep_latest(origin, &p, h, silent);
+		else if (text_is(p.id, shared.id))
+			shared.updated = 0;
 	}
 	frame_free(&list);
-	if (!foreign)
-		keep_latest(origin, &shared, h, silent);
+	keep_latest(origin, &shared, h, silent);
 	return origin->id != NULL && silent - origin->updated <= DAY;
+}
+
+/* No event names the session that a new one replaces. */
+static bool
+find_origin(struct pointer *origin, const struct hook *h)
+{
+	*origin = (struct pointer){ 0 };
+	if (find_in_process(origin, h))
+		return true;
+	return (process_pointer(h) == NULL || text_is(h->event->source, "fork")) &&
+	    find_in_project(origin, h);
 }
 
 static void

@@ -186,6 +186,20 @@ scenario('a fork in a new process takes the session that fell silent at that tim
   await failsAndIsTold(await running(w), pulls[2]);
 });
 
+scenario(
+  "a fork takes nothing from another project's session that had its process id",
+  async (w) => {
+    const cwd = w.folder('home/other');
+
+    w.env.CLAUDE_PID = '77';
+    w.config(MONITORS_ON, cwd);
+    await create(w, 1);
+    w.session = 's2';
+    await start(w, 'fork', { cwd });
+    assert.deepEqual(w.listed('prs'), []);
+  },
+);
+
 for (const [name, prepare] of [
   ['its start', (w) => start(w, 'startup')],
   ["the host's variable", (w) => Object.assign(w.env, { CLAUDE_PROJECT_DIR: w.project })],
