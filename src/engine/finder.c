@@ -47,6 +47,13 @@ is_open(const struct ledger *l, const struct ref *pull)
 }
 
 bool
+finder_is_wanted(const struct config *config, unsigned chosen)
+{
+	return config->pulls.watch_branch &&
+	    chosen & monitors_enabled(config) & 1U << monitor_named(pr_settlement.name);
+}
+
+bool
 finder_is_due(const struct ledger *l, const struct session *s, bool thorough)
 {
 	struct location place = locate(s);
@@ -157,8 +164,23 @@ finder_claim(const struct ref *pull, enum source source)
 }
 
 void
-finder_release(const struct ref *pull)
+finder_tidy(struct ledger *l, const struct config *config, unsigned chosen)
 {
-	lock(LOCK_DROP, "recorded", pull);
-	lock(LOCK_DROP, "found", pull);
+	if (!(chosen & 1U << monitor_named(pr_settlement.name)))
+		return; /* they are another process's */
+	for (struct record *r = l->records; r != NULL; r = r->next) {
+		if (!r->watched) {
+			lock(LOCK_DROP, "recorded", &r->ref);
+			lock(LOCK_DROP, "found", &r->ref);
+		} else if (r->source == SOURCE_BRANCH && !finder_claim(&r->ref, r->source)) {
+			r->status = "another session is told of it";
+			r->brief = "";
+			r->entries = NULL;
+			r->busy = r->soon = false;
+		}
+	}
+	if (!finder_is_wanted(config, chosen)) {
+		l->lookup = NULL;
+		l->branch.stamp = "";
+	}
 }

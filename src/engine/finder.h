@@ -4,6 +4,8 @@
 #include "engine/keeper.h"
 #include "github/fetch.h"
 
+/* Whether the settings, and the monitors that are chosen, call for it. */
+bool finder_is_wanted(const struct config *config, unsigned chosen);
 /* Whether finder_look() could find anything new. Unless thorough, a recent look will do. */
 bool finder_is_due(const struct ledger *l, const struct session *s, bool thorough);
 /* With retry, a request that failed is made again whatever its backoff. */
@@ -15,5 +17,5 @@ void finder_look(
  * that found it. Returns whether this one is.
  */
 bool finder_claim(const struct ref *pull, enum source source);
-/* For one that is no longer watched. */
-void finder_release(const struct ref *pull);
+/* Gives up the claims to what is no longer watched, and notes those that another session has. */
+void finder_tidy(struct ledger *l, const struct config *config, unsigned chosen);

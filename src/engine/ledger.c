@@ -20,7 +20,8 @@ ledger_new_record(struct arena *arena, const char *monitor, const struct ref *re
 
 	*r = (struct record){ *ref, monitor, ref_label(arena, ref), .watched = true,
 		.adopting = true, .first_seen = now, .standing = STANDING_UNKNOWN, .status = "",
-		.brief = "", .head = "", .tries = "", .cause = "", .why = "", .fix = "" };
+		.brief = "", .head = "", .pulse = "", .tries = "", .cause = "", .why = "",
+		.fix = "" };
 	return r;
 }
 
@@ -67,4 +68,5 @@ ledger_hand_over(struct ledger *l)
 	keep_one_time(l->records);
 	keep_one_time(l->tree);
 	l->notices = NULL;
+	l->blocks = 0;
 }

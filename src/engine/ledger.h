@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "github/server.h"
 #include "rules/monitor.h"
 
 enum { LEDGER_VERSION = 1 };
@@ -26,6 +27,7 @@ enum trouble {
 	TROUBLE_HOST,   /* a fault that needs a person, and is the same for all of a host's items */
 	TROUBLE_ITEM,   /* one that is this item's own */
 	TROUBLE_SETUP,  /* on this machine, such as a config file that does not parse */
+	TROUBLE_RESERVE, /* the quota is down to it */
 };
 
 /* One item, as one monitor last saw it. */
@@ -44,6 +46,9 @@ struct record {
 	const char *status, *brief, *head;
 	int64_t head_since;
 	int64_t rest;
+	bool busy, soon;
+	const char *pulse;
+	int64_t glances;   /* at this head */
 	bool untold;       /* some of its news has not been delivered */
 	const char *tries; /* a mark for each time that a try was told on this head */
 	struct entry *entries;
@@ -70,6 +75,8 @@ struct ledger {
 	struct record *records;
 	struct record *tree; /* the work tree, whose head is a digest of what is uncommitted */
 	struct notice *notices;
+	struct pace *paces; /* of the hosts in use */
+	int64_t blocks;     /* by the Stop hook, in a row */
 
 	struct {
 		const char *stamp; /* of the work tree and the last push, when git last ran */

@@ -26,7 +26,7 @@ struct layout {
 
 const char *const source_names[] = { "recorded", "active", "branch", "named", NULL };
 static const char *const trouble_names[] = { "none", "outage", "stuck", "host", "item", "setup",
-	NULL };
+	"reserve", NULL };
 
 /* clang-format off */
 #define AT(member) offsetof(struct entry, member)
@@ -65,6 +65,10 @@ static const struct field record_fields[] = {
 	{ "head",		TEXT,	AT(head) },
 	{ "headSince",		NUMBER,	AT(head_since) },
 	{ "rest",		NUMBER,	AT(rest) },
+	{ "busy",		FLAG,	AT(busy) },
+	{ "soon",		FLAG,	AT(soon) },
+	{ "pulse",		TEXT,	AT(pulse) },
+	{ "glances",		NUMBER,	AT(glances) },
 	{ "untold",		FLAG,	AT(untold) },
 	{ "tries",		TEXT,	AT(tries) },
 	{ "findings",		LIST,	AT(entries), NULL, &entries },
@@ -89,6 +93,19 @@ static const struct field notice_fields[] = {
 static const struct layout notices = LAYOUT(struct notice, notice_fields);
 #undef AT
 
+#define AT(member) offsetof(struct pace, member)
+static const struct field pace_fields[] = {
+	{ "host",		TEXT,	AT(host) },
+	{ "batch",		NUMBER,	AT(batch) },
+	{ "batchUntil",		NUMBER,	AT(batch_until) },
+	{ "remaining",		NUMBER,	AT(remaining) },
+	{ "limit",		NUMBER,	AT(limit) },
+	{ "reset",		NUMBER,	AT(reset) },
+	{ "hungAt",		NUMBER,	AT(hung_at) },
+};
+static const struct layout paces = LAYOUT(struct pace, pace_fields);
+#undef AT
+
 #define AT(member) offsetof(struct ledger, member)
 static const struct field ledger_fields[] = {
 	{ "session",		TEXT,	AT(session) },
@@ -96,6 +113,8 @@ static const struct field ledger_fields[] = {
 	{ "items",		LIST,	AT(records), NULL, &records },
 	{ "workTree",		LIST,	AT(tree), NULL, &records },
 	{ "notices",		LIST,	AT(notices), NULL, &notices },
+	{ "hosts",		LIST,	AT(paces), NULL, &paces },
+	{ "blocks",		NUMBER,	AT(blocks) },
 	{ "branchStamp",	TEXT,	AT(branch.stamp) },
 	{ "branchLookedAt",	NUMBER,	AT(branch.looked_at) },
 	{ "branchIsBarren",	FLAG,	AT(branch.is_barren) },

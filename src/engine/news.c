@@ -253,6 +253,7 @@ news_sift(const struct sifting *s, struct record *r, const struct verdict *v)
 		r->head = v->head;
 		r->head_since = s->now;
 		r->tries = "";
+		r->glances = 0;
 	}
 	r->fetched_at = s->now;
 	r->state = v->state;
@@ -260,6 +261,9 @@ news_sift(const struct sifting *s, struct record *r, const struct verdict *v)
 	r->status = verdict_status(v);
 	r->brief = brief_of(v);
 	r->rest = MIN(v->rest, 365 * DAY);
+	r->busy = v->busy;
+	r->soon = v->soon;
+	r->pulse = v->pulse ? v->pulse : "";
 	r->untold = false;
 	drop_entries(r, v, pushed);
 	for (const struct finding *f = v->findings; f != NULL; f = f->next)

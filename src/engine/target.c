@@ -13,6 +13,12 @@ targets_add(struct targets *list, const struct ref *ref, enum source source, uns
 	return &list->at[list->count++];
 }
 
+void
+targets_copy(struct targets *list, const struct target *t)
+{
+	*targets_add(list, &t->ref, t->source, t->monitors) = *t;
+}
+
 static bool
 has_namesake(const struct targets *list, const struct ref *ref)
 {
@@ -86,8 +92,8 @@ target_has_fault(const struct target *t)
 	return t->verdict.standing == STANDING_UNKNOWN && t->item.fault != FAULT_NONE;
 }
 
-const char *
+const struct monitor *
 target_monitor(const struct target *t)
 {
-	return monitors[ffs((int)t->monitors) - 1]->name;
+	return monitors[ffs((int)t->monitors) - 1];
 }

@@ -12,6 +12,8 @@ struct target {
 	const char *last_head; /* as in a rule_case */
 	int64_t head_since;
 
+	bool is_due; /* in this cycle */
+
 	/* The survey fills these in. The item is the one to blame where the verdict is unknown. */
 	struct item item;
 	struct verdict verdict;
@@ -29,6 +31,7 @@ struct targets {
 
 struct target *targets_add(
     struct targets *list, const struct ref *ref, enum source source, unsigned chosen);
+void targets_copy(struct targets *list, const struct target *t);
 
 /* Gives each its host, as gh would in that folder, and its label. */
 void targets_resolve(
@@ -41,5 +44,5 @@ void targets_drop_repeats(struct targets *list, bool apart);
 
 /* Whether the verdict is unknown because of a fault, which is then in the item. */
 bool target_has_fault(const struct target *t);
-/* The name of its first monitor, which in a cycle is its only one. */
-const char *target_monitor(const struct target *t);
+/* Its first monitor, which in a cycle is its only one. */
+const struct monitor *target_monitor(const struct target *t);

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 
+#define SHUNNED_FOR (2 * MINUTE)
+
 enum { USUAL_LIMIT = 5000 };
 
 static struct server *servers;
@@ -69,4 +71,21 @@ server_quota(const struct server *s)
 	if (p->remaining < p->limit / 4)
 		return QUOTA_UNDER_QUARTER;
 	return p->remaining < p->limit / 2 ? QUOTA_UNDER_HALF : QUOTA_PLENTY;
+}
+
+bool
+server_hung_lately(const struct server *s)
+{
+	return s->pace.hung_at <= clock_wall() && clock_wall() - s->pace.hung_at < SHUNNED_FOR;
+}
+
+void
+server_recall(const struct pace *p)
+{
+	struct server *s = server_for(p->host);
+
+	s->pace = *p;
+	s->pace.host = s->host;
+	s->pace.next = NULL;
+	s->slow = server_hung_lately(s);
 }

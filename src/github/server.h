@@ -33,3 +33,7 @@ struct server *server_for(const char *host);
 void server_note_generation(int64_t generation);
 void server_note_answer(struct server *s, const struct answer *a);
 enum quota server_quota(const struct server *s);
+/* Whether one who cannot wait had better not ask. */
+bool server_hung_lately(const struct server *s);
+/* Takes in what an earlier process had learnt. */
+void server_recall(const struct pace *p);

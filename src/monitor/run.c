@@ -17,6 +17,7 @@ struct loop {
 	struct engine engine;
 	int64_t next_sweep; /* on clock_steady() */
 	struct settings settings;
+	bool listens; /* for the hook, between cycles */
 };
 
 static bool
@@ -44,9 +45,17 @@ load_config(struct loop *l, struct config *config, struct arena *arena)
 	settings_load(&l->settings, config, arena);
 	cadence->interval = MAX(
 	    INTERVAL_MIN, options_or(l->options, OPTION_INTERVAL, cadence->interval));
+	cadence->is_fixed |= l->options->duration[OPTION_INTERVAL] >= 0;
 	cadence->cooldown = options_or(l->options, OPTION_COOLDOWN, cadence->cooldown);
 	cadence->stale_after = options_or(l->options, OPTION_STALE_AFTER, cadence->stale_after);
 	ask_opted_in(config->packs.monitors);
+
+	/* Listening begins before the records are read, so that none falls between. */
+	bool listens = config->packs.monitors && !cadence->is_fixed && !l->options->once;
+
+	if (listens && !l->listens)
+		ask_rest(0, true, false);
+	l->listens = listens;
 }
 
 static bool
@@ -54,12 +63,10 @@ watch_session(struct loop *l, const struct config *config, const struct session 
 {
 	if (!l->options->once)
 		keeper_serve(session->id);
-	if (clock_steady() < cycle_next(&l->engine))
-		return true;
 
 	bool ok = cycle_run(&l->engine, session, config);
 
-	if (clock_steady() >= l->next_sweep) {
+	if (l->engine.started && clock_steady() >= l->next_sweep) {
 		session_sweep(
 		    1U << SCRATCH_MONITOR | 1U << STATE_LEDGER, session->id, clock_wall());
 		l->next_sweep = clock_steady() + DAY;
@@ -80,6 +87,7 @@ idle(struct loop *l, const struct config *config, struct arena *arena)
 	    (l->settings.was_on || keeper_read(&l->engine.keeper, &session)->records != NULL))
 		cycle_tell_end(&l->engine, &session, config, why);
 	l->engine.backoffs.count = 0;
+	l->engine.glance_at = 0;
 	if (config->packs.monitors || (why != NULL && l->settings.was_on))
 		cycle_schedule(&l->engine, config->cadence.interval);
 	else
@@ -112,12 +120,16 @@ run_main(const struct start *start)
 	const struct options *o = &start->options;
 	struct loop l = { o, { o->monitors ? o->monitors : ALL_MONITORS, say, start->program } };
 
-	if (o->once)
-		return !wake(&l);
+	if (o->once) {
+		bool ok = wake(&l);
+
+		/* A host that was hurried for the others' sake now gets its time. */
+		return !((cycle_next(&l.engine) > 0 || wake(&l)) && ok);
+	}
 	l.engine.tick = clock_steady() +
 	    (start->restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
 	for (;;) {
 		wake(&l);
-		ask_rest(cycle_next(&l.engine) - clock_steady(), false, true);
+		ask_rest(cycle_next(&l.engine) - clock_steady(), l.listens, true);
 	}
 }

@@ -23,8 +23,8 @@ read_session(const struct session *s)
 	config_load_for(&config, s);
 	sources_list(&watched, s, l, &config, monitors_enabled(&config));
 	EACH_TARGET (t, &watched) {
-		const struct record *known = ledger_find(l, target_monitor(t), &t->ref);
-		struct record *r = ledger_record(&shown, target_monitor(t), &t->ref, 0),
+		const struct record *known = ledger_find(l, target_monitor(t)->name, &t->ref);
+		struct record *r = ledger_record(&shown, target_monitor(t)->name, &t->ref, 0),
 			      *next = r->next;
 
 		if (known != NULL)

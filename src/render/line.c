@@ -86,7 +86,7 @@ line_compose(struct buf *out, const char *monitor, struct queue *q)
 	size_t waiting = 0;
 
 	EACH_NEWS (news, q) {
-		if (!news->delivered && text_is(news->finding.monitor, monitor))
+		if (!news->delivered && !news->withheld && text_is(news->finding.monitor, monitor))
 			places[waiting++] = (struct place){ news, 1 };
 	}
 	qsort(places, waiting, sizeof(*places), by_urgency);

@@ -48,6 +48,7 @@ read_run(const cJSON *node)
 	if (run.started == 0 && run.state != CHECKS_PASS) /* or is still there */
 		run.started = NEVER;
 	run.optional = cJSON_IsFalse(json_get(node, "isRequired"));
+	run.awaits_approval = json_is(node, "status", "WAITING");
 	run.skipped = json_is(node, "conclusion", "SKIPPED");
 	return run;
 }
@@ -63,8 +64,9 @@ read_suite(const cJSON *suite)
 	run.started = json_time(suite, "createdAt");
 	if (!text_in(run.event, "push pull_request pull_request_target"))
 		return run;
-	if (!json_is(suite, "status", "COMPLETED") ||
-	    json_is(suite, "conclusion", "ACTION_REQUIRED"))
+	run.awaits_approval = json_is(suite, "conclusion", "ACTION_REQUIRED") ||
+	    json_is(suite, "status", "WAITING");
+	if (!json_is(suite, "status", "COMPLETED") || run.awaits_approval)
 		run.state = CHECKS_PENDING;
 	else if (json_is(suite, "conclusion", "STARTUP_FAILURE"))
 		run.state = CHECKS_FAIL;
@@ -138,12 +140,33 @@ tally(struct checks *c, struct check_run *runs, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		c->state = MAX(c->state, runs[i].state);
 		c->pending += runs[i].state == CHECKS_PENDING && !runs[i].is_suite;
+		c->running |= runs[i].state == CHECKS_PENDING && !runs[i].awaits_approval;
+		if (runs[i].awaits_approval)
+			c->unapproved = runs[i].name;
 		if (runs[i].state == CHECKS_FAIL) {
 			c->optional_count += runs[i].optional;
 			c->failing[c->failing_count++] = runs[i];
 		}
 	}
 	qsort(c->failing, c->failing_count, sizeof(*runs), required_first);
+}
+
+struct progress
+checks_progress(const cJSON *commit)
+{
+	static const char *const sums[] = { "checkRunCountsByState", "statusContextCountsByState" };
+	struct progress p = { .unended = json_is(commit, "statusCheckRollup.state", "PENDING") };
+
+	for (size_t i = 0; i < COUNT(sums); i++) {
+		JSON_EACH (sum, json_get(commit, "statusCheckRollup.contexts"), sums[i]) {
+			const char *state = json_str(sum, "state");
+
+			p.failed += state_of(state) == CHECKS_FAIL ? json_int(sum, "count") : 0;
+			p.unended |= json_int(sum, "count") > 0 &&
+			    text_in(state, "QUEUED IN_PROGRESS PENDING WAITING");
+		}
+	}
+	return p;
 }
 
 struct checks
@@ -184,5 +207,6 @@ checks_read(struct arena *arena, const cJSON *commit)
 	/* A run that was not seen may supersede one that failed. */
 	if (rollup != NULL && !whole && rolled != CHECKS_FAIL)
 		c.state = MIN(c.state, CHECKS_PENDING);
+	c.running |= c.state == CHECKS_PENDING && c.unapproved == NULL;
 	return c;
 }

@@ -281,6 +281,7 @@ awaited(const struct pull *p)
 		return "checks to start";
 	if (p->review == REVIEW_REQUIRED)
 		return "a review";
+	p->v->soon |= is_being_computed(p->pr) || json_get(p->pr, "autoMergeRequest") != NULL;
 	if (is_being_computed(p->pr))
 		return "GitHub to work out the merge state";
 	if (text_is(state, "BEHIND"))
@@ -353,11 +354,34 @@ merged(struct verdict *v, const struct rule_case *c)
 	}
 }
 
+/* It changes at each failure and when the last check ends, but not as checks start or pass. */
+static const char *
+pulse(struct arena *arena, const cJSON *pr)
+{
+	struct progress checks = checks_progress(json_get(pr, COMMIT));
+
+	return text_keep(arena, "%.9s %.12s %.12s %d %.9s %lld %d", json_str(pr, "state"),
+	    json_str(pr, "headRefOid"), json_str(pr, COMMIT ".oid"),
+	    json_true(pr, "isInMergeQueue"), json_str(pr, COMMIT ".statusCheckRollup.state"),
+	    (long long)checks.failed, checks.unended);
+}
+
+static void
+note_pace(struct pull *p)
+{
+	p->v->busy = p->checks.running || json_true(p->pr, "isInMergeQueue");
+	p->v->soon = is_behind_head(p->pr) || (p->checks.state == CHECKS_NONE && head_is_new(p));
+	/* The sums do not show a workflow that has no job running. */
+	if (!p->checks.running || checks_progress(json_get(p->pr, COMMIT)).unended)
+		p->v->pulse = pulse(p->v->arena, p->pr);
+}
+
 static void
 judge_open(struct pull *p)
 {
 	const char *why;
 
+	note_pace(p);
 	failing_checks(p);
 	if (json_true(p->pr, "isDraft")) {
 		verdict_wait(p->v, STANDING_WAITING, "the draft to be marked ready");
@@ -411,4 +435,5 @@ wants(struct extra *extra, const struct rule_case *c)
 }
 
 const struct monitor pr_settlement = { "pr-settlement", REF_PR, SOURCE_RECORDED, .query = "Pull",
-	.query_if_unsure = "PullOrIssue", .wants = wants, .judge = judge };
+	.query_if_unsure = "PullOrIssue", .wants = wants, .judge = judge, .glance = "Glance",
+	.pulse = pulse };

@@ -68,6 +68,9 @@ struct verdict {
 	const char *waits;   /* what for, or what is not known; NULL for neither */
 	const char *doubted; /* kinds that may have causes that were not seen, or NULL */
 	int64_t rest;        /* how long it needs no look once it is told */
+	bool busy;           /* its checks run, or it is in the queue */
+	bool soon;           /* it waits for something else that needs no person */
+	const char *pulse;   /* as its monitor reads that; NULL where a glance would not do */
 	struct finding *findings;
 };
 

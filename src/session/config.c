@@ -155,7 +155,8 @@ read_monitors(struct reading *r, const struct yml *section)
 	struct buf names = { 0 };
 	char name[64];
 
-	read_duration(r, section, "interval", 1, &cadence->interval);
+	read_duration(r, section, "waitAtStop", 0, &cadence->wait_at_stop);
+	cadence->is_fixed = read_duration(r, section, "interval", 1, &cadence->interval);
 	read_duration(r, section, "cooldown", 0, &cadence->cooldown);
 	read_duration(r, section, "staleAfter", 0, &cadence->stale_after);
 	for (const char *words = yml_text(section, "disable");

@@ -25,6 +25,8 @@ enum { COOLDOWN_SLOWING = -1 }; /* where none is given */
 struct cadence {
 	int64_t interval, cooldown, stale_after;
 	const char *disabled; /* space-separated */
+	int64_t wait_at_stop;
+	bool is_fixed; /* an interval was given, and is kept to */
 };
 
 /* The section prSettlement. */

@@ -85,7 +85,7 @@ for (const [name, reply] of limits) {
     const monitor = w.loop('--interval 10ms');
     await until(() => github.requests.length > 1);
     assert.ok(github.requests[1].at - github.requests[0].at >= 990);
-    assert.equal(monitor.out, '');
+    assert.match(monitor.out, name.includes('quota') ? /^[^\n]*last tenth[^\n]*\n$/ : /^$/);
   });
 }
 

@@ -236,6 +236,17 @@ export class World {
     };
   }
 
+  // The reason that the turn is continued for, or ''.
+  async stopTurn(fields, options) {
+    const input = this.event('Stop', { stop_hook_active: false, ...fields });
+    const { status, out } = await this.spawn('gdlc-monitor', ['hook'], { input, ...options }).done;
+    const answer = JSON.parse(out || '{}');
+
+    assert.equal(status, 0);
+    assert.deepEqual(answer, out ? { decision: 'block', reason: answer.reason } : {});
+    return answer.reason ?? '';
+  }
+
   before(command, options) {
     return this.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } }, options);
   }

@@ -24,6 +24,9 @@ static struct life {
 	/* What hides the truth. */
 	bool outage, threads_fail, computing;
 	bool answered; /* since the last event */
+
+	int requests;
+	const char *remaining; /* of the quota, or NULL */
 } life;
 
 static bool
@@ -75,7 +78,7 @@ use_queue(void)
 	}
 }
 
-static void
+static inline void
 something_happens(void)
 {
 	uint32_t lot = draw(100);
@@ -135,6 +138,10 @@ add_commit(struct buf *b)
 		    i ? "," : "", life.checks[i].run, i, i < CHECKS - 1 ? "true" : "false",
 		    life.checks[i].result == RUNNING ? "QUEUED" : "COMPLETED",
 		    life.checks[i].result == FAILED ? "FAILURE" : "SUCCESS");
+	buf_puts(b, "],'checkRunCountsByState':[");
+	for (int i = 0; i < CHECKS; i++)
+		buf_printf(b, "%s{'count':1,'state':'%s'}", i ? "," : "",
+		    (const char *[]){ "QUEUED", "SUCCESS", "FAILURE" }[life.checks[i].result]);
 	buf_puts(b, "]}}}}]},");
 }
 
@@ -160,6 +167,10 @@ add_reviews(struct buf *b)
 static void
 github(__attribute__((unused)) const char *document, struct reply *reply, struct buf *b)
 {
+	life.requests++;
+	reply->text[REPLY_REMAINING] = life.remaining;
+	reply->text[REPLY_RESET] = text_keep(
+	    &arena, "%lld", (long long)((time_now + HOUR) / SECOND));
 	if (life.outage) {
 		reply->status = 503;
 		return;

@@ -178,7 +178,7 @@ cycle(int64_t gap)
 	buf_free(&heard);
 	life.answered = false;
 	config_resolve(&config, &arena, &(struct frame){ 0 });
-	config.packs.monitors = true;
+	config.packs.monitors = config.cadence.is_fixed = true;
 	config.cadence.cooldown = ledger_is_lost ? 30 * MINUTE : config.cadence.cooldown;
 	session_init(&session, &arena, "s", "/");
 	cycle_run(&engine, &session, &config);

@@ -1,0 +1,99 @@
+#include "engine/due.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/finder.h"
+#include "engine/glance.h"
+#include "github/fault.h"
+#include "github/server.h"
+
+enum { STRETCH = 3 }; /* intervals that must have passed, so every third or fourth tick */
+
+static bool
+is_due(struct cycle *c, const struct target *t, const struct record *r)
+{
+	const struct server *s = server_for(t->ref.host);
+	int64_t age = r != NULL && r->asked_at <= c->began ? c->began - r->asked_at : NEVER;
+
+	if ((r != NULL && !r->untold && r->trouble == TROUBLE_NONE && age < r->rest) ||
+	    server_quota(s) == QUOTA_RESERVE || (c->e->deadline != 0 && server_hung_lately(s)))
+		return false;
+
+	struct backoff *backoff = schedule_find(&c->e->backoffs, t->monitors, t->ref.host);
+
+	if (backoff != NULL) {
+		backoff->wanted = true;
+		return clock_steady() >= backoff->retry_at;
+	}
+	if (server_quota(s) == QUOTA_UNDER_QUARTER && c->e->started)
+		return c->tick && age >= STRETCH * c->config->cadence.interval;
+	return c->tick || (c->stirred && (r == NULL || r->asked_at == 0) && glance_covers(c, t));
+}
+
+void
+due_list(struct cycle *c, const struct ledger *l)
+{
+	EACH_TARGET (t, &c->watched) {
+		const struct record *r = ledger_find(l, target_monitor(t)->name, &t->ref);
+
+		t->last_head = r ? r->head : NULL;
+		t->head_since = r ? r->head_since : 0;
+		t->is_due = is_due(c, t, r) &&
+		    (t->ref.kind != REF_PR || finder_claim(&t->ref, t->source));
+		if (t->is_due)
+			targets_copy(&c->due, t);
+	}
+}
+
+static bool
+shares_request(const struct target *a, const struct target *b)
+{
+	return a->monitors == b->monitors && text_is(a->ref.host, b->ref.host);
+}
+
+bool
+due_host_served(const struct cycle *c, const struct target *t)
+{
+	EACH_TARGET (other, &c->due) {
+		const struct item *item = &other->item;
+
+		if (shares_request(other, t) &&
+		    (item->facts != NULL || (item->answered && !fault_passes(item->fault))))
+			return true;
+	}
+	return false;
+}
+
+static void
+note_host(struct cycle *c, const struct target *t, bool cut_short)
+{
+	struct backoff *b = schedule_find(&c->e->backoffs, t->monitors, t->ref.host);
+
+	if (cut_short || !due_host_served(c, t)) {
+		b = schedule_fail(&c->e->backoffs, t->monitors, t->ref.host,
+		    c->config->cadence.interval, clock_steady());
+		b->retry_at = cut_short ? 0 : MAX(b->retry_at, server_for(t->ref.host)->held_until);
+	} else if (b != NULL) {
+		b->wanted = false;
+	}
+}
+
+void
+due_note_faults(struct cycle *c, const struct fetch *f, bool hurried)
+{
+	EACH_TARGET (t, &c->due) {
+		const struct target *first = c->due.at;
+		bool cut_short = hurried && fetch_has_hung(f, t->ref.host);
+
+		while (!shares_request(first, t))
+			first++;
+		if (t == first)
+			note_host(c, t, cut_short);
+		c->failed |= target_has_fault(t) && !cut_short;
+		/* A failed request is the same for all of its items. */
+		if (t->verdict.standing == STANDING_UNKNOWN &&
+		    (t == first || t->item.answered || t->item.fault != t[-1].item.fault))
+			log_warn("%s: %s: %s", target_monitor(t)->name,
+			    t->item.answered ? t->label : t->ref.host, t->verdict.waits);
+	}
+}

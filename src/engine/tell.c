@@ -1,0 +1,149 @@
+#include "engine/tell.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/due.h"
+#include "engine/finder.h"
+#include "engine/glance.h"
+#include "github/server.h"
+#include "rules/board_hygiene.h"
+
+void
+tell_complain(struct cycle *c, struct complaint complaint)
+{
+	complaint.next = c->complaints;
+	c->complaints = arena_alloc(c->session->arena, sizeof(complaint));
+	*c->complaints = complaint;
+}
+
+static void
+note_watched(const struct cycle *c, struct ledger *l)
+{
+	for (struct record *r = l->records; r != NULL && c->whole; r = r->next)
+		r->watched &= !(c->e->chosen & 1U << monitor_named(r->monitor));
+	EACH_TARGET (t, &c->watched) {
+		struct record *r = ledger_record(l, target_monitor(t)->name, &t->ref, clock_wall());
+
+		r->watched = true;
+		r->label = t->label;
+		r->source = t->source;
+	}
+	if (c->tick)
+		finder_tidy(l, c->config, c->e->chosen);
+	ledger_age(l, clock_wall());
+}
+
+static void
+note_pace(struct cycle *c, struct ledger *l, const char *host)
+{
+	const struct server *s = server_for(host);
+	struct pace **p = &l->paces;
+
+	for (; *p != NULL; p = &(*p)->next) {
+		if (text_is((*p)->host, host))
+			return;
+	}
+	*p = arena_alloc(l->arena, sizeof(**p));
+	**p = s->pace;
+	if (server_quota(s) == QUOTA_RESERVE)
+		tell_complain(c,
+		    (struct complaint){ { TROUBLE_RESERVE, s->host, "", "" }, s->host,
+			text_keep(l->arena, "is not being watched for the next %lld min",
+			    (long long)((s->pace.reset - clock_wall()) / MINUTE + 1)),
+			"its rate limit is down to the last tenth, which is kept for other tools",
+			"none; the watch goes on when the limit resets" });
+}
+
+static void
+sift(struct cycle *c, struct ledger *l, struct queue *q)
+{
+	struct dedup dedup = { c->session, l };
+	struct sifting s = { l->arena, q, clock_wall(), c->config->cadence.cooldown, dedup_told_at,
+		&dedup };
+
+	if (c->tick && c->chosen & 1U << monitor_named(board_hygiene.name))
+		worktree_sift(&c->e->worktree, l, &s, &dedup, c->config->cadence.stale_after);
+	EACH_TARGET (t, &c->due) {
+		struct record *r = ledger_find(l, target_monitor(t)->name, &t->ref);
+
+		if (r->fetched_at > c->began && r->fetched_at <= s.now)
+			continue; /* another process has a later view */
+		health_note(l->arena, r, t, due_host_served(c, t), s.now);
+		if (t->verdict.state != STATE_UNKNOWN)
+			news_sift(&s, r, &t->verdict);
+	}
+	store_free(&dedup.store);
+}
+
+/* Through a fault that may pass, the last verdict stands. */
+static bool
+is_awaited(const struct record *r)
+{
+	return r->watched && r->trouble <= TROUBLE_STUCK &&
+	    (r->busy || r->soon || (r->trouble == TROUBLE_OUTAGE && r->fetched_at == 0));
+}
+
+static void
+keep_verdicts(struct cycle *c, struct ledger *l, struct queue *q)
+{
+	note_watched(c, l);
+	sift(c, l, q);
+	glance_schedule(c, l);
+	l->paces = NULL;
+	EACH_TARGET (t, &c->watched)
+		note_pace(c, l, t->ref.host);
+	if (l->lookup != NULL)
+		note_pace(c, l, l->lookup->ref.host);
+	c->e->awaited = false;
+	for (const struct record *r = l->records; r != NULL; r = r->next)
+		c->e->awaited |= is_awaited(r);
+}
+
+static void
+name_command(const struct cycle *c, struct news *news)
+{
+	const char *command = news->finding.rule->command;
+	struct buf typed = { 0 };
+
+	if (command == NULL)
+		return;
+	buf_printf(&typed, "%s %s", c->e->program, command);
+	if (news->record != NULL) {
+		buf_putc(&typed, ' ');
+		text_add_shell(&typed, ref_pull_url(c->session->arena, &news->record->ref));
+	}
+	news->command = text_take(c->session->arena, &typed);
+}
+
+/* Nothing is marked told until it is written, so a crash can repeat a line but not lose one. */
+void
+tell(struct cycle *c)
+{
+	struct engine *e = c->e;
+	struct ledger *l = keeper_begin(&e->keeper, c->session);
+	struct queue q = { 0 };
+
+	if (c->config->packs.monitors)
+		keep_verdicts(c, l, &q);
+	health_sift(l, &q, c->chosen, c->complaints, clock_wall());
+	EACH_NEWS (news, &q)
+		name_command(c, news);
+	c->failed |= q.count > 0 && !e->deliver(&q);
+	EACH_NEWS (news, &q) {
+		if (news->reason != REASON_HEALTH) {
+			news_mark(l->arena, news, clock_wall());
+			e->stores_due |= (unsigned)news->delivered
+			    << monitor_named(news->finding.monitor);
+		} else if (news->delivered) {
+			health_mark(l, news);
+		}
+	}
+	keeper_commit(&e->keeper, l);
+	for (size_t i = 0; i < MONITORS; i++) {
+		if (e->stores_due & 1U << i && dedup_write(l, monitors[i]->name, clock_wall()))
+			e->stores_due &= ~(1U << i);
+	}
+	free(q.at);
+}

@@ -1,0 +1,103 @@
+/* How often GitHub is asked, on simulated time. */
+#include "life.h"
+
+#include "engine/cycle.h"
+#include "github/server.h"
+
+static struct engine engine;
+static struct config config;
+static int64_t told_at;
+
+static bool
+hear(struct queue *q)
+{
+	EACH_NEWS (news, q)
+		news->delivered = true;
+	told_at = time_now;
+	return true;
+}
+
+static void
+begin(const char *remaining)
+{
+	wipe_disk();
+	store_file(SCRATCH_PRS, "s.jsonl", "{\"owner\":\"o\",\"repo\":\"r\",\"pullNumber\":1}\n");
+	buf_free(&engine.keeper.copy);
+	engine = (struct engine){ 1, hear, "gdlc-monitor" };
+	server_for("github.com")->pace.limit = 0;
+	life = (struct life){ .remaining = remaining };
+	push();
+	config_resolve(&config, &arena, &(struct frame){ 0 });
+	config.packs.monitors = true;
+}
+
+/* Returns how many requests were made. */
+static int
+pass(int64_t time)
+{
+	int before = life.requests;
+
+	for (int64_t end = time_now + time; time_now < end; arena_free(&arena)) {
+		cycle_run(&engine, &(struct session){ &arena, "s", "/" }, &config);
+		time_now = MIN(end, cycle_next(&engine));
+	}
+	return life.requests - before;
+}
+
+TEST(running_checks_are_looked_at_every_10_s_for_30_min_a_head)
+{
+	begin(NULL);
+	assert_in_range(pass(30 * MINUTE), 180, 205);
+	pass(5 * MINUTE);
+	assert_in_range(pass(30 * MINUTE), 16, 26);
+	push();
+	pass(2 * MINUTE);
+	assert_in_range(pass(10 * MINUTE), 60, 70);
+}
+
+TEST(a_failure_or_an_end_is_told_within_10_s)
+{
+	begin(NULL);
+	for (int round = 0; round < 40; round++) {
+		push();
+		life.approved_head = life.head;
+		pass(2 * MINUTE + draw(MINUTE));
+
+		int64_t at = time_now;
+
+		life.checks[0].result = round % 2 ? FAILED : PASSED;
+		life.checks[1].result = life.checks[2].result = round % 2 ? RUNNING : PASSED;
+		pass(20 * SECOND);
+		assert_in_range(told_at - at, 0, 10 * SECOND);
+	}
+}
+
+TEST(the_queue_is_watched_closely_and_a_wait_for_a_person_is_not)
+{
+	begin(NULL);
+	for (int i = 0; i < CHECKS; i++)
+		life.checks[i].result = PASSED;
+	assert_in_range(pass(30 * MINUTE), 16, 26);
+	life.queued = true;
+	pass(2 * MINUTE);
+	assert_in_range(pass(10 * MINUTE), 60, 70);
+}
+
+TEST(a_given_interval_or_a_low_quota_slows_it)
+{
+	begin(NULL);
+	config.cadence.is_fixed = true;
+	assert_in_range(pass(30 * MINUTE), 16, 26);
+	begin("2499");
+	assert_in_range(pass(30 * MINUTE), 16, 26);
+	begin("1249");
+	assert_in_range(pass(30 * MINUTE), 4, 7);
+	begin("499");
+	assert_int_equal(pass(59 * MINUTE), 1);
+	assert_int_equal(pass(4 * MINUTE), 1);
+}
+
+MAIN(CASE(running_checks_are_looked_at_every_10_s_for_30_min_a_head),
+    CASE(a_failure_or_an_end_is_told_within_10_s),
+    CASE(the_queue_is_watched_closely_and_a_wait_for_a_person_is_not),
+    CASE(a_given_interval_or_a_low_quota_slows_it))
