@@ -18,6 +18,7 @@ static const struct {
 	[COMMAND_CHECK]		= { PEER_CHECK,		check_main,	EXIT_UNKNOWN },
 	[COMMAND_STATUS]	= { PEER_STATUS,	status_main,	EXIT_UNKNOWN },
 	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	doctor_main,	1 },
+	[COMMAND_STOP]		= { PEER_STOP,		stop_main,	0 },
 };
 /* clang-format on */
 
@@ -62,7 +63,7 @@ main(int argc, char **argv)
 
 	broker_prepare("gdlc-monitor", named < COMMANDS ? commands[named].broken : 1);
 	if (!options_parse(&start.options, argc, argv))
-		return EXIT_USAGE;
+		return named == COMMAND_STOP ? 0 : EXIT_USAGE;
 	if (start.options.command < COMMANDS)
 		return run_command(start.options.command);
 	if (start.options.command == COMMAND_VERSION)

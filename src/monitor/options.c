@@ -27,6 +27,7 @@ const char options_help[] =
     "         --line             one short line, for a prompt or a status bar\n"
     "         --all              every live session\n"
     "       gdlc-monitor doctor [--json]   test each step from config to GitHub\n"
+    "       gdlc-monitor hook              answer a Stop event on stdin with any news\n"
     "       gdlc-monitor --help | --version\n"
     "D is a duration: 200ms, 90s, 30m, 1h.\n";
 
@@ -35,6 +36,7 @@ static const char *const commands[COMMANDS] = {
 	[COMMAND_CHECK] = "check",
 	[COMMAND_STATUS] = "status",
 	[COMMAND_DOCTOR] = "doctor",
+	[COMMAND_STOP] = "hook",
 };
 
 static const struct {

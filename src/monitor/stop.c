@@ -1,0 +1,156 @@
+/* gdlc-monitor hook: one cycle when the agent would stop, for sessions that no monitor serves. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/io.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "engine/cycle.h"
+#include "ipc/ask.h"
+#include "monitor/commands.h"
+#include "render/line.h"
+#include "session/files.h"
+
+#define GIVE_UP_AFTER (4 * SECOND)
+
+/* Copilot CLI ends a run of blocks at the eighth, Claude Code after it, and Codex never. */
+enum { BLOCKS_MAX = 7, LINES_MAX = 6 };
+
+static bool continued; /* the turn already is, by a Stop hook */
+static bool answered;
+
+static bool
+block(struct queue *q)
+{
+	struct buf reason = { 0 }, line = { 0 };
+
+	/* A health line does not continue a turn again; it waits for the next one. */
+	EACH_NEWS (news, q)
+		news->withheld = answered || (continued && news->reason == REASON_HEALTH);
+	for (size_t i = 0; i < MONITORS; i++) {
+		for (int n = 0; n < LINES_MAX && line_compose(&line, monitors[i]->name, q); n++) {
+			buf_separate(&reason, "\n");
+			buf_puts(&reason, line.data);
+		}
+	}
+
+	bool written = reason.len == 0 || ask_answer(ANSWER_BLOCK, EVENT_OTHER, reason.data) == 0;
+
+	answered |= reason.len > 0;
+	EACH_NEWS (news, q)
+		news->delivered &= written;
+	buf_free(&line);
+	buf_free(&reason);
+	return written;
+}
+
+static const cJSON *
+read_event(struct arena *arena)
+{
+	struct buf text = { 0 };
+	const char *why = "unreadable, or past the limit of 16 MiB";
+	const cJSON *event = io_read_all(STDIN_FILENO, &text, LIMIT_EVENT, NEVER) == 0 ?
+	    json_parse(arena, text.data, text.len, &why) :
+	    NULL;
+
+	if (event == NULL)
+		log_warn("the event on stdin is %s", why);
+	buf_free(&text);
+	return event;
+}
+
+static bool
+is_served(const cJSON *event, const struct session *s)
+{
+	JSON_EACH (task, event, "background_tasks") {
+		if (json_is(task, "type", "monitor") && json_is(task, "status", "running") &&
+		    strstr(json_str(task, "command"), "gdlc-monitor") != NULL)
+			return true;
+	}
+	return keeper_is_served(s->id);
+}
+
+/*
+ * Counts this block before it is given, or ends the run of them. Returns whether it may be given: a
+ * count that cannot be stored would not end a loop.
+ */
+static bool
+count_block(struct keeper *k, const struct session *s, bool blocks)
+{
+	struct ledger *l = keeper_begin(k, s);
+	bool allowed = l->blocks < BLOCKS_MAX;
+
+	l->blocks = blocks && allowed ? l->blocks + 1 : 0;
+	keeper_commit(k, l);
+	if (blocks && !allowed)
+		log_warn("the turn was continued %d times in a row, so it may end now", BLOCKS_MAX);
+	return allowed && !(k->unsaved && continued);
+}
+
+static int64_t
+wait_asked(const struct config *config)
+{
+	const char *value = text_env("GDLC_WAIT");
+	int64_t wait = text_is(value, "0") ? 0 : clock_parse_duration(value);
+
+	if (*value != '\0' && wait < 0)
+		log_warn("GDLC_WAIT takes a duration such as 30m, not '%s'", value);
+	return wait < 0 ? config->cadence.wait_at_stop : wait;
+}
+
+static void
+watch(struct engine *e, const struct session *s, struct config *config)
+{
+	int64_t wait = wait_asked(config), end = clock_steady() + wait;
+
+	if (wait == 0 || !files_lock(LOCK_SOLE, text_keep(s->arena, "waiting:%s", s->id)))
+		e->deadline = (end = clock_steady()) + GIVE_UP_AFTER;
+	config->cadence.cooldown = NEVER;
+	config->cadence.interval = MAX(config->cadence.interval, INTERVAL_MIN);
+	for (bool last = false;;) {
+		struct arena arena = { 0 };
+
+		cycle_run(e, &(struct session){ &arena, s->id, s->folder }, config);
+		arena_free(&arena);
+		if (answered || last || !e->awaited || clock_steady() >= end)
+			return;
+		last = cycle_next(e) >= end;
+		ask_sleep(MIN(cycle_next(e), end) - clock_steady());
+		if (last) {
+			e->tick = 0;
+			e->deadline = end + GIVE_UP_AFTER;
+		}
+	}
+}
+
+int
+stop_main(const struct start *start)
+{
+	static struct arena arena;
+	static struct engine e;
+	const cJSON *event = read_event(&arena);
+	struct config config;
+	struct session s;
+
+	if (!json_is(event, "hook_event_name", "Stop") ||
+	    !session_init(&s, &arena, json_str(event, "session_id"), json_str(event, "cwd")))
+		return 0;
+	e = (struct engine){ ALL_MONITORS, block, start->program };
+	continued = json_true(event, "stop_hook_active");
+	config_load_for(&config, &s);
+	if ((!config.packs.monitors && config.broken == NULL) || is_served(event, &s))
+		return 0;
+
+	const struct ledger *l = keeper_read(&e.keeper, &s);
+
+	if (!config.packs.monitors) {
+		if (l->records != NULL)
+			cycle_tell_end(&e, &s, &config, config.broken);
+	} else if (!cycle_is_idle(l, &s, &config) && count_block(&e.keeper, &s, true)) {
+		watch(&e, &s, &config);
+		if (!answered)
+			count_block(&e.keeper, &s, false);
+	}
+	return 0;
+}
