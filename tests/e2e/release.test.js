@@ -115,6 +115,15 @@ test('the SBOM is valid, and has every pinned hash', async () => {
   );
 });
 
+scenario('a program of over 1 MiB is not released', async (w) => {
+  w.write('big/gdlc-hook', '');
+  w.write('big/gdlc-monitor', Buffer.alloc((1 << 20) + 1));
+  assert.throws(
+    () => run('env', '-C', TOP, 'scripts/stage', `${w.top}/big`, `${w.top}/out`),
+    /1 MiB/,
+  );
+});
+
 scenario('a source whose hash differs is not unpacked', async (w) => {
   w.write('copy/scripts/fetch', read(`${TOP}/scripts/fetch`), 0o755);
   w.write('copy/vendor/pins', `x 1 MIT ${'0'.repeat(64)} x.tar\n`);
