@@ -65,7 +65,7 @@ build/need/%: scripts/need
 	touch $@
 
 clean:
-	rm -rf build tests/node_modules $(RELEASES) dist/SHA256SUMS
+	rm -rf build tests/node_modules $(RELEASES) dist/SHA256SUMS*
 
 include dist/release.mk tests/tests.mk
 -include $(wildcard $(OUT)/*/*/*.d)

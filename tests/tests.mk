@@ -19,9 +19,6 @@ test: all sanitized $(AIDS) $(MODULES) $(call archives,$(NATIVE)) $(SBOM) | buil
 	CMOCKA_MESSAGE_OUTPUT=TAP tests/run tests/lint $(UNITS) 'tests/fuzz/run 0' \
 		'$(NODE_TEST) tests/e2e/*.test.js' $(if $(SUDO),,'$(NODE_TEST) tests/audit/*.test.js')
 
-audit: all $(AIDS) $(MODULES)
-	$(SUDO) node --test --test-reporter=spec tests/audit/*.test.js
-
 torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
 	$(SUDO) node --test --test-reporter=spec tests/torture/*.test.js
 
@@ -35,9 +32,6 @@ build/aarch64/vmlinuz: | build/need/repin
 test-arm64: all $(MODULES) build/aarch64/vmlinuz | build/need/qemu
 	$(MAKE) TARGET=aarch64 programs $(addprefix build/aarch64/aids/,denials guest)
 	node tests/arm64/run.js
-
-bench: all $(OUT)/aids/measure $(OUT)/aids/nothing $(MODULES) | build/need/bench
-	$(SUDO) node tests/bench/run.js
 
 include $(wildcard tests/*/*.mk)
 
@@ -72,4 +66,4 @@ $(OUT)/fuzz: $(wildcard tests/fuzz/*.c) $(OUT)/libtested.a
 
 -include $(wildcard $(OUT)/aids/*.d $(OUT)/unit/*.d)
 
-.PHONY: demo test audit torture fuzz test-arm64 bench coverage sanitized
+.PHONY: demo test torture fuzz test-arm64 coverage sanitized
