@@ -5,54 +5,13 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "rules/checks.h"
+#include "rules/pull.h"
 #include "rules/status.h"
+#include "rules/waits.h"
 
 #define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
 #define READY_KINDS "behind settled unblocked"
-#define NO_CI_AFTER (10 * MINUTE)
-#define COMMIT "commits.nodes.0.commit"
 #define URL_CHARS TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%"
-
-enum review { REVIEW_NONE, REVIEW_APPROVED, REVIEW_CHANGES, REVIEW_REQUIRED, REVIEW_UNKNOWN };
-
-struct pull {
-	struct verdict *v;
-	const struct rule_case *c;
-	const cJSON *pr;
-	struct checks checks;
-	enum review review;
-};
-
-/* With no review rule there is no decision, and the writers' latest reviews make one. */
-static enum review
-read_review(const cJSON *pr)
-{
-	enum review review = REVIEW_NONE;
-
-	if (json_get(pr, "reviewDecision") != NULL) {
-		if (json_is(pr, "reviewDecision", "APPROVED"))
-			return REVIEW_APPROVED;
-		return json_is(pr, "reviewDecision", "CHANGES_REQUESTED") ? REVIEW_CHANGES :
-									    REVIEW_REQUIRED;
-	}
-	if (json_unknown(pr, "reviewDecision"))
-		return REVIEW_UNKNOWN;
-	JSON_EACH (latest, pr, "latestOpinionatedReviews.nodes") {
-		if (json_is(latest, "state", "CHANGES_REQUESTED"))
-			return REVIEW_CHANGES;
-		if (json_is(latest, "state", "APPROVED"))
-			review = REVIEW_APPROVED;
-	}
-	return item_list_whole(pr, "latestOpinionatedReviews") ? review : REVIEW_UNKNOWN;
-}
-
-static bool
-is_behind_head(const cJSON *pr)
-{
-	return json_get(pr, COMMIT ".oid") != NULL &&
-	    !json_is(pr, COMMIT ".oid", json_str(pr, "headRefOid"));
-}
 
 static void
 failing_checks(struct pull *p)
@@ -63,10 +22,9 @@ failing_checks(struct pull *p)
 	const char *what = "has failing checks";
 	bool all_optional = c->optional_count == c->failing_count;
 
-	if (!c->whole || is_behind_head(p->pr))
+	if (!c->whole || pull_is_behind_head(p->pr))
 		verdict_doubt(p->v, rule.kind);
-	/* Just after a push, the last commit can still be the previous head. */
-	if (c->state != CHECKS_FAIL || is_behind_head(p->pr))
+	if (c->state != CHECKS_FAIL || pull_is_behind_head(p->pr))
 		return;
 	if (c->failing_count > 0)
 		what = text_keep(p->v->arena, "has %zu failing %scheck%s", c->failing_count,
@@ -223,81 +181,6 @@ dequeued(struct pull *p)
 		verdict_name(p->v, f, "reason ", reason, "");
 }
 
-/* What stands between this pull request and any verdict on merging, or NULL. */
-static const char *
-unknown_fact(const struct pull *p)
-{
-	static const char *const needed[] = { "isDraft", "isInMergeQueue", "autoMergeRequest",
-		"mergeable", "repository.isArchived", "repository.viewerPermission",
-		"timelineItems.nodes.0" };
-
-	if (p->checks.state == CHECKS_UNKNOWN || p->checks.cut_short)
-		return "its checks could not all be read";
-	if (p->review == REVIEW_UNKNOWN)
-		return "its reviews could not all be read";
-	if (!item_list_whole(p->pr, "reviewThreads"))
-		return "its review threads could not all be read";
-
-	bool known = json_get(p->pr, "mergeStateStatus") != NULL;
-
-	for (size_t i = 0; i < COUNT(needed); i++)
-		known &= !json_unknown(p->pr, needed[i]);
-	return known ? NULL : "its merge state could not be read";
-}
-
-/* No time that GitHub gives is the push's own, but the latest of these is not before it. */
-static bool
-head_is_new(const struct pull *p)
-{
-	int64_t pushed = MAX(json_time(p->pr, "updatedAt"), json_time(p->pr, "createdAt"));
-
-	pushed = MAX(pushed, json_time(p->pr, COMMIT ".committedDate"));
-	if (p->c->last_head != NULL && text_is(p->c->last_head, p->v->head))
-		pushed = MIN(pushed, p->c->head_since);
-	return p->c->now - pushed < NO_CI_AFTER;
-}
-
-/* As it is for a moment after each push to the base. */
-static bool
-is_being_computed(const cJSON *pr)
-{
-	return !json_is(pr, "mergeable", "MERGEABLE") ||
-	    json_is(pr, "mergeStateStatus", "UNKNOWN") ||
-	    !json_is(pr, COMMIT ".oid", json_str(pr, "headRefOid"));
-}
-
-static const char *
-awaited(const struct pull *p)
-{
-	const char *state = json_str(p->pr, "mergeStateStatus");
-
-	if (json_true(p->pr, "isInMergeQueue"))
-		return "the merge queue";
-	if (p->checks.state == CHECKS_PENDING)
-		return p->checks.pending ? text_keep(p->v->arena, "%zu check%s", p->checks.pending,
-					       text_plural((int64_t)p->checks.pending)) :
-					   "checks";
-	if (p->checks.state == CHECKS_NONE && head_is_new(p))
-		return "checks to start";
-	if (p->review == REVIEW_REQUIRED)
-		return "a review";
-	p->v->soon |= is_being_computed(p->pr) || json_get(p->pr, "autoMergeRequest") != NULL;
-	if (is_being_computed(p->pr))
-		return "GitHub to work out the merge state";
-	if (text_is(state, "BEHIND"))
-		return p->checks.state == CHECKS_PASS && p->review == REVIEW_APPROVED ?
-		    NULL :
-		    "an update from its base";
-	if (json_get(p->pr, "autoMergeRequest") != NULL)
-		return "auto-merge";
-	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE"))
-		return "a branch rule to be met";
-	if (json_true(p->pr, "repository.isArchived") ||
-	    text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE"))
-		return "someone who may merge";
-	return NULL;
-}
-
 /* Reached only when nothing is unknown, awaited or found. */
 static void
 ready(struct pull *p)
@@ -370,7 +253,8 @@ static void
 note_pace(struct pull *p)
 {
 	p->v->busy = p->checks.running || json_true(p->pr, "isInMergeQueue");
-	p->v->soon = is_behind_head(p->pr) || (p->checks.state == CHECKS_NONE && head_is_new(p));
+	p->v->soon = pull_is_behind_head(p->pr) ||
+	    (p->checks.state == CHECKS_NONE && pull_head_is_new(p));
 	/* The sums do not show a workflow that has no job running. */
 	if (!p->checks.running || checks_progress(json_get(p->pr, COMMIT)).unended)
 		p->v->pulse = pulse(p->v->arena, p->pr);
@@ -393,11 +277,11 @@ judge_open(struct pull *p)
 	dequeued(p);
 	if (p->v->standing != STANDING_DONE)
 		return;
-	if (is_being_computed(p->pr) && p->checks.state != CHECKS_PENDING)
+	if (pull_is_being_computed(p->pr) && p->checks.state != CHECKS_PENDING)
 		verdict_doubt(p->v, READY_KINDS);
-	if ((why = unknown_fact(p)) != NULL)
+	if ((why = waits_unknown_fact(p)) != NULL)
 		verdict_wait(p->v, STANDING_UNKNOWN, why);
-	else if ((why = awaited(p)) != NULL)
+	else if ((why = waits_awaited(p)) != NULL)
 		verdict_wait(p->v, STANDING_WAITING, why);
 	else
 		ready(p);
@@ -419,8 +303,10 @@ judge(struct verdict *v, const struct rule_case *c)
 		verdict_wait(v, STANDING_UNKNOWN, "its state could not be read");
 	} else {
 		v->head = text_keep(v->arena, "%s", json_str(pr, "headRefOid"));
-		judge_open(&(struct pull){
-		    v, c, pr, checks_read(c->scratch, json_get(pr, COMMIT)), read_review(pr) });
+
+		struct pull p = pull_read(v, c);
+
+		judge_open(&p);
 	}
 }
 
