@@ -20,7 +20,6 @@ enum {
 	LIMIT_ANCHORS = 1000,
 	LIMIT_WORDS = 20000, /* in one shell command line */
 	LIMIT_ITEMS = 500,   /* watched by one monitor */
-	LIMIT_BATCH = 50,    /* items in one query */
 	LIMIT_PAGES = 30,    /* further pages of one list */
 	LIMIT_LINE = 500,    /* bytes, so also characters however the host counts them */
 	LIMIT_NAME = 40,     /* characters of an outside name */
