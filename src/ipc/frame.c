@@ -151,9 +151,14 @@ has_fields(struct frame f, const char *letters)
 		['l'] = LOCK_TEST,
 		['e'] = EVENT_OTHER + 1,
 		['f'] = ANSWER_FORMS };
+	const char *group = strchr(letters, '+');
 	size_t len;
 
-	for (; *letters != '\0' && *letters != '*'; letters++) {
+	for (;; letters++) {
+		if (group != NULL && (*letters == '+' || *letters == '\0') && frame_more(&f))
+			letters = group + 1;
+		if (*letters == '\0' || *letters == '+' || *letters == '*')
+			return *letters == '*' ? !f.bad : frame_done(&f);
 		if (*letters == 's')
 			frame_str(&f);
 		else if (*letters == 'b')
@@ -163,7 +168,6 @@ has_fields(struct frame f, const char *letters)
 		else
 			frame_enum(&f, counts[(unsigned char)*letters]);
 	}
-	return *letters == '*' ? !f.bad : frame_done(&f);
 }
 
 int

@@ -33,7 +33,7 @@ static const struct {
 	[MSG_GIT_REMOTES]	= { PEER_WORKERS,			"s",      SMALL },
 	[MSG_GIT_REFS]		= { FINDERS,				"s",      SMALL },
 	[MSG_HOSTS]		= { PEER_WORKERS,			"",       0 },
-	[MSG_QUERY]		= { ONLINE | PEER_BROKER,		"sis*",   256 * KIB },
+	[MSG_QUERY]		= { ONLINE | PEER_BROKER,		"sis+sys",   256 * KIB },
 	[MSG_FLIP]		= { FLIPPERS | PEER_BROKER,		"sissss", SMALL },
 	[MSG_SLEEP]		= { PEER_WATCHERS | PEER_CHECK,		"iyy",    SMALL },
 	[MSG_OPTED_IN]		= { PEER_WATCHERS,			"y",      SMALL },

@@ -106,8 +106,8 @@ const char *protocol_event_name(enum hook_event event);
 bool protocol_allows(unsigned sender, uint32_t type, uint32_t len);
 /*
  * A letter for each field: s is a string, b bytes, i any number, y 0 or 1, n a place in a scratch
- * file, k a scratch_kind, l a lock_mode, e a hook_event and f an answer_form. A * stands for the
- * rest, which the broker does not read.
+ * file, k a scratch_kind, l a lock_mode, e a hook_event and f an answer_form. The letters after
+ * a + come any number of times. A * stands for the rest, on which the broker does not act.
  */
 const char *protocol_fields(enum message type);
 

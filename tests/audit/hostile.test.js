@@ -184,6 +184,8 @@ scenario(
       'PEER_RUN MSG_LOCK LOCK_SOLE',
       'PEER_RUN MSG_SAY x more',
       `PEER_RUN MSG_QUERY ${github.host}`,
+      `PEER_RUN MSG_QUERY ${github.host} = query{viewer{login}} a =0 x b`,
+      `PEER_RUN MSG_QUERY ${github.host} = query{viewer{login}} a =2 x`,
       `PEER_HOOK MSG_FLIP ${github.host} = a b c`,
     ]) {
       const { out, err } = await hostile(w, script);
