@@ -225,3 +225,9 @@ child_recv(struct child *c, struct frame *f, int64_t deadline)
 	}
 	return broken(c);
 }
+
+int
+child_ask(struct child *c, struct frame *f, int64_t deadline)
+{
+	return child_send(c, MSG_SETUP, f, deadline) == 0 ? child_recv(c, f, deadline) : -1;
+}

@@ -24,6 +24,8 @@ void child_stop(struct child *c);
  */
 int child_send(struct child *c, enum message type, struct frame *f, int64_t deadline);
 int child_recv(struct child *c, struct frame *f, int64_t deadline);
+/* Sends f as the child's MSG_SETUP, and fills it with the answer. */
+int child_ask(struct child *c, struct frame *f, int64_t deadline);
 
 /* fork(), for a child that ends when we do. */
 pid_t child_fork(const char *name);

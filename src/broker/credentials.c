@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/io.h"
@@ -51,7 +52,6 @@ credentials_generation(void)
 static int
 ask_login(const char *host, struct frame *f)
 {
-	int64_t deadline = clock_steady() + LOGIN_TIME;
 	struct child login = { 0 };
 	struct buf text = { 0 };
 	char path[PATH_MAX];
@@ -71,9 +71,7 @@ ask_login(const char *host, struct frame *f)
 	for (size_t i = 0; i < LOGIN_VARIABLES; i++)
 		frame_put_str(f, *host ? env_secret(login_variables[i]) : "");
 
-	int result = child_send(&login, MSG_SETUP, f, deadline) == 0 ?
-	    child_recv(&login, f, deadline) :
-	    -1;
+	int result = child_ask(&login, f, clock_steady() + LOGIN_TIME);
 
 	child_stop(&login);
 	return f->type == (*host ? MSG_LOGIN : MSG_HOST_LIST) ? result : -1;
@@ -106,22 +104,24 @@ static void
 ask_keyring(struct frame *setup, const char *name, int64_t deadline)
 {
 	struct tree tree;
-	struct tool gh = { .argv = (const char *[]){ "gh", "auth", "token", "--hostname", name,
-			       NULL },
-		.tree = &tree,
-		.limit = 64 * KIB,
-		.deadline = deadline };
+	struct tool gh = { .tree = &tree, .deadline = deadline };
+	const char *argv[] = { "gh", "auth", "token", "--hostname", name, NULL };
 	const char *why = "gh auth token gave none";
-	int status = -1;
+	struct buf token = { 0 };
+	int ends[2] = { -1, -1 }, status = -1;
 
 	tree_find(&tree, "");
 	if (!tool_find(&gh, "GH_PATH", "gh"))
 		why = "gh, which reads the keyring, was not found";
-	else if ((status = tool_run(&gh)) == -1 && errno == ETIMEDOUT)
+	else if (pipe2(ends, O_NONBLOCK) == 0 && (status = tool_run(&gh, argv, ends[1], -1)) == 0)
+		io_read_some(ends[0], &token, 8 * KIB, 0); /* a token fits in any pipe */
+	else if (status == -1 && errno == ETIMEDOUT)
 		why = "gh auth token timed out (the limit is 15 s); the keyring may be locked";
-	frame_put_bytes(setup, buf_str(&gh.out), status == 0 ? gh.out.len : 0);
+	frame_put_bytes(setup, buf_str(&token), token.len);
 	frame_put_str(setup, why);
-	tool_free(&gh);
+	buf_free(&token);
+	io_close(&ends[0]);
+	io_close(&ends[1]);
 }
 
 int

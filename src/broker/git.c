@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/io.h"
 #include "base/limits.h"
 #include "base/mem.h"
 #include "base/text.h"
@@ -34,8 +36,6 @@ static const struct {
 		"--format=%(HEAD)%09%(refname)%09%(objectname)%09%(symref)%09%(upstream)",
 		"refs/heads", "refs/remotes" } },
 };
-
-static struct sift_job job;
 
 struct paths {
 	struct arena arena;
@@ -99,56 +99,71 @@ list_readable(struct paths *p, const struct tree *tree, const char *git)
 	allow(p, NULL);
 }
 
-/* A complaint of any kind makes the answer unknown: git goes on when a filter cannot be run. */
-static enum git_result
-run(struct tool *git)
+/* Returns the end that git writes to, or -1. */
+static int
+pipe_to(const struct child *sift)
 {
-	struct paths readable = { 0 };
-	bool good = true;
+	int ends[2];
 
-	if (git->tree->top[0] == '\0')
-		return GIT_NO_TREE;
-	if (!policy_allows_git() || !tool_find(git, "GDLC_GIT_PATH", "git"))
-		return GIT_MISSING;
-	list_readable(&readable, git->tree, git->path);
-	git->readable = readable.list;
-	for (size_t i = 0; good && i < COUNT(commands); i++) {
-		if (commands[i].request != job.request)
-			continue;
-		git->argv = commands[i].argv;
-		job.status = tool_run(git);
-		job.error = errno;
-		good = job.status >= 0 && job.status <= commands[i].worst_status &&
-		    git->complaint.len == 0;
-	}
-	free(readable.list);
-	arena_free(&readable.arena);
-	return good ? GIT_OK : GIT_UNKNOWN;
+	if (pipe(ends) == -1)
+		return -1;
+	if (frame_send_fd(sift->fd, ends[0]) == -1)
+		io_close(&ends[1]);
+	io_close(&ends[0]);
+	return ends[1];
 }
 
+/* Adds how it went, for sift. */
 static void
-sift_entry(void)
+run(enum message request, const struct tree *tree, int out, int err, struct frame *outcome)
 {
-	sift_main(&job);
+	struct tool git = { .tree = tree, .deadline = NEVER };
+	struct paths readable = { 0 };
+	enum git_result result = tree->top[0] ? GIT_OK : GIT_NO_TREE;
+	int status = 0, error = 0;
+
+	if (result == GIT_OK && (!policy_allows_git() || !tool_find(&git, "GDLC_GIT_PATH", "git")))
+		result = GIT_MISSING;
+	if (result == GIT_OK)
+		list_readable(&readable, tree, git.path);
+	git.readable = readable.list;
+	for (size_t i = 0; result == GIT_OK && i < COUNT(commands); i++) {
+		if (commands[i].request != request)
+			continue;
+		status = tool_run(&git, commands[i].argv, out, err);
+		error = errno;
+		if (status == -1 || status > commands[i].worst_status)
+			result = GIT_UNKNOWN;
+	}
+	frame_put_int(outcome, result);
+	frame_put_int(outcome, status);
+	frame_put_int(outcome, error);
+	free(readable.list);
+	arena_free(&readable.arena);
 }
 
 int
 git_serve(struct frame *request, struct frame *result)
 {
 	struct tree tree;
-	struct tool git = { .tree = &tree, .limit = 16 * MIB, .deadline = NEVER };
 	struct child sift = { .readable = (const char *[]){ tree.top, NULL } };
 
 	tree_find(&tree, frame_str(request));
-	job = (struct sift_job){ request->type, .top = tree.top, .out = &git.out,
-		.complaint = &git.complaint };
-	job.result = run(&git);
+	if (child_start(&sift, PEER_SIFT, sift_main) == -1)
+		return -1;
 
-	int status = child_start(&sift, PEER_SIFT, sift_entry);
+	int out = pipe_to(&sift), err = pipe_to(&sift);
+	bool piped = out != -1 && err != -1;
 
-	tool_free(&git);
-	if (status == 0)
-		status = child_recv(&sift, result, clock_steady() + LIMIT_TOOL_MS);
+	frame_put_int(result, request->type);
+	frame_put_str(result, tree.top);
+	if (piped)
+		run(request->type, &tree, out, err, result);
+	io_close(&out);
+	io_close(&err);
+
+	int status = piped ? child_ask(&sift, result, clock_steady() + LIMIT_TOOL_MS) : -1;
+
 	child_stop(&sift);
 	return status;
 }

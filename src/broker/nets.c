@@ -47,8 +47,7 @@ dial(const char *endpoint, int64_t deadline, struct frame *f)
 	frame_put_int(f, deadline);
 	frame_put_str(f, env_secret("HTTPS_PROXY"));
 	deadline += DIAL_GRACE;
-	if (child_send(&dialler, MSG_SETUP, f, deadline) == -1 ||
-	    child_recv(&dialler, f, deadline) == -1 ||
+	if (child_ask(&dialler, f, deadline) == -1 ||
 	    (frame_int(f) == FAULT_NONE && (fd = frame_recv_fd(dialler.fd, deadline)) == -1))
 		frame_free(f);
 	child_stop(&dialler);

@@ -17,7 +17,7 @@
 #include "broker/child.h"
 #include "broker/file.h"
 
-enum { OUT, ERR, EXIT_NOT_RUN = 127 };
+enum { EXIT_NOT_RUN = 127 };
 
 /*
  * Whether a repository could have put something in this folder. A home that is kept in git is the
@@ -96,14 +96,15 @@ narrow_path(const struct tree *work)
 }
 
 static _Noreturn void
-become(const struct tool *tool, int out, int err)
+become(const struct tool *tool, const char *const *argv, int out, int err)
 {
 	static const char *const settings[] = { "LC_ALL=C", "GIT_NO_LAZY_FETCH=1",
 		"GIT_TERMINAL_PROMPT=0", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1" };
-	int nothing = open("/dev/null", O_RDONLY);
+	int nothing = open("/dev/null", O_RDWR);
 
 	if (setsid() == -1 || dup2(nothing, STDIN_FILENO) == -1 || dup2(out, STDOUT_FILENO) == -1 ||
-	    dup2(err, STDERR_FILENO) == -1 || chdir(tool->readable ? tool->tree->top : "/") == -1 ||
+	    dup2(err == -1 ? nothing : err, STDERR_FILENO) == -1 ||
+	    chdir(tool->readable ? tool->tree->top : "/") == -1 ||
 	    (tool->readable == NULL && narrow_path(tool->tree) == -1))
 		_exit(EXIT_NOT_RUN);
 	os_close_from(STDERR_FILENO + 1);
@@ -114,7 +115,7 @@ become(const struct tool *tool, int out, int err)
 	}
 	if (tool->readable != NULL)
 		child_confine(SANDBOX_GIT, tool->readable);
-	execv(tool->path, (char *const *)tool->argv);
+	execv(tool->path, (char *const *)argv);
 	_exit(EXIT_NOT_RUN);
 }
 
@@ -128,67 +129,24 @@ has_exited(pid_t pid)
 	    info.si_pid != 0;
 }
 
-/* A daemon that the tool left behind may hold its pipes open, so its exit ends the wait too. */
-static int
-collect(struct tool *tool, pid_t pid, struct pollfd pipes[2])
-{
-	struct buf *into[] = { &tool->out, &tool->complaint };
-	int64_t deadline = MIN(tool->deadline, clock_steady() + LIMIT_TOOL_MS);
-
-	while (clock_steady() < deadline) {
-		bool exited = has_exited(pid), open = pipes[OUT].fd != -1 || pipes[ERR].fd != -1;
-
-		if (io_poll(pipes, 2,
-			exited ? 0 : MIN(deadline, clock_steady() + (open ? 100 : 1))) == -1) {
-			if (errno != ETIMEDOUT || exited)
-				return errno == ETIMEDOUT ? 0 : -1;
-			continue;
-		}
-		for (size_t i = 0; i < 2; i++) {
-			size_t before = into[i]->len;
-
-			if (pipes[i].revents == 0)
-				continue;
-			if (io_read_some(pipes[i].fd, into[i], 4 * KIB, deadline) == -1)
-				return -1;
-			if (into[i]->len > tool->limit)
-				return io_fail(EFBIG);
-			if (into[i]->len == before)
-				io_close(&pipes[i].fd);
-		}
-	}
-	return io_fail(ETIMEDOUT);
-}
-
+/* The end of its output would not do as the sign: a daemon that it left may hold that open. */
 int
-tool_run(struct tool *tool)
+tool_run(const struct tool *tool, const char *const *argv, int out, int err)
 {
-	int out[2] = { -1, -1 }, err[2] = { -1, -1 }, result = -1;
-	pid_t pid = pipe(out) == 0 && pipe(err) == 0 ? child_fork(tool->argv[0]) : -1;
+	int64_t start = clock_steady(), deadline = MIN(tool->deadline, start + LIMIT_TOOL_MS);
+	pid_t pid = child_fork(argv[0]);
+	bool exited;
 
+	if (pid == -1)
+		return -1;
 	if (pid == 0)
-		become(tool, out[1], err[1]);
-	io_close(&out[1]);
-	io_close(&err[1]);
+		become(tool, argv, out, err);
+	while (!(exited = has_exited(pid)) && clock_steady() < deadline)
+		io_sleep(MIN(1 + (clock_steady() - start) / 8, 100));
 
-	struct pollfd pipes[] = { { .fd = out[0], .events = POLLIN },
-		{ .fd = err[0], .events = POLLIN } };
+	int status = child_reap(pid);
 
-	if (pid != -1) {
-		int error = collect(tool, pid, pipes) == 0 ? 0 : errno, status = child_reap(pid);
-
-		result = error        ? io_fail(error) :
-		    WIFEXITED(status) ? WEXITSTATUS(status) :
-					128 + WTERMSIG(status);
-	}
-	io_close(&pipes[OUT].fd);
-	io_close(&pipes[ERR].fd);
-	return result;
-}
-
-void
-tool_free(struct tool *tool)
-{
-	buf_free(&tool->out);
-	buf_free(&tool->complaint);
+	if (!exited)
+		return io_fail(ETIMEDOUT);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }

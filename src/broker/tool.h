@@ -5,19 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/buf.h"
 #include "broker/tree.h"
 
 struct tool {
 	char path[PATH_MAX];
-	const char *const *argv;
 	const struct tree *tree; /* the one being worked on */
-	const char *const
-	    *readable; /* for SANDBOX_GIT, in the tree; NULL runs it unconfined, in / */
-	size_t limit;  /* on its output */
+	/* For SANDBOX_GIT, in the tree; NULL runs it unconfined, in /. */
+	const char *const *readable;
 	int64_t deadline;
-
-	struct buf out, complaint;
 };
 
 /*
@@ -26,6 +21,8 @@ struct tool {
  */
 bool tool_find(struct tool *tool, const char *variable, const char *name);
 
-/* Returns the exit status, or -1 and errno: ETIMEDOUT, EFBIG, or why it could not start. */
-int tool_run(struct tool *tool);
-void tool_free(struct tool *tool);
+/*
+ * Runs it with out and err, or -1 for none, as its output. Returns the exit status, or -1 and
+ * errno: ETIMEDOUT, or why it could not start.
+ */
+int tool_run(const struct tool *tool, const char *const *argv, int out, int err);

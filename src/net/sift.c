@@ -5,9 +5,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/clock.h"
 #include "base/digest.h"
+#include "base/io.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "ipc/ask.h"
+#include "sandbox/sandbox.h"
+
+enum { OUT, ERR, PIPES };
 
 static void
 explain(const struct sift_job *job)
@@ -88,14 +94,62 @@ sift_answer(const struct sift_job *job, struct frame *answer)
 	buf_free(&stripped);
 }
 
-void
-sift_main(const struct sift_job *job)
+/* Returns 0 or an errno value. Closing the pipes early ends a git that has more to say. */
+static int
+gather(struct buf text[PIPES])
 {
-	struct frame answer = { 0 };
+	struct pollfd fds[PIPES] = { { .events = POLLIN }, { .events = POLLIN } };
+	int error = 0;
+
+	for (size_t i = 0; i < PIPES; i++) {
+		if ((fds[i].fd = frame_recv_fd(CHANNEL_FD, NEVER)) == -1)
+			fatal("no pipe came from the broker");
+	}
+	while (error == 0 && (fds[OUT].fd != -1 || fds[ERR].fd != -1)) {
+		if (io_poll(fds, PIPES, NEVER) == -1)
+			fatal("cannot wait for git");
+
+		size_t i = fds[OUT].revents ? OUT : ERR, before = text[i].len;
+
+		if (io_read_some(fds[i].fd, &text[i], 4 * KIB, NEVER) == -1)
+			error = errno;
+		else if (text[i].len > LIMIT_LISTING)
+			error = EFBIG;
+		else if (text[i].len == before)
+			io_close(&fds[i].fd);
+	}
+	io_close(&fds[OUT].fd);
+	io_close(&fds[ERR].fd);
+	return error;
+}
+
+void
+sift_main(void)
+{
+	struct frame setup = { 0 }, answer = { 0 };
+	struct buf text[PIPES] = { 0 };
+	struct sift_job job = { .out = &text[OUT], .complaint = &text[ERR] };
 
 	log_divert(ask_log);
-	if (job->result == GIT_UNKNOWN)
-		explain(job);
-	sift_answer(job, &answer);
+
+	int error = gather(text);
+
+	ask_recv(&setup);
+	job.request = (enum message)frame_int(&setup);
+	job.top = frame_str(&setup);
+	job.result = (enum git_result)frame_int(&setup);
+	job.status = (int)frame_int(&setup);
+	job.error = (int)frame_int(&setup);
+	if (error != 0) {
+		job.status = -1;
+		job.error = error;
+	}
+	/* A complaint of any kind makes the answer unknown: git goes on when a filter cannot run.
+	 */
+	if (error != 0 || job.complaint->len > 0)
+		job.result = GIT_UNKNOWN;
+	if (job.result == GIT_UNKNOWN)
+		explain(&job);
+	sift_answer(&job, &answer);
 	ask_send(MSG_SIFTED, &answer);
 }

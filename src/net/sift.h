@@ -2,13 +2,14 @@
  * The sift process: it reads what git printed, which a repository controls, and ends. The worker
  * gets no file's name and no remote's login from it.
  *
- * Any MSG_LOG, and then a MSG_SIFTED with the fields of the request's result.
+ * It is handed the pipes of git's stdout and stderr. MSG_SETUP comes once git has ended: the
+ * request, the top of the work tree, a git_result, and the status and error below.
+ * It sends any MSG_LOG, and then a MSG_SIFTED with the fields of the request's result.
  */
 #pragma once
 
 #include "ipc/frame.h"
 
-/* What the process inherits. */
 struct sift_job {
 	enum message request; /* MSG_GIT_STATUS, MSG_GIT_REMOTES or MSG_GIT_REFS */
 	enum git_result result;
@@ -18,4 +19,4 @@ struct sift_job {
 };
 
 void sift_answer(const struct sift_job *job, struct frame *answer);
-void sift_main(const struct sift_job *job);
+void sift_main(void);

@@ -35,7 +35,7 @@ sandbox_enter(enum sandbox_policy policy, const char *const *readable)
 		[SANDBOX_WORKER] = "stdio",
 		[SANDBOX_NET] = "stdio recvfd error",
 		[SANDBOX_DIAL] = "stdio inet dns sendfd",
-		[SANDBOX_SIFT] = "stdio rpath",
+		[SANDBOX_SIFT] = "stdio rpath recvfd",
 	};
 
 	if (policy == SANDBOX_GIT)

@@ -97,6 +97,8 @@ static const struct sock_filter sift[] = {
 	BEGIN,
 	COMPUTE,
 	ALLOW_IF(write, 0, CHANNEL_FD),
+	ALLOW_IF(recvmsg, 0, CHANNEL_FD),
+	ALLOW(close),
 	OLDER(ALLOW(lstat))
 	ALLOW(newfstatat),
 	KILL,

@@ -1,0 +1,33 @@
+// A git or a gh that behaves oddly, or lies in an odd place.
+import assert from 'node:assert/strict';
+import { TOKEN } from '../support/github.js';
+import { failing, issue, pull } from '../support/items.js';
+import { scenario } from '../support/world.js';
+
+const script = (w, name, text) => w.write(name, `#!/bin/sh\n${text}\n`, 0o755);
+const check = (w, env) =>
+  w.monitor('check acme/app#1', { env: { GH_ENTERPRISE_TOKEN: '', ...env } });
+
+scenario('a git that floods or complains gives no finding, and the cause is named', async (w) => {
+  w.repo();
+  w.activate(issue(1));
+  // No shell runs under git's filter.
+  for (const [program, cause] of [
+    ['/usr/bin/yes', /past the limit of 16 MiB/],
+    ['/bin/ls /nonexistent', /no clear answer .*nonexistent/],
+  ]) {
+    const env = { GDLC_GIT_PATH: w.write('other/git', `#!${program}\n`, 0o755) };
+    const { out, err } = await w.monitor('run --once --stale-after 0s', { env });
+
+    assert.doesNotMatch(out, /uncommitted/);
+    assert.match(err, cause);
+  }
+});
+
+scenario('a gh that floods, or leaves a daemon behind, holds nothing up', async (w, github) => {
+  github.put(pull(1, failing()));
+  script(w, 'bin/gh', 'exec /usr/bin/yes');
+  assert.match((await check(w)).out, /gh auth token gave none/);
+  script(w, 'bin/gh', `/bin/sleep 600 & echo ${TOKEN}`);
+  assert.match((await check(w)).out, /failing/);
+});
