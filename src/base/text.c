@@ -58,6 +58,17 @@ text_under(const char *path, const char *dir)
 	return dir[0] != '\0' && rest != NULL && (*rest == '\0' || *rest == '/' || rest[-1] == '/');
 }
 
+bool
+text_climb(char *path)
+{
+	char *slash = strrchr(path, '/');
+
+	if (slash == NULL || text_is(path, "/"))
+		return false;
+	slash[slash == path] = '\0';
+	return true;
+}
+
 int64_t
 text_number(const char *s)
 {

@@ -20,6 +20,8 @@ bool text_in(const char *word, const char *list);
 bool text_only(const char *s, const char *set, size_t max);
 /* Whether path is dir, or lies below it. */
 bool text_under(const char *path, const char *dir);
+/* Cuts a path to its parent. False at the root. */
+bool text_climb(char *path);
 /* The value of 1 to 15 decimal digits, else -1. */
 int64_t text_number(const char *s);
 /* The value of an environment variable; "" where it is unset. */

@@ -73,13 +73,13 @@ put_projects(struct frame *result, const char *folder)
 
 	char *at = tree.folder, *main_tree = tree.common_dir;
 	bool linked = !text_is(tree.git_dir, tree.common_dir) && text_ends(main_tree, "/.git") &&
-	    tree_climb(main_tree);
+	    text_climb(main_tree);
 
 	while (*at == '/' && !text_is(at, home) && found < LIMIT_DEPTH) {
 		found += put_project(result, at);
 		if (linked && found == 0 && text_is(at, tree.top) && !text_is(main_tree, home))
 			found += put_project(result, main_tree);
-		if (!tree_climb(at))
+		if (!text_climb(at))
 			break;
 	}
 }

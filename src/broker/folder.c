@@ -10,7 +10,6 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "broker/env.h"
-#include "broker/tree.h"
 
 /* Returns 0, or -1 and errno. */
 static int
@@ -32,7 +31,7 @@ probe(const char *path)
 	struct statvfs disk;
 
 	for (text_set(at, sizeof(at), path); access(at, W_OK | X_OK) == -1;) {
-		if (errno != ENOENT || !tree_climb(at))
+		if (errno != ENOENT || !text_climb(at))
 			return -1;
 	}
 	if (statvfs(at, &disk) == -1)

@@ -90,10 +90,10 @@ list_readable(struct paths *p, const struct tree *tree, const char *git)
 		allow_settings(p, path, "");
 	/* includeIf most often names a file beside a folder of projects. */
 	for (text_set(path, sizeof(path), tree->top);
-	     tree_climb(path) && text_under(path, text_env("HOME"));)
+	     text_climb(path) && text_under(path, text_env("HOME"));)
 		allow_settings(p, path, ".git");
 	/* A git that was installed under some prefix has its libraries there. */
-	if (realpath(git, path) != NULL && tree_climb(path) && tree_climb(path) &&
+	if (realpath(git, path) != NULL && text_climb(path) && text_climb(path) &&
 	    strlen(path) < sizeof(path) - 5)
 		allow(p, strncat(path, "/lib", 5));
 	allow(p, NULL);

@@ -33,7 +33,7 @@ in_repository(const char *folder, const struct tree *work)
 		return !file_missed(folder);
 	while (text_format(mark, sizeof(mark), "%s/.git", top) && lstat(mark, &st) == -1 &&
 	    errno == ENOENT)
-		if (!tree_climb(top) || text_is(top, "/"))
+		if (!text_climb(top) || text_is(top, "/"))
 			return false;
 	if (realpath(text_env("HOME"), home) == NULL || !text_under(top, home))
 		return true;
@@ -57,8 +57,8 @@ usable(const char *path, const struct tree *work)
 		return file_missed(path);
 	if (!S_ISREG(st.st_mode))
 		return false;
-	tree_climb(real);
-	tree_climb(folder);
+	text_climb(real);
+	text_climb(folder);
 	if (!(st.st_mode & S_IWOTH) && !in_repository(real, work) && !in_repository(folder, work))
 		return true;
 	log_warn("%s is not run, as it is inside a repository or anyone may write it", path);

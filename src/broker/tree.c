@@ -17,17 +17,6 @@ tree_remember_start(void)
 		start[0] = '\0';
 }
 
-bool
-tree_climb(char *path)
-{
-	char *slash = strrchr(path, '/');
-
-	if (slash == NULL || text_is(path, "/"))
-		return false;
-	slash[slash == path] = '\0';
-	return true;
-}
-
 /* Resolves the path that dir/name holds after a prefix, as .git and commondir files do. */
 static bool
 follow(char out[PATH_MAX], const char *dir, const char *name, const char *prefix)
@@ -73,7 +62,7 @@ tree_find(struct tree *tree, const char *folder)
 		text_set(tree->top, PATH_MAX, folder);
 	text_set(tree->folder, PATH_MAX, tree->top);
 	while (!is_top(tree)) {
-		if (!tree_climb(tree->top)) {
+		if (!text_climb(tree->top)) {
 			tree->top[0] = tree->git_dir[0] = '\0';
 			return;
 		}

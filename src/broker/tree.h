@@ -14,7 +14,4 @@ void tree_remember_start(void);
 /* folder is absolute, or "" for the path that we started in. */
 void tree_find(struct tree *tree, const char *folder);
 
-/* Cuts a path to its parent. False at the root. */
-bool tree_climb(char *path);
-
 int tree_serve(struct frame *request, struct frame *result);
