@@ -25,6 +25,7 @@ static const struct role {
 	{ "gdlc-net", PEER_NET, SANDBOX_NET },
 	{ "gdlc-dial", PEER_DIAL, SANDBOX_DIAL },
 	{ "gdlc-sift", PEER_SIFT, SANDBOX_SIFT },
+	{ "gdlc-look", PEER_LOOK, SANDBOX_LOOK },
 };
 
 static const int endings[] = { SIGTERM, SIGINT, SIGHUP, SIGALRM };
@@ -230,4 +231,15 @@ int
 child_ask(struct child *c, struct frame *f, int64_t deadline)
 {
 	return child_send(c, MSG_SETUP, f, deadline) == 0 ? child_recv(c, f, deadline) : -1;
+}
+
+int
+child_call(
+    enum peer peer, void (*entry)(void), struct frame *f, enum message answer, int64_t deadline)
+{
+	struct child c = { 0 };
+	bool answered = child_start(&c, peer, entry) == 0 && child_ask(&c, f, deadline) == 0;
+
+	child_stop(&c);
+	return answered && f->type == answer ? 0 : -1;
 }

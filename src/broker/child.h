@@ -26,6 +26,9 @@ int child_send(struct child *c, enum message type, struct frame *f, int64_t dead
 int child_recv(struct child *c, struct frame *f, int64_t deadline);
 /* Sends f as the child's MSG_SETUP, and fills it with the answer. */
 int child_ask(struct child *c, struct frame *f, int64_t deadline);
+/* The same, of a child that lives for this alone. It inherits f, which must hold no secret. */
+int child_call(
+    enum peer peer, void (*entry)(void), struct frame *f, enum message answer, int64_t deadline);
 
 /* fork(), for a child that ends when we do. */
 pid_t child_fork(const char *name);

@@ -13,6 +13,7 @@
 #include "broker/file.h"
 #include "broker/tool.h"
 #include "net/login.h"
+#include "net/look.h"
 
 #define LOGIN_TIME (10 * SECOND)
 
@@ -100,28 +101,33 @@ credentials_list_hosts(struct frame *result)
 }
 
 /* Adds gh's output, and the cause to give if that is empty. Its complaints are not shown. */
-static void
+static int
 ask_keyring(struct frame *setup, const char *name, int64_t deadline)
 {
-	struct tree tree;
-	struct tool gh = { .tree = &tree, .deadline = deadline };
 	const char *argv[] = { "gh", "auth", "token", "--hostname", name, NULL };
 	const char *why = "gh auth token gave none";
+	struct tool gh = { NULL, deadline, .path = "" };
 	struct buf token = { 0 };
-	int ends[2] = { -1, -1 }, status = -1;
+	struct tree tree;
+	int ends[2] = { -1, -1 }, status = 1;
 
 	tree_find(&tree, "");
-	if (!tool_find(&gh, "GH_PATH", "gh"))
+
+	int result = tool_find(&gh, look_for_gh, &tree);
+
+	if (*gh.path == '\0')
 		why = "gh, which reads the keyring, was not found";
 	else if (pipe2(ends, O_NONBLOCK) == 0 && (status = tool_run(&gh, argv, ends[1], -1)) == 0)
 		io_read_some(ends[0], &token, 8 * KIB, 0); /* a token fits in any pipe */
-	else if (status == -1 && errno == ETIMEDOUT)
+	else if (status == -ETIMEDOUT)
 		why = "gh auth token timed out (the limit is 15 s); the keyring may be locked";
 	frame_put_bytes(setup, buf_str(&token), token.len);
 	frame_put_str(setup, why);
 	buf_free(&token);
+	frame_free(&gh.found);
 	io_close(&ends[0]);
 	io_close(&ends[1]);
+	return result;
 }
 
 int
@@ -136,7 +142,7 @@ credentials_send(
 	hostname_parse(endpoint, named, strlen(named));
 	if (result == 0 && *keyring != '\0' && *keyring != '-' &&
 	    text_set(name, sizeof(name), keyring))
-		ask_keyring(&login, name, deadline);
+		result = ask_keyring(&login, name, deadline);
 	if (result == 0)
 		result = child_send(net, MSG_SETUP, &login, clock_steady() + LOGIN_TIME);
 	frame_free(&login);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -19,14 +18,6 @@ file_hosts_path(char out[PATH_MAX])
 		text_format(out, PATH_MAX, "%s/hosts.yml", text_env("GH_CONFIG_DIR"));
 	else
 		env_path(out, PATH_MAX, "XDG_CONFIG_HOME", ".config", "gh/hosts.yml");
-}
-
-bool
-file_missed(const char *path)
-{
-	if (errno != ENOENT && errno != ENOTDIR && errno != EACCES)
-		log_warn("%s: %s", path, strerror(errno));
-	return false;
 }
 
 static bool

@@ -25,7 +25,5 @@ int file_open(int dir, const char *name, int flags, unsigned demands, struct sta
 /* Returns 0 or an errno value; EFBIG past the limit. */
 int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out);
 
-/* After a failed look at a path: says why on stderr, unless it is just not there for us. False. */
-bool file_missed(const char *path);
 /* "" where there is no place for one. */
 void file_hosts_path(char out[PATH_MAX]);

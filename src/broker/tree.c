@@ -1,5 +1,6 @@
 #include "broker/tree.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,9 @@ is_top(struct tree *tree)
 	text_format(head, sizeof(head), "%s/.git/HEAD", tree->top);
 	if (lstat(head, &st) == 0)
 		return text_format(tree->git_dir, PATH_MAX, "%s/.git", tree->top);
-	return file_missed(head) || follow(tree->git_dir, tree->top, ".git", "gitdir: ");
+	if (errno != ENOENT && errno != ENOTDIR && errno != EACCES)
+		log_warn("%s: %s", head, strerror(errno));
+	return follow(tree->git_dir, tree->top, ".git", "gitdir: ");
 }
 
 void

@@ -6,6 +6,7 @@
 #define KEEPERS (PEER_WATCHERS | PEER_WRITERS)
 #define FINDERS (PEER_WATCHERS | PEER_CHECK | PEER_DOCTOR)
 #define FLIPPERS (PEER_HOOK | PEER_TRACK)
+#define SEEKERS (PEER_SIFT | PEER_LOOK) /* the helpers that hold no secret of ours */
 #define SMALL (8 * KIB)
 
 /* clang-format off */
@@ -15,7 +16,7 @@ static const struct {
 	size_t		max;
 } table[MSG_COUNT] = {
 	[MSG_RESULT]		= { PEER_BROKER,			"*",      32 * MIB },
-	[MSG_LOG]		= { PEER_WORKERS | PEER_SIFT,		"s",      SMALL },
+	[MSG_LOG]		= { PEER_WORKERS | SEEKERS,		"s",      SMALL },
 	[MSG_DONE]		= { PEER_WORKERS,			"i",      SMALL },
 
 	[MSG_TREE]		= { PEER_WORKERS,			"s",      SMALL },
@@ -52,6 +53,7 @@ static const struct {
 	[MSG_REPLY]		= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
 	[MSG_LAST_REPLY]	= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
 	[MSG_SIFTED]		= { PEER_SIFT,				"*",      24 * MIB },
+	[MSG_TOOL]		= { PEER_LOOK,				"ss+s",   2 * MIB },
 };
 
 static const struct protocol_folder folders[FILE_KINDS] = {

@@ -20,6 +20,7 @@ enum peer {
 	PEER_NET = 1 << 10,
 	PEER_DIAL = 1 << 11,
 	PEER_SIFT = 1 << 12,
+	PEER_LOOK = 1 << 13,
 };
 
 #define PEER_WATCHERS (PEER_RUN | PEER_STOP)
@@ -58,7 +59,7 @@ enum message {
 	MSG_PROGRESS,       /* text -> */
 	MSG_ANSWER,         /* hook_event, answer_form, text -> error */
 
-	MSG_SETUP, /* the broker's first frame to login, net or dial; each header has its fields */
+	MSG_SETUP,       /* a helper's orders; its header has the fields */
 	MSG_HOST_LIST,   /* login's answer where no host was named */
 	MSG_LOGIN,       /* and where one was */
 	MSG_DIALLED,     /* dial's answer */
@@ -68,6 +69,7 @@ enum message {
 	MSG_REPLY,       /* see reply.h */
 	MSG_LAST_REPLY,  /* the same, from a net whose token was refused */
 	MSG_SIFTED,      /* sift's answer */
+	MSG_TOOL,        /* look's answer about git or gh */
 	MSG_COUNT
 };
 

@@ -20,11 +20,11 @@ explain(const struct sift_job *job)
 {
 	const char *complaint = buf_str(job->complaint);
 
-	if (job->status == -1)
+	if (job->status < 0)
 		log_warn("git: %s",
-		    job->error == ETIMEDOUT ? "past the limit of 15 s" :
-			job->error == EFBIG ? "its listing is past the limit of 16 MiB" :
-					      strerror(job->error));
+		    job->status == -ETIMEDOUT ? "past the limit of 15 s" :
+			job->status == -EFBIG ? "its listing is past the limit of 16 MiB" :
+						strerror(-job->status));
 	else /* left out where it has a URL, which could hold a login */
 		log_warn("git gave no clear answer (status %d): %.*s", job->status,
 		    strstr(complaint, "://") ? 0 : (int)strcspn(complaint, "\n"), complaint);
@@ -139,11 +139,8 @@ sift_main(void)
 	job.top = frame_str(&setup);
 	job.result = (enum git_result)frame_int(&setup);
 	job.status = (int)frame_int(&setup);
-	job.error = (int)frame_int(&setup);
-	if (error != 0) {
-		job.status = -1;
-		job.error = error;
-	}
+	if (error != 0)
+		job.status = -error;
 	/* A complaint of any kind makes the answer unknown: git goes on when a filter cannot run.
 	 */
 	if (error != 0 || job.complaint->len > 0)

@@ -3,7 +3,7 @@
  * gets no file's name and no remote's login from it.
  *
  * It is handed the pipes of git's stdout and stderr. MSG_SETUP comes once git has ended: the
- * request, the top of the work tree, a git_result, and the status and error below.
+ * request, the top of the work tree, a git_result, and the status below.
  * It sends any MSG_LOG, and then a MSG_SIFTED with the fields of the request's result.
  */
 #pragma once
@@ -13,7 +13,7 @@
 struct sift_job {
 	enum message request; /* MSG_GIT_STATUS, MSG_GIT_REMOTES or MSG_GIT_REFS */
 	enum git_result result;
-	int status, error; /* git's exit status, or -1 and why there is none */
+	int status; /* git's exit status, or a negated errno value */
 	const char *top;
 	struct buf *out, *complaint;
 };

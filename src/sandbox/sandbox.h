@@ -15,6 +15,7 @@ enum sandbox_policy {
 	SANDBOX_NET,    /* those, and the sockets that it is handed */
 	SANDBOX_DIAL,   /* those, the resolver's files, and new inet sockets */
 	SANDBOX_SIFT,   /* the worker's, git's pipes, and the sizes and times of files */
+	SANDBOX_LOOK,   /* the worker's, and all about files but their contents */
 	SANDBOX_GIT,    /* reading the listed paths; no write, fork or socket */
 };
 

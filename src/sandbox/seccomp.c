@@ -104,6 +104,19 @@ static const struct sock_filter sift[] = {
 	KILL,
 };
 
+static const struct sock_filter look[] = {
+	BEGIN,
+	COMPUTE,
+	ALLOW_IF(write, 0, CHANNEL_FD),
+	OLDER(ALLOW_BITS(open, 1, O_DIRECTORY | O_ACCMODE | CHANGING, O_DIRECTORY))
+	ALLOW_BITS(openat, 2, O_DIRECTORY | O_ACCMODE | CHANGING, O_DIRECTORY),
+	ALLOW_IF(fcntl, 1, F_SETFD),
+	ALLOW(getdents64), ALLOW(close), ALLOW(getcwd),
+	ALLOW(newfstatat), ALLOW(faccessat), ALLOW(readlinkat),
+	OLDER(ALLOW(stat), ALLOW(lstat), ALLOW(access), ALLOW(readlink))
+	KILL,
+};
+
 static const struct sock_filter net[] = {
 	BEGIN,
 	COMPUTE,
@@ -173,6 +186,7 @@ seccomp_enter(enum sandbox_policy policy)
 		[SANDBOX_NET] = { COUNT(net), (struct sock_filter *)net },
 		[SANDBOX_DIAL] = { COUNT(dial), (struct sock_filter *)dial },
 		[SANDBOX_SIFT] = { COUNT(sift), (struct sock_filter *)sift },
+		[SANDBOX_LOOK] = { COUNT(look), (struct sock_filter *)look },
 		[SANDBOX_GIT] = { COUNT(git), (struct sock_filter *)git },
 	};
 

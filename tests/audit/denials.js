@@ -14,6 +14,7 @@ export function assertDenials(report, asRoot = true) {
     none: ACTS.filter((act) => asRoot || act !== 'peek'),
     worker: [],
     sift: [],
+    look: [],
     net: [],
     dial: [...reads, 'socket', 'connect'],
     git: [...reads, 'exec', 'map-code', 'make-code'],

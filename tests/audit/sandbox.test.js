@@ -129,6 +129,7 @@ scenario(
       'gdlc-net': 'net',
       'gdlc-dial': 'dial',
       'gdlc-sift': 'sift',
+      'gdlc-look': 'look',
       git: 'git',
     };
 
@@ -147,7 +148,9 @@ scenario(
       ['gdlc-monitor', 'run --once --stale-after 0s'],
       ['gdlc-monitor', 'check'],
       ['gdlc-monitor', 'status'],
+      ['gdlc-monitor', 'status --line'],
       ['gdlc-monitor', 'doctor'],
+      ['gdlc-monitor', 'hook', w.event('Stop', { stop_hook_active: false })],
       ['gdlc-hook', '', event],
       ['gdlc-hook', '--track-only', event],
       ['gdlc-hook', `track ${github.url(pull(1))}`],

@@ -13,7 +13,7 @@ scenario('a git that floods or complains gives no finding, and the cause is name
   w.activate(issue(1));
   // No shell runs under git's filter.
   for (const [program, cause] of [
-    ['/usr/bin/yes', /past the limit of 16 MiB/],
+    ['/usr/bin/yes --', /past the limit of 16 MiB/],
     ['/bin/ls /nonexistent', /no clear answer .*nonexistent/],
   ]) {
     const env = { GDLC_GIT_PATH: w.write('other/git', `#!${program}\n`, 0o755) };
