@@ -19,35 +19,21 @@
 
 enum { REWRITE_TRIES = 5, REWRITE_PAUSE_MS = 40 };
 
-static struct stat
-hosts_stat(void)
+int64_t
+credentials_generation(void)
 {
 	char path[PATH_MAX];
 	struct stat st;
 
 	file_hosts_path(path);
-	return stat(path, &st) == 0 ? st : (struct stat){ .st_size = -1 };
-}
-
-int64_t
-credentials_generation(void)
-{
-	static int64_t generation, last[4];
-	struct stat st = hosts_stat();
-
-	/* gh rewrites the file in place, so it is empty for a moment. */
-	for (int i = 0;
-	     i < REWRITE_TRIES && st.st_size == 0 && st.st_mtime >= clock_wall() / SECOND - 2;
-	     i++) {
+	for (int tries = 0; stat(path, &st) == 0; tries++) {
+		/* gh rewrites the file in place, so it is empty for a moment. */
+		if (st.st_size > 0 || st.st_mtime < clock_wall() / SECOND - 2 ||
+		    tries == REWRITE_TRIES)
+			return file_stamp(&st);
 		io_sleep(REWRITE_PAUSE_MS);
-		st = hosts_stat();
 	}
-
-	int64_t stamp[] = { (int64_t)st.st_ino, st.st_size, st.st_ctim.tv_sec, st.st_ctim.tv_nsec };
-
-	generation += memcmp(stamp, last, sizeof(last)) != 0;
-	memcpy(last, stamp, sizeof(last));
-	return generation;
+	return -1;
 }
 
 static int

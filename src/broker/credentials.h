@@ -4,7 +4,7 @@
 #include "base/hostname.h"
 #include "broker/child.h"
 
-/* Goes up whenever hosts.yml has changed since the last call. */
+/* Changes whenever hosts.yml does. */
 int64_t credentials_generation(void);
 
 /* Adds the fields of MSG_HOSTS's result. Returns -1 where a child failed. */

@@ -20,6 +20,14 @@ file_hosts_path(char out[PATH_MAX])
 		env_path(out, PATH_MAX, "XDG_CONFIG_HOME", ".config", "gh/hosts.yml");
 }
 
+int64_t
+file_stamp(const struct stat *st)
+{
+	uint64_t time = (uint64_t)st->st_ctim.tv_sec << 30 ^ (uint64_t)st->st_ctim.tv_nsec;
+
+	return (int64_t)((time ^ st->st_ino << 20 ^ (uint64_t)st->st_size << 40) & INT64_MAX >> 1);
+}
+
 static bool
 is_hosts(const struct stat *st)
 {

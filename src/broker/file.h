@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/stat.h>
 
 #include "base/buf.h"
@@ -24,6 +25,9 @@ int file_open(int dir, const char *name, int flags, unsigned demands, struct sta
 
 /* Returns 0 or an errno value; EFBIG past the limit. */
 int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out);
+
+/* A number that changes whenever the file is written or replaced. */
+int64_t file_stamp(const struct stat *st);
 
 /* "" where there is no place for one. */
 void file_hosts_path(char out[PATH_MAX]);

@@ -81,12 +81,9 @@ stamp(const char *git_dir, const char *name)
 	char path[PATH_MAX];
 	struct stat st;
 
-	if (*git_dir == '\0' || !text_format(path, sizeof(path), "%s/%s", git_dir, name) ||
-	    lstat(path, &st) == -1)
+	if (*git_dir == '\0' || !text_format(path, sizeof(path), "%s/%s", git_dir, name))
 		return 0;
-	return (int64_t)(((uint64_t)st.st_ctim.tv_sec << 30 ^ (uint64_t)st.st_ctim.tv_nsec ^
-			     st.st_ino << 20) &
-	    (INT64_MAX >> 1));
+	return lstat(path, &st) == 0 ? file_stamp(&st) : 0;
 }
 
 int
