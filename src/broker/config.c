@@ -11,7 +11,8 @@
 #include "broker/file.h"
 #include "broker/tree.h"
 
-static void
+/* False where there is no such file. */
+static bool
 put(struct frame *result, const char *path, bool users, int error, struct buf *text)
 {
 	if (error != ENOENT) {
@@ -21,43 +22,31 @@ put(struct frame *result, const char *path, bool users, int error, struct buf *t
 		frame_put_bytes(result, buf_str(text), error ? 0 : text->len);
 	}
 	buf_free(text);
+	return error != ENOENT;
 }
 
 /* A repository chooses what its .config holds, so no step inside it may be a link. */
-static int
-read_project(const char *folder, struct buf *text)
-{
-	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-	char path[PATH_MAX];
-	struct stat st;
-
-	text_format(path, sizeof(path), "%s/.config", folder);
-
-	int outer = open(path, flags), inner = outer == -1 ? -1 : openat(outer, "gdlc", flags);
-	int error = inner == -1 ?
-	    errno :
-	    file_read(inner, "config.yml", FILE_NO_LINK | FILE_OWN_ROOT, LIMIT_CONFIG, text);
-
-	if (inner == -1 && (error == ENOTDIR || error == ELOOP || error == EACCES)) {
-		text_format(path, sizeof(path), "%s/.config/gdlc/config.yml", folder);
-		error = stat(path, &st) == 0 ? ELOOP : ENOENT;
-	}
-	io_close(&inner);
-	io_close(&outer);
-	return error;
-}
-
 static bool
 put_project(struct frame *result, const char *folder)
 {
+	const int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	struct buf text = { 0 };
-	char path[PATH_MAX];
-	int error = read_project(folder, &text);
+	char dot[PATH_MAX], path[PATH_MAX];
+	struct stat st;
 
-	text_format(
-	    path, sizeof(path), "%s/.config/gdlc/config.yml", text_is(folder, "/") ? "" : folder);
-	put(result, path, false, error, &text);
-	return error != ENOENT;
+	text_format(dot, sizeof(dot), "%s/.config", text_is(folder, "/") ? "" : folder);
+	text_format(path, sizeof(path), "%s/gdlc/config.yml", dot);
+
+	int outer = open(dot, flags), inner = outer == -1 ? -1 : openat(outer, "gdlc", flags);
+	int error = inner == -1 ?
+	    errno :
+	    file_read(inner, "config.yml", FILE_NO_LINK | FILE_OWN_ROOT, LIMIT_CONFIG, &text);
+
+	if (inner == -1 && (error == ENOTDIR || error == ELOOP || error == EACCES))
+		error = stat(path, &st) == 0 ? ELOOP : ENOENT;
+	io_close(&inner);
+	io_close(&outer);
+	return put(result, path, false, error, &text);
 }
 
 static void
