@@ -14,7 +14,7 @@ scenario('a git that floods or complains gives no finding, and the cause is name
   // No shell runs under git's filter.
   for (const [program, cause] of [
     ['/usr/bin/yes --', /past the limit of 16 MiB/],
-    ['/bin/ls /nonexistent', /no clear answer .*nonexistent/],
+    ['/bin/ls', /no clear answer .*unrecognized option/],
   ]) {
     const env = { GDLC_GIT_PATH: w.write('other/git', `#!${program}\n`, 0o755) };
     const { out, err } = await w.monitor('run --once --stale-after 0s', { env });
