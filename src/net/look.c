@@ -50,6 +50,23 @@ in_repository(const char *folder, const struct work *work)
 		text_under(work->folder, top) || text_under(work->common_dir, top));
 }
 
+/* Whether the programs in a folder are not the user's choice. A link on the way may be planted. */
+static bool
+is_foreign(const char *folder, const struct work *work)
+{
+	char step[PATH_MAX];
+	struct stat st;
+
+	if (stat(folder, &st) == -1)
+		return !missed(folder);
+	text_set(step, sizeof(step), folder);
+	do {
+		if (in_repository(step, work))
+			return true;
+	} while (text_climb(step) && !text_is(step, "/"));
+	return st.st_mode & S_IWOTH;
+}
+
 static bool
 usable(const char *path, const struct work *work)
 {
@@ -64,9 +81,10 @@ usable(const char *path, const struct work *work)
 		return false;
 	text_climb(real);
 	text_climb(folder);
-	if (!(st.st_mode & S_IWOTH) && !in_repository(real, work) && !in_repository(folder, work))
+	if (!(st.st_mode & S_IWOTH) && !is_foreign(real, work) && !is_foreign(folder, work))
 		return true;
-	log_warn("%s is not run, as it is inside a repository or anyone may write it", path);
+	log_warn("%s is not run, as it is inside a repository or anyone may write it or its folder",
+	    path);
 	return false;
 }
 
@@ -179,7 +197,7 @@ look_for_gh(void)
 	frame_put_str(&answer, find(path, "GH_PATH", "gh", &work) ? path : "");
 	/* gh runs programs of its own, and may itself be a script that begins with `env bash`. */
 	for (const char *list = text_env("PATH"); text_next(&list, ":", path, sizeof(path));) {
-		if (*path == '/' && !in_repository(path, &work))
+		if (*path == '/' && !is_foreign(path, &work))
 			buf_printf(&safe, "%s%s", safe.len ? ":" : "", path);
 	}
 	frame_put_str(&answer, buf_str(&safe));
