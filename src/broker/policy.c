@@ -10,6 +10,7 @@
 #include "broker/file.h"
 #include "sandbox/sandbox.h"
 
+#define FOLDER "/etc/gdlc"
 #define ROOTS "SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS"
 #define BYPASS "NO_PROXY no_proxy"
 #define PROXY "HTTPS_PROXY https_proxy " BYPASS
@@ -51,6 +52,10 @@ apply(char *line)
 {
 	size_t key = 0;
 	char other[32];
+	const char *end = line + strcspn(line, "\r");
+
+	if (end[strspn(end, BLANK)] != '\0')
+		return "it has a carriage return inside it; end each line with a newline";
 
 	/* A # inside a word, as in a password, begins no comment. */
 	char *hash = strchr(line, '#');
@@ -75,6 +80,8 @@ apply(char *line)
 		return "the setting is given twice";
 	if (*value == '"' || *value == '\'')
 		return "a quote is not closed";
+	if (strchr(value + strcspn(value, BLANK), '=') != NULL)
+		return "each setting needs a line of its own";
 	if (keys[key].value != ANY &&
 	    (*value == '\0' || (keys[key].value == PATHS && *value != '/')))
 		return keys[key].value == PATHS ? "the value is not an absolute path" :
@@ -124,13 +131,17 @@ policy_load(void)
 	struct buf text = { 0 };
 	struct stat st;
 
-	if (lstat(POLICY_PATH, &st) == -1 && (errno == ENOENT || errno == ENOTDIR))
+	if (lstat(FOLDER, &st) == -1 && errno == ENOENT)
 		return;
 
 	int error = file_read(AT_FDCWD, POLICY_PATH, FILE_OWN_ROOT, LIMIT_CONFIG, &text);
 
-	if (error == EPERM ||
-	    (error == 0 && !(is_roots_alone("/etc/gdlc") && is_roots_alone(POLICY_PATH))))
+	/* The file may be missing only from a folder that no one else could have emptied. */
+	if (lstat(POLICY_PATH, &st) == -1 && errno == ENOENT && stat(FOLDER, &st) == 0)
+		error = is_roots_alone(FOLDER) ? 0 : EPERM;
+	else if (error == 0 && !(is_roots_alone(FOLDER) && is_roots_alone(POLICY_PATH)))
+		error = EPERM;
+	if (error == EPERM)
 		buf_puts(&problem,
 		    POLICY_PATH ": it and its folder must be root's, and writable by no one else");
 	else if (error != 0)

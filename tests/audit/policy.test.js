@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -41,6 +42,8 @@ under('beats the environment, however it was saved', async (w, github) => {
   assert.equal((await w.once({ via: machine(w), env: { GDLC_CONFIG: '' } })).out, '');
   policy(w, '');
   assert.match((await w.once({ via: machine(w) })).out, /failing/);
+  fs.rmSync(`${w.top}/etc/gdlc/policy`);
+  assert.match(await check(w), /failing/);
 });
 
 under('forbids the write even to a hostile hook', async (w, github) => {
@@ -173,6 +176,9 @@ under('stops all network use where it is malformed, and names the line', async (
     'GH_HOST="a',
     'HTTP_PROXY=me:SECRET@x',
     '\0',
+    'GDLC_CONFIG=user GDLC_HOSTS=x',
+    'HTTPS_PROXY=http://me:SECRET@x GDLC_HOSTS=x',
+    '# saved with CR alone\rGDLC_HOSTS=x',
   ]) {
     policy(w, `# first\nGDLC_WRITE=never\n${line}\n`);
     assert.match(await check(w), /\/etc\/gdlc\/policy, line 3: (?!.*SECRET)/, line);
@@ -197,6 +203,20 @@ under(
       [() => fs.chmodSync(file, 0o664), /must be root's/],
       [() => fs.chownSync(file, 65534, 0), /must be root's/],
       [() => fs.chmodSync(folder, 0o777), /must be root's/],
+      [
+        () => {
+          fs.chmodSync(folder, 0o777);
+          fs.rmSync(file);
+        },
+        /must be root's/,
+      ],
+      [
+        () => {
+          fs.rmSync(folder, { recursive: true });
+          fs.symlinkSync('unmounted', folder);
+        },
+        /cannot be read/,
+      ],
       [() => fs.chmodSync(file, 0o600), /cannot be read/],
       [() => fs.chmodSync(folder, 0o700), /cannot be read/],
       [
@@ -214,7 +234,7 @@ under(
         /not a regular file/,
       ],
     ]) {
-      fs.rmSync(folder, { recursive: true, force: true });
+      execFileSync('rm', ['-rf', folder]);
       policy(w, 'GDLC_WRITE=never');
       spoil();
 
