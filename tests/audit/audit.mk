@@ -1,5 +1,5 @@
 # A line for each claim of SECURITY.md. Its table also cites unit tests.
 audit: all sanitized $(AIDS) $(MODULES) | build/need/e2e
-	$(SUDO) node tests/audit/report.js
+	$(SUDO) tests/audit/unlogged node tests/audit/report.js
 
 .PHONY: audit

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { aid } from '../support/aids.js';
-import { scenario, until } from '../support/world.js';
+import { TOP, scenario, until } from '../support/world.js';
 import { CRASHES, flipOf, start } from './hostile.js';
 import { NEEDS_MOUNTS, machine } from './machine.js';
 
@@ -59,4 +59,23 @@ scenario(
     assert.equal(github.mutations.length, 2);
   },
   { ...CRASHES, ...NEEDS_MOUNTS },
+);
+
+scenario(
+  "the tests' own records are kept from the machine's syslog",
+  async (w, github) => {
+    const syslog = await listen(w);
+    const refuse = (host, ...inside) =>
+      start(w, `PEER_RUN MSG_QUERY ${host} = query{viewer{login}}`, [], {
+        via: machine(w, ...inside),
+        env: { PATH: '/usr/bin:/bin' },
+      }).done;
+
+    assert.match((await refuse('hidden.localhost', `${TOP}tests/audit/unlogged`)).err, /first: 1/);
+    await refuse('heard.localhost');
+    await until(() => /heard/.test(syslog.out));
+    assert.doesNotMatch(syslog.out, /hidden/);
+    assert.equal(github.connections, 0);
+  },
+  NEEDS_MOUNTS,
 );
