@@ -20,7 +20,7 @@ static const struct config defaults = {
 	    .copilot_review = true,
 	    .reviewer = "/code-review --fix" },
 	.cadence = { 90 * SECOND, COOLDOWN_SLOWING, 30 * MINUTE, "" },
-	.pulls = { .watch_branch = true },
+	.pulls = { true, false, "", "", "", HOUR },
 };
 
 struct reading {
@@ -84,6 +84,34 @@ read_duration(
 		    r, value, key, "is not a duration such as 90s or 30m, and takes its default");
 	*ms = clock_parse_duration(value->text);
 	return true;
+}
+
+/* One entry a line. A plain value is a list of one. */
+static const char *
+read_list(struct reading *r, const struct yml *section, const char *key)
+{
+	const struct yml *value = yml_get(section, key);
+	struct buf list = { 0 };
+
+	if (value != NULL && value->kind == YML_MAP)
+		note(r, value, key, "is not a list, and is left out");
+	buf_puts(&list, yml_text(section, key));
+	for (const struct yml *n = value && value->kind == YML_LIST ? value->child : NULL; n;
+	     n = n->next) {
+		if (n->kind != YML_TEXT)
+			note(r, n, key,
+			    "has an entry that is not text, which is left out; quote it");
+		buf_printf(&list, "\n%s", n->text);
+	}
+	return text_take(r->arena, &list);
+}
+
+/* A value that is not understood does not let the agent merge. */
+static bool
+asks_to_merge(const struct yml *section)
+{
+	return yml_get(section, "merge") != NULL &&
+	    strcasecmp(yml_text(section, "merge"), "tell") != 0;
 }
 
 /* These return whether the file defines the section. */
@@ -151,7 +179,6 @@ static bool
 read_monitors(struct reading *r, const struct yml *section)
 {
 	struct cadence *cadence = &r->config->cadence;
-	const struct yml *list = yml_get(section, "disable");
 	struct buf names = { 0 };
 	char name[64];
 
@@ -159,12 +186,9 @@ read_monitors(struct reading *r, const struct yml *section)
 	cadence->is_fixed = read_duration(r, section, "interval", 1, &cadence->interval);
 	read_duration(r, section, "cooldown", 0, &cadence->cooldown);
 	read_duration(r, section, "staleAfter", 0, &cadence->stale_after);
-	for (const char *words = yml_text(section, "disable");
-	     text_next(&words, ", ", name, sizeof(name));)
+	for (const char *list = read_list(r, section, "disable");
+	     text_next(&list, "\n, ", name, sizeof(name));)
 		buf_printf(&names, "%s ", name);
-	for (const struct yml *n = list && list->kind == YML_LIST ? list->child : NULL; n;
-	     n = n->next)
-		buf_printf(&names, "%.63s ", n->text);
 	cadence->disabled = text_take(r->arena, &names);
 	return true;
 }
@@ -172,9 +196,31 @@ read_monitors(struct reading *r, const struct yml *section)
 static bool
 read_pulls(struct reading *r, const struct yml *section)
 {
+	static const char *const extras[] = { "stuck-checks", "drafts", "closed" };
 	struct pulls *pulls = &r->config->pulls;
+	char word[32];
 
 	read_flag(r, section, "watchBranch", &pulls->watch_branch);
+	read_duration(r, section, "stalledAfter", 0, &pulls->stalled_after);
+	pulls->hold_labels = read_list(r, section, "holdLabels");
+	pulls->ignore_checks = read_list(r, section, "ignoreChecks");
+	pulls->review_bots = read_list(r, section, "reviewBots");
+	pulls->asks_to_merge = asks_to_merge(section);
+	if (pulls->asks_to_merge && strcasecmp(yml_text(section, "merge"), "ask") != 0)
+		note(r, yml_get(section, "merge"), "merge",
+		    "is not tell or ask, and is taken as ask");
+	for (const char *list = read_list(r, section, "alsoTell");
+	     text_next(&list, "\n, ", word, sizeof(word));) {
+		size_t i = 0;
+
+		while (i < COUNT(extras) && strcasecmp(word, extras[i]) != 0)
+			i++;
+		if (i < COUNT(extras))
+			pulls->also_tell |= 1U << i;
+		else
+			note(r, yml_get(section, "alsoTell"), "alsoTell",
+			    "may hold only stuck-checks, drafts and closed");
+	}
 	return section->kind == YML_MAP;
 }
 
@@ -216,7 +262,8 @@ user_refuses(struct reading *r, const struct yml *root, const char *key)
 	return root == NULL || (value != NULL && truth(value) != 1);
 }
 
-/* No project overrides the user's no to a write. A file that cannot be read may hold one. */
+/* No project overrides the user's no to a write or a merge. A file that cannot be read may hold
+ * one. */
 static void
 obey_user(struct reading *r, const struct yml *root)
 {
@@ -229,6 +276,8 @@ obey_user(struct reading *r, const struct yml *root)
 			r->arena, "%s: it does not allow the project's setInProgress", r->path));
 	}
 	packs->skip_confirm &= !user_refuses(r, root, "skipMutationConfirm");
+	r->config->pulls.asks_to_merge |= root == NULL ||
+	    asks_to_merge(yml_get(root, "prSettlement"));
 }
 
 static void

@@ -29,9 +29,14 @@ struct cadence {
 	bool is_fixed; /* an interval was given, and is kept to */
 };
 
-/* The section prSettlement. */
+enum { TELL_STUCK_CHECKS = 1 << 0, TELL_DRAFTS = 1 << 1, TELL_CLOSED = 1 << 2 };
+
+/* The section prSettlement. Each list has one entry a line. */
 struct pulls {
-	bool watch_branch;
+	bool watch_branch, asks_to_merge;
+	const char *hold_labels, *ignore_checks, *review_bots;
+	int64_t stalled_after;
+	unsigned also_tell;
 };
 
 enum section {
