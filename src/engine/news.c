@@ -235,8 +235,10 @@ brief_of(const struct verdict *v)
 {
 	const char *waits = v->waits ? v->waits : "", *rest = text_after(waits, "a ");
 
-	if (v->findings != NULL)
-		return v->findings->rule->brief;
+	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+		if (!(f->rule->flags & RULE_ASIDE))
+			return f->rule->brief;
+	}
 	if (v->standing == STANDING_UNKNOWN || *waits == '\0' || v->state == STATE_DRAFT)
 		return v->standing == STANDING_DONE ? "" :
 		    v->standing == STANDING_UNKNOWN ? "unknown" :

@@ -37,6 +37,17 @@ look(struct check *c, int64_t deadline)
 	}
 }
 
+/* A hold or a stall is still a wait. */
+static bool
+ends_wait(const struct verdict *v)
+{
+	const struct finding *f = v->findings;
+
+	while (f != NULL && f->rule->flags & (RULE_WAITS | RULE_ASIDE))
+		f = f->next;
+	return f != NULL;
+}
+
 /* Returns the first that is worth waiting for, or NULL where the wait is over. */
 static const struct target *
 awaited(const struct check *c, bool first)
@@ -50,7 +61,7 @@ awaited(const struct check *c, bool first)
 		c->merged_before[i] |= first && v->state == STATE_MERGED;
 		if (c->merged_before[i])
 			continue;
-		if (v->findings != NULL || (target_has_fault(t) && !fault_passes(t->item.fault)))
+		if (ends_wait(v) || (target_has_fault(t) && !fault_passes(t->item.fault)))
 			return NULL;
 		if (waiting == NULL && v->state != STATE_CLOSED)
 			waiting = t;

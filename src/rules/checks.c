@@ -1,17 +1,20 @@
 #include "rules/checks.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 
-enum { SUITES_MAX = 100 }; /* as the query asks */
+enum { MISSING_MAX = 20 };
 
 static enum check_state
 state_of(const char *word)
 {
-	if (text_in(word, "SUCCESS NEUTRAL SKIPPED"))
+	if (text_is(word, "SKIPPED"))
+		return CHECKS_NONE;
+	if (text_in(word, "SUCCESS NEUTRAL"))
 		return CHECKS_PASS;
 	if (text_in(word, "FAILURE ERROR TIMED_OUT ACTION_REQUIRED STARTUP_FAILURE CANCELLED"))
 		return CHECKS_FAIL;
@@ -45,11 +48,11 @@ read_run(const cJSON *node)
 		run.state = CHECKS_PENDING;
 	if (run.started == 0) /* a re-run that was cancelled in the queue */
 		run.started = json_time(node, "completedAt");
-	if (run.started == 0 && run.state != CHECKS_PASS) /* or is still there */
+	if (run.started == 0 && run.state > CHECKS_PASS) /* or is still there */
 		run.started = NEVER;
 	run.optional = cJSON_IsFalse(json_get(node, "isRequired"));
 	run.awaits_approval = json_is(node, "status", "WAITING");
-	run.skipped = json_is(node, "conclusion", "SKIPPED");
+	run.cancelled = json_is(node, "conclusion", "CANCELLED");
 	return run;
 }
 
@@ -85,13 +88,16 @@ by_check(const struct check_run *a, const struct check_run *b)
 	return order;
 }
 
-/* Of two that began together, the worse counts. */
+/* An older run's job can start after a newer run's. Of two that began together, the worse counts.
+ */
 static int
 by_check_then_age(const void *x, const void *y)
 {
 	const struct check_run *a = x, *b = y;
 	int order = by_check(a, b);
 
+	order = order ? order :
+			(a->workflow_run > b->workflow_run) - (a->workflow_run < b->workflow_run);
 	order = order ? order : (a->started > b->started) - (a->started < b->started);
 	return order ? order : (int)a->state - (int)b->state;
 }
@@ -114,9 +120,10 @@ keep_newest(struct check_run *runs, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0)
 			runs[kept++] = runs[i];
-		/* Two jobs of one workflow run may share a name, and skipping one mends nothing. */
-		else if (!runs[i].skipped || runs[i].workflow_run == 0 ||
-		    runs[i].workflow_run != runs[kept - 1].workflow_run)
+		/* Skipping a job mends nothing, unless a new run cancelled the one before it. */
+		else if (runs[i].state != CHECKS_NONE || runs[i].is_suite ||
+		    (runs[kept - 1].cancelled &&
+			runs[i].workflow_run != runs[kept - 1].workflow_run))
 			runs[kept - 1] = runs[i];
 	}
 	return kept;
@@ -140,15 +147,74 @@ tally(struct checks *c, struct check_run *runs, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		c->state = MAX(c->state, runs[i].state);
 		c->pending += runs[i].state == CHECKS_PENDING && !runs[i].is_suite;
-		c->running |= runs[i].state == CHECKS_PENDING && !runs[i].awaits_approval;
-		if (runs[i].awaits_approval)
+		if (runs[i].state == CHECKS_PENDING && runs[i].awaits_approval)
 			c->unapproved = runs[i].name;
+		else if (runs[i].state == CHECKS_PENDING && c->a_running == NULL)
+			c->a_running = runs[i].name;
 		if (runs[i].state == CHECKS_FAIL) {
 			c->optional_count += runs[i].optional;
 			c->failing[c->failing_count++] = runs[i];
 		}
 	}
 	qsort(c->failing, c->failing_count, sizeof(*runs), required_first);
+}
+
+static bool
+is_ignored(const struct check_run *run, const char *globs)
+{
+	char glob[200];
+
+	while (run->optional && text_next(&globs, "\n", glob, sizeof(glob))) {
+		if (text_is(glob, run->name) || fnmatch(glob, run->name, 0) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* A workflow whose job is running shows in that job, which may be an ignored one. */
+static bool
+has_running_job(const cJSON *nodes, const struct check_run *suite)
+{
+	JSON_EACH (node, suite->workflow_run ? nodes : NULL, "") {
+		if (json_int(node, "checkSuite.workflowRun.databaseId") == suite->workflow_run &&
+		    !json_is(node, "status", "COMPLETED"))
+			return true;
+	}
+	return false;
+}
+
+/* GitHub may list a required status that nothing has reported, as EXPECTED. */
+static void
+require(struct checks *c, struct arena *arena, const cJSON *nodes, const char *name)
+{
+	JSON_EACH (node, nodes, "") {
+		if ((json_is(node, "name", name) || json_is(node, "context", name)) &&
+		    !json_is(node, "state", "EXPECTED"))
+			return;
+	}
+	for (size_t i = 0; i < c->missing_count; i++) {
+		if (text_is(c->missing[i], name))
+			return;
+	}
+	if (c->missing == NULL)
+		c->missing = arena_alloc(arena, MISSING_MAX * sizeof(*c->missing));
+	if (c->missing_count < MISSING_MAX)
+		c->missing[c->missing_count++] = name;
+}
+
+static void
+find_missing(struct checks *c, struct arena *arena, const cJSON *nodes, const cJSON *base)
+{
+	JSON_EACH (node, nodes, "") {
+		if (json_is(node, "state", "EXPECTED"))
+			require(c, arena, nodes, json_str(node, "context"));
+	}
+	JSON_EACH (name, base, "refUpdateRule.requiredStatusCheckContexts")
+		require(c, arena, nodes, json_str(name, ""));
+	JSON_EACH (rule, base, "rules.nodes") {
+		JSON_EACH (check, rule, "parameters.requiredStatusChecks")
+			require(c, arena, nodes, json_str(check, "context"));
+	}
 }
 
 struct progress
@@ -170,7 +236,7 @@ checks_progress(const cJSON *commit)
 }
 
 struct checks
-checks_read(struct arena *arena, const cJSON *commit)
+checks_read(struct arena *arena, const cJSON *commit, const cJSON *base, const char *ignored)
 {
 	const cJSON *rollup = json_get(commit, "statusCheckRollup"),
 		    *nodes = json_get(rollup, "contexts.nodes");
@@ -178,35 +244,49 @@ checks_read(struct arena *arena, const cJSON *commit)
 	struct check_run *runs = arena_alloc(arena,
 	    (size_t)(cJSON_GetArraySize(nodes) + cJSON_GetArraySize(suites)) * sizeof(*runs));
 	enum check_state rolled = rollup ? state_of(json_str(rollup, "state")) : CHECKS_NONE;
-	struct checks c = { .cut_short = json_true(rollup, "contexts.pageInfo.hasNextPage") };
-	bool whole = item_list_whole(rollup, "contexts"), failure_seen = false;
+	struct checks c = { .any = rollup != NULL,
+		.cut_short = json_true(rollup, "contexts.pageInfo.hasNextPage") };
+	bool whole = item_list_whole(rollup, "contexts"), explained = false;
 	size_t count = 0;
 
 	if (commit == NULL || json_unknown(commit, "statusCheckRollup.state"))
 		return (struct checks){ .state = CHECKS_UNKNOWN };
 	JSON_EACH (node, nodes, "") {
 		runs[count] = read_run(node);
-		failure_seen |= runs[count].state == CHECKS_FAIL;
+
+		bool counts = !is_ignored(&runs[count], ignored) &&
+		    !json_is(node, "state", "EXPECTED");
+
+		explained |= rolled == CHECKS_PASS ||
+		    (runs[count].state == rolled && (rolled == CHECKS_FAIL || !counts));
 		whole &= !json_unknown(node, "checkSuite.workflowRun");
-		count += cJSON_IsObject(node) != 0;
+		c.moved_at = MAX(c.moved_at, json_time(node, "completedAt"));
+		c.moved_at = MAX(
+		    c.moved_at, runs[count].started == NEVER ? 0 : runs[count].started);
+		count += cJSON_IsObject(node) && counts;
 	}
 	JSON_EACH (suite, suites, "") {
 		runs[count] = read_suite(suite);
+		c.moved_at = MAX(c.moved_at, runs[count].started);
 		if (runs[count].state == CHECKS_PENDING)
 			await_new_runs(runs, count, &runs[count]);
-		count++;
+		count += runs[count].state != CHECKS_PENDING ||
+		    !has_running_job(nodes, &runs[count]);
 	}
 	/* A token that cannot read the runs cannot read the suites, and then the rollup stands. */
-	c.cut_short |= cJSON_GetArraySize(suites) >= SUITES_MAX ||
+	c.cut_short |= json_true(commit, "checkSuites.pageInfo.hasNextPage") ||
 	    (whole && json_unknown(commit, "checkSuites.nodes"));
 	c.whole = (whole || rollup == NULL) && !c.cut_short;
 	tally(&c, runs, keep_newest(runs, count));
-	/* The rollup stands, unless all the runs were seen and a superseded one explains it. */
-	if (!(whole && failure_seen && rolled == CHECKS_FAIL))
+	if (c.whole)
+		find_missing(&c, arena, nodes, base);
+	/* The rollup stands, unless all the runs were seen and one that does not count explains it.
+	 */
+	if (!(whole && explained))
 		c.state = MAX(c.state, rolled);
 	/* A run that was not seen may supersede one that failed. */
 	if (rollup != NULL && !whole && rolled != CHECKS_FAIL)
 		c.state = MIN(c.state, CHECKS_PENDING);
-	c.running |= c.state == CHECKS_PENDING && c.unapproved == NULL;
+	c.running = c.a_running != NULL || (c.state == CHECKS_PENDING && c.unapproved == NULL);
 	return c;
 }

@@ -28,6 +28,14 @@ monitors_enabled(const struct config *config)
 	return enabled;
 }
 
+bool
+monitor_want(struct extra *extra, const char *key, const char *query)
+{
+	extra->key = key;
+	extra->item.query = query;
+	return true;
+}
+
 enum state
 monitor_read_state(const cJSON *facts)
 {

@@ -56,5 +56,7 @@ extern const struct monitor *const monitors[MONITORS];
 size_t monitor_named(const char *name);
 /* Those that the user has not disabled, a bit each. */
 unsigned monitors_enabled(const struct config *config);
+/* Fills in an extra, and returns true. */
+bool monitor_want(struct extra *extra, const char *key, const char *query);
 /* From an item's state and isDraft. */
 enum state monitor_read_state(const cJSON *facts);

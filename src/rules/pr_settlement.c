@@ -5,12 +5,13 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "rules/pull.h"
+#include "rules/feedback.h"
+#include "rules/holds.h"
 #include "rules/status.h"
 #include "rules/waits.h"
 
 #define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
-#define READY_KINDS "behind settled unblocked"
+#define READY_KINDS "behind settled unblocked held feedback stalled"
 #define URL_CHARS TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%"
 
 static void
@@ -75,9 +76,7 @@ changes_requested(struct pull *p)
 		if (!json_is(review, "state", "CHANGES_REQUESTED"))
 			continue;
 		verdict_cause(p->v, f, json_str(review, "id"),
-		    verdict_name(p->v, f, "",
-			json_get(review, "author") ? json_str(review, "author.login") : "ghost",
-			""));
+		    verdict_name(p->v, f, "", pull_author(review), ""));
 		on_head += json_get(review, "commit.oid") == NULL ||
 		    json_is(review, "commit.oid", p->v->head);
 	}
@@ -85,7 +84,9 @@ changes_requested(struct pull *p)
 	if (f->details == NULL)
 		verdict_cause(p->v, f, "decision", NULL)->vague = true;
 	else if (on_head == 0) /* the decision outlives the push that answers it */
-		f->rule = json_int(p->pr, "reviewRequests.totalCount") > 0 ? &asked : &pushed;
+		f->rule = json_first(p->pr, "reviewRequests.nodes") ? &asked : &pushed;
+	if (f->rule == &asked)
+		waits_for_reviewers(p);
 }
 
 size_t
@@ -94,7 +95,7 @@ pr_unresolved(const cJSON *pr)
 	size_t count = 0;
 
 	JSON_EACH (thread, pr, "reviewThreads.nodes")
-		count += cJSON_IsFalse(json_get(thread, "isResolved")) != 0;
+		count += pull_thread_is_open(thread);
 	return count;
 }
 
@@ -110,12 +111,12 @@ open_threads(struct pull *p)
 {
 	static const struct rule rule = { "threads", "open threads", RULE_PER_HEAD,
 		"address and resolve every thread" };
-	size_t count = pr_unresolved(p->pr), listed = 0;
+	size_t count = pr_unresolved(p->threads), listed = 0;
 	const cJSON **open = arena_alloc(p->c->scratch, count * sizeof(void *));
-	bool whole = item_list_whole(p->pr, "reviewThreads");
+	bool whole = item_list_whole(p->threads, "reviewThreads");
 	const struct detail *file = NULL;
 
-	if (!whole)
+	if (!whole || pull_may_lack(p->pr, "reviews"))
 		verdict_doubt(p->v, rule.kind);
 	if (count == 0)
 		return;
@@ -124,8 +125,8 @@ open_threads(struct pull *p)
 	    text_keep(p->v->arena, "has %s%zu unresolved review thread%s", whole ? "" : "at least ",
 		count, text_plural((int64_t)count)));
 
-	JSON_EACH (thread, p->pr, "reviewThreads.nodes") {
-		if (cJSON_IsFalse(json_get(thread, "isResolved")))
+	JSON_EACH (thread, p->threads, "reviewThreads.nodes") {
+		if (pull_thread_is_open(thread))
 			open[listed++] = thread;
 	}
 	qsort(open, count, sizeof(void *), by_path);
@@ -136,6 +137,10 @@ open_threads(struct pull *p)
 		if (!text_is(path, i > 0 ? json_str(open[i - 1], "path") : ""))
 			file = verdict_name(p->v, f, "", text_path_end(path), "");
 		verdict_cause(p->v, f, json_str(open[i], "id"), file);
+	}
+	for (const struct feedback *reply = feedback_list(p); reply != NULL; reply = reply->next) {
+		if (reply->in_threads)
+			verdict_cause(p->v, f, json_str(reply->node, "id"), NULL);
 	}
 }
 
@@ -181,37 +186,46 @@ dequeued(struct pull *p)
 		verdict_name(p->v, f, "reason ", reason, "");
 }
 
-/* Reached only when nothing is unknown, awaited or found. */
+static void
+behind(struct pull *p)
+{
+	static const struct rule rule = { "behind", "behind", RULE_PER_HEAD, "update the branch" };
+
+	verdict_name(p->v, verdict_find(p->v, &rule, "", "is behind its base"), "",
+	    json_str(p->pr, "baseRefName"), "");
+}
+
+/* Reached only when nothing is unknown, awaited, held or found. */
 static void
 ready(struct pull *p)
 {
-	static const struct rule behind = { "behind", "behind", RULE_PER_HEAD,
-		"update the branch" };
+
 	static const struct rule settled = { "settled", "settled", RULE_PER_HEAD | RULE_DONE,
 		"merge it" };
 	static const struct rule not_ours = { "settled", "settled",
 		RULE_PER_HEAD | RULE_DONE | RULE_ONCE, "ask the user whether to merge" };
 	static const struct rule unblocked = { "unblocked", "unblocked", RULE_PER_HEAD | RULE_ONCE,
 		"ask the user whether to merge" };
-	const char *base = json_str(p->pr, "baseRefName");
 	struct finding *f;
 
 	if (json_is(p->pr, "mergeStateStatus", "BEHIND")) {
-		verdict_name(
-		    p->v, verdict_find(p->v, &behind, "", "is behind its base"), "", base, "");
+		behind(p);
 		return;
 	}
 	if (p->review == REVIEW_APPROVED && p->checks.state == CHECKS_PASS)
-		f = verdict_find(p->v, p->c->source == SOURCE_BRANCH ? &not_ours : &settled, "",
-		    "is settled, with checks green, an approval and no open thread");
+		f = verdict_find(p->v,
+		    p->c->source == SOURCE_BRANCH || p->c->config->pulls.asks_to_merge ? &not_ours :
+											 &settled,
+		    "", "is settled, with checks green, an approval and no open thread");
 	else
 		f = verdict_find(p->v, &unblocked, "",
 		    text_keep(p->v->arena, "has %s, but nothing blocks it",
 			p->checks.state == CHECKS_PASS   ? "no approval" :
 			    p->review == REVIEW_APPROVED ? "no check" :
 							   "no approval and no check"));
-	if (!json_is(p->pr, "repository.defaultBranchRef.name", base))
-		verdict_name(p->v, f, "into ", base, ", not the default branch");
+	if (!pull_is_into_default(p->pr))
+		verdict_name(
+		    p->v, f, "into ", json_str(p->pr, "baseRefName"), ", not the default branch");
 }
 
 static void
@@ -237,6 +251,32 @@ merged(struct verdict *v, const struct rule_case *c)
 	}
 }
 
+/* Deleting a base closes what is stacked on it, in the name of whoever deleted it. */
+static void
+closed(struct verdict *v, const struct rule_case *c)
+{
+	static const struct rule rule = { "closed", "closed", RULE_ONCE,
+		"ask the user whether to reopen or replace it" };
+	const cJSON *closing = NULL;
+	bool lost_base = false;
+
+	v->standing = STANDING_WORK;
+	v->rest = json_unknown(c->facts, "closing") ? 0 : REOPEN_LOOK;
+	JSON_EACH (event, c->facts, "closing.timelineItems.nodes") {
+		closing = json_is(event, "__typename", "ClosedEvent") ? event : closing;
+		lost_base |= json_is(event, "__typename", "BaseRefDeletedEvent");
+	}
+	if (closing == NULL) {
+		verdict_doubt(v, rule.kind);
+	} else if (lost_base || !json_is(c->facts, "viewer.login", pull_author(closing))) {
+		struct finding *f = verdict_find(v, &rule, "", "was closed without a merge");
+
+		verdict_cause(v, f, json_str(closing, "createdAt"),
+		    lost_base ? verdict_detail(v, f, "its base branch was deleted") :
+				verdict_name(v, f, "by ", pull_author(closing), ""));
+	}
+}
+
 /* It changes at each failure and when the last check ends, but not as checks start or pass. */
 static const char *
 pulse(struct arena *arena, const cJSON *pr)
@@ -249,75 +289,121 @@ pulse(struct arena *arena, const cJSON *pr)
 	    (long long)checks.failed, checks.unended);
 }
 
+static bool
+may_yet_start(const struct pull *p)
+{
+	return (!p->checks.any || p->checks.missing_count > 0) && p->checks.unapproved == NULL &&
+	    pull_head_is_new(p);
+}
+
+static enum standing
+standing_of_checks(const struct pull *p)
+{
+	const struct checks *c = &p->checks;
+	bool open = p->v->state == STATE_OPEN || p->v->state == STATE_DRAFT;
+
+	if (c->state == CHECKS_UNKNOWN || c->cut_short)
+		return STANDING_UNKNOWN;
+	if (open &&
+	    (c->running || pull_is_behind_head(p->pr) || may_yet_start(p) ||
+		(c->state != CHECKS_FAIL && (c->unapproved != NULL || c->missing_count > 0))))
+		return STANDING_WAITING;
+	return c->state == CHECKS_PASS ? STANDING_DONE : STANDING_WORK;
+}
+
 static void
 note_pace(struct pull *p)
 {
 	p->v->busy = p->checks.running || json_true(p->pr, "isInMergeQueue");
 	p->v->soon = pull_is_behind_head(p->pr) ||
-	    (p->checks.state == CHECKS_NONE && pull_head_is_new(p));
+	    (pull_tip_is_ahead(p->pr) && !pull_has_stalled(p)) || may_yet_start(p);
 	/* The sums do not show a workflow that has no job running. */
 	if (!p->checks.running || checks_progress(json_get(p->pr, COMMIT)).unended)
 		p->v->pulse = pulse(p->v->arena, p->pr);
 }
 
 static void
+judge_draft(struct pull *p)
+{
+	if (p->c->config->pulls.also_tell & TELL_DRAFTS) {
+		open_threads(p);
+		conflict(p);
+	}
+	verdict_doubt(p->v, "feedback");
+	verdict_wait(p->v, STANDING_WAITING, "the draft to be marked ready");
+}
+
+static void
 judge_open(struct pull *p)
 {
-	const char *why;
-
-	note_pace(p);
-	failing_checks(p);
-	if (json_true(p->pr, "isDraft")) {
-		verdict_wait(p->v, STANDING_WAITING, "the draft to be marked ready");
-		return;
-	}
 	changes_requested(p);
 	open_threads(p);
 	conflict(p);
 	dequeued(p);
-	if (p->v->standing != STANDING_DONE)
-		return;
-	if (pull_is_being_computed(p->pr) && p->checks.state != CHECKS_PENDING)
-		verdict_doubt(p->v, READY_KINDS);
-	if ((why = waits_unknown_fact(p)) != NULL)
-		verdict_wait(p->v, STANDING_UNKNOWN, why);
-	else if ((why = waits_awaited(p)) != NULL)
-		verdict_wait(p->v, STANDING_WAITING, why);
-	else
+	/* Auto-merge never updates a branch, so it would wait for ever. */
+	if (json_is(p->pr, "mergeStateStatus", "BEHIND") &&
+	    json_get(p->pr, "autoMergeRequest") != NULL && !json_true(p->pr, "isInMergeQueue"))
+		behind(p);
+	if (pull_is_being_computed(p->pr))
+		verdict_doubt(p->v,
+		    p->v->standing == STANDING_DONE && !p->checks.running ? READY_KINDS : "behind");
+
+	bool clear = p->v->standing == STANDING_DONE && !waits_find(p) && !holds_find(p);
+
+	if (!feedback_find(p, clear) && clear)
 		ready(p);
 }
 
 static void
 judge(struct verdict *v, const struct rule_case *c)
 {
-	const cJSON *pr = c->facts;
+	struct pull p = pull_read(v, c);
+	enum state state = monitor_read_state(p.pr);
 
-	v->state = monitor_read_state(pr);
-	if (v->state == STATE_MERGED) {
-		merged(v, c);
-	} else if (v->state == STATE_CLOSED) {
-		v->standing = STANDING_WORK;
-		v->rest = REOPEN_LOOK;
-	} else if (v->state == STATE_UNKNOWN ||
-	    !text_only(json_str(pr, "headRefOid"), TEXT_ALNUM, 64)) {
+	if (state == STATE_UNKNOWN || !text_only(json_str(p.pr, "headRefOid"), TEXT_ALNUM, 64)) {
 		verdict_wait(v, STANDING_UNKNOWN, "its state could not be read");
+		return;
+	}
+	v->state = state;
+	v->head = text_keep(v->arena, "%s", json_str(p.pr, "headRefOid"));
+	v->checks = standing_of_checks(&p);
+	if (state == STATE_MERGED) {
+		merged(v, c);
+	} else if (state == STATE_CLOSED) {
+		closed(v, c);
 	} else {
-		v->head = text_keep(v->arena, "%s", json_str(pr, "headRefOid"));
-
-		struct pull p = pull_read(v, c);
-
-		judge_open(&p);
+		note_pace(&p);
+		failing_checks(&p);
+		(state == STATE_DRAFT ? judge_draft : judge_open)(&p);
 	}
 }
 
-/* The cards are a request of their own, since one board field can sink a whole query. */
+static bool
+has_unsubmitted_review(const cJSON *pr)
+{
+	JSON_EACH (review, pr, "reviews.nodes") {
+		if (json_is(review, "state", "PENDING"))
+			return true;
+	}
+	return false;
+}
+
 static bool
 wants(struct extra *extra, const struct rule_case *c)
 {
-	extra->key = "linked";
-	extra->item.query = "Linked";
-	return json_is(c->facts, "state", "MERGED") &&
-	    json_first(c->facts, "closingIssuesReferences.nodes") != NULL;
+	const cJSON *pr = c->facts;
+
+	/* The cards are a request of their own, since one board field can sink a whole query. */
+	if (json_is(pr, "state", "MERGED"))
+		return json_first(pr, "closingIssuesReferences.nodes") != NULL &&
+		    monitor_want(extra, "linked", "Linked");
+	if (!json_is(pr, "state", "CLOSED"))
+		return pr_unresolved(pr) > 0 && has_unsubmitted_review(pr) &&
+		    monitor_want(extra, "submitted", "SubmittedThreads");
+	if (!(c->config->pulls.also_tell & TELL_CLOSED))
+		return false;
+	return json_get(pr, "closing") ? monitor_want(extra, "viewer", "Viewer") :
+					 monitor_want(extra, "closing", "Closing");
 }
 
 const struct monitor pr_settlement = { "pr-settlement", REF_PR, SOURCE_RECORDED, .query = "Pull",

@@ -31,8 +31,15 @@ read_review(const cJSON *pr)
 struct pull
 pull_read(struct verdict *v, const struct rule_case *c)
 {
-	return (struct pull){ v, c, c->facts, checks_read(c->scratch, json_get(c->facts, COMMIT)),
-		read_review(c->facts) };
+	const cJSON *pr = c->facts;
+
+	return (struct pull){ v, c, pr,
+		checks_read(c->scratch, json_get(pr, COMMIT), json_get(pr, "baseRef"),
+		    c->config->pulls.ignore_checks),
+		read_review(pr),
+		json_get(pr, "submitted") || json_unknown(pr, "submitted") ?
+		    json_get(pr, "submitted") :
+		    pr };
 }
 
 bool
@@ -61,4 +68,73 @@ pull_is_being_computed(const cJSON *pr)
 	return !json_is(pr, "mergeable", "MERGEABLE") ||
 	    json_is(pr, "mergeStateStatus", "UNKNOWN") ||
 	    !json_is(pr, COMMIT ".oid", json_str(pr, "headRefOid"));
+}
+
+bool
+pull_tip_is_ahead(const cJSON *pr)
+{
+	return json_get(pr, "headRef.target.oid") != NULL &&
+	    !json_is(pr, "headRef.target.oid", json_str(pr, "headRefOid"));
+}
+
+bool
+pull_is_into_default(const cJSON *pr)
+{
+	return json_is(pr, "repository.defaultBranchRef.name", json_str(pr, "baseRefName"));
+}
+
+bool
+pull_may_lack(const cJSON *pr, const char *path)
+{
+	const cJSON *list = json_get(pr, path);
+	bool may = json_unknown(pr, path) || json_unknown(list, "nodes") ||
+	    json_true(list, "pageInfo.hasNextPage");
+
+	JSON_EACH (node, list, "nodes")
+		may |= !cJSON_IsObject(node);
+	return may;
+}
+
+bool
+pull_thread_is_open(const cJSON *thread)
+{
+	return cJSON_IsFalse(json_get(thread, "isResolved")) &&
+	    !json_is(thread, "comments.nodes.0.state", "PENDING");
+}
+
+int64_t
+pull_moved_at(const struct pull *p)
+{
+	static const char *const times[] = { "createdAt", "updatedAt", COMMIT ".committedDate",
+		"autoMergeRequest.enabledAt" };
+	int64_t moved = p->checks.moved_at;
+
+	for (size_t i = 0; i < COUNT(times); i++)
+		moved = MAX(moved, json_time(p->pr, times[i]));
+	return moved;
+}
+
+bool
+pull_has_stalled(const struct pull *p)
+{
+	return p->c->now - pull_moved_at(p) >= p->c->config->pulls.stalled_after;
+}
+
+const char *
+pull_author(const cJSON *node)
+{
+	return json_get(node, "author") ? json_str(node, "author.login") : "ghost";
+}
+
+/* A token without read:org cannot name a team. */
+const char *
+pull_reviewer(const struct pull *p, const cJSON *request)
+{
+	const cJSON *reviewer = json_get(request, "requestedReviewer");
+
+	if (json_get(reviewer, "slug") != NULL)
+		return verdict_quote(p->v, "the team ", json_str(reviewer, "slug"), "");
+	if (json_get(reviewer, "login") != NULL)
+		return verdict_quote(p->v, "", json_str(reviewer, "login"), "");
+	return text_ends(json_str(reviewer, "__typename"), "Team") ? "a team" : "someone";
 }

@@ -36,16 +36,22 @@ verdict_detail(struct verdict *v, struct finding *f, const char *text)
 	return d;
 }
 
-struct detail *
-verdict_name(
-    struct verdict *v, struct finding *f, const char *before, const char *name, const char *after)
+const char *
+verdict_quote(const struct verdict *v, const char *before, const char *name, const char *after)
 {
 	struct buf text = { 0 };
 
 	buf_puts(&text, before);
 	text_add_name(&text, name);
 	buf_puts(&text, after);
-	return verdict_detail(v, f, text_take(v->arena, &text));
+	return text_take(v->arena, &text);
+}
+
+struct detail *
+verdict_name(
+    struct verdict *v, struct finding *f, const char *before, const char *name, const char *after)
+{
+	return verdict_detail(v, f, verdict_quote(v, before, name, after));
 }
 
 struct cause *

@@ -11,6 +11,7 @@ enum {
 	RULE_ONCE = 1 << 1,     /* it is not repeated while it lasts */
 	RULE_DONE = 1 << 2,     /* it leaves the item's standing as it is */
 	RULE_WAITS = 1 << 3,    /* the step is only to wait, so it is not repeated either */
+	RULE_ASIDE = 1 << 4,    /* it is worth a word, but is not what anyone waits for */
 };
 
 /* One row of the manual's tables. Several rules may share a kind. */
@@ -63,6 +64,7 @@ struct verdict {
 	struct arena *arena;
 	const char *monitor; /* that is judging */
 	enum standing standing;
+	enum standing checks; /* of its checks alone: passed, running, failed or none, unknown */
 	enum state state;
 	const char *head;    /* the commit that it is about, or NULL */
 	const char *waits;   /* what for, or what is not known; NULL for neither */
@@ -77,7 +79,9 @@ struct verdict {
 /* Adds a finding. Its ending is the kind, then the variant if there is one, then the head. */
 struct finding *verdict_find(
     struct verdict *v, const struct rule *rule, const char *variant, const char *what);
-/* Adds a name from outside, between two runs of our own words. */
+/* A name from outside, between two runs of our own words; and the same as a detail. */
+const char *verdict_quote(
+    const struct verdict *v, const char *before, const char *name, const char *after);
 struct detail *verdict_name(
     struct verdict *v, struct finding *f, const char *before, const char *name, const char *after);
 /* Adds a detail that is in our own words. */

@@ -2,56 +2,181 @@
 
 #include "base/text.h"
 
+#define STALL(step) \
+	{ \
+		"stalled", "stalled", RULE_PER_HEAD | RULE_WAITS, step \
+	}
+
 /* What stands between this pull request and any verdict on merging, or NULL. */
-const char *
-waits_unknown_fact(const struct pull *p)
+static const char *
+unknown_fact(const struct pull *p)
 {
 	static const char *const needed[] = { "isDraft", "isInMergeQueue", "autoMergeRequest",
 		"mergeable", "repository.isArchived", "repository.viewerPermission",
-		"timelineItems.nodes.0" };
+		"timelineItems.nodes.0", "headRef.target.oid" };
+	static const char *const lists[] = { "labels", "reviewRequests", "comments", "reviews",
+		"latestOpinionatedReviews", "baseRef.associatedPullRequests" };
 
 	if (p->checks.state == CHECKS_UNKNOWN || p->checks.cut_short)
 		return "its checks could not all be read";
 	if (p->review == REVIEW_UNKNOWN)
 		return "its reviews could not all be read";
-	if (!item_list_whole(p->pr, "reviewThreads"))
+	if (!item_list_whole(p->threads, "reviewThreads"))
 		return "its review threads could not all be read";
 
 	bool known = json_get(p->pr, "mergeStateStatus") != NULL;
 
 	for (size_t i = 0; i < COUNT(needed); i++)
 		known &= !json_unknown(p->pr, needed[i]);
-	return known ? NULL : "its merge state could not be read";
+	if (!known)
+		return "its merge state could not be read";
+	for (size_t i = 0; i < COUNT(lists); i++)
+		known &= !pull_may_lack(p->pr, lists[i]);
+	return known ? NULL : "what might hold it could not all be read";
 }
 
-const char *
-waits_awaited(const struct pull *p)
+/* Adds the finding once nothing has moved for long; until then, what was told of it stands. */
+static struct finding *
+stall(const struct pull *p, const struct rule *rule, const char *what)
 {
-	const char *state = json_str(p->pr, "mergeStateStatus");
+	if (!pull_has_stalled(p)) {
+		verdict_doubt(p->v, rule->kind);
+		return NULL;
+	}
 
-	if (json_true(p->pr, "isInMergeQueue"))
-		return "the merge queue";
-	if (p->checks.state == CHECKS_PENDING)
-		return p->checks.pending ? text_keep(p->v->arena, "%zu check%s", p->checks.pending,
-					       text_plural((int64_t)p->checks.pending)) :
-					   "checks";
-	if (p->checks.state == CHECKS_NONE && pull_head_is_new(p))
-		return "checks to start";
+	struct finding *f = verdict_find(
+	    p->v, rule, "", text_keep(p->v->arena, "has stalled: %s", what));
+
+	verdict_cause(p->v, f, what, NULL);
+	return f;
+}
+
+static bool
+await(const struct pull *p, const char *what)
+{
+	verdict_wait(p->v, STANDING_WAITING, what);
+	return true;
+}
+
+void
+waits_for_reviewers(const struct pull *p)
+{
+	static const struct rule rule = STALL(
+	    "ask the user to remind the reviewer, or to choose another");
+	struct finding *f = json_first(p->pr, "reviewRequests.nodes") ?
+	    stall(p, &rule, "a requested review has not come") :
+	    NULL;
+
+	JSON_EACH (request, f ? p->pr : NULL, "reviewRequests.nodes") {
+		const char *name = pull_reviewer(p, request);
+
+		f->lead = "from ";
+		verdict_cause(p->v, f, name, verdict_detail(p->v, f, name));
+	}
+}
+
+static bool
+await_review(const struct pull *p)
+{
+	static const struct rule rule = STALL("ask the user who should review it");
+
+	if (json_first(p->pr, "reviewRequests.nodes") == NULL)
+		stall(p, &rule, "it needs a review, and nobody has been asked for one");
+	waits_for_reviewers(p);
+	return await(p, "a review");
+}
+
+/* Running checks are silent, unless the user has asked. */
+static bool
+await_running(const struct pull *p)
+{
+	static const struct rule rule = STALL("look at them, and re-run them or tell the user");
+	size_t count = p->checks.pending;
+	bool queued = json_true(p->pr, "isInMergeQueue");
+	struct finding *f = p->c->config->pulls.also_tell & TELL_STUCK_CHECKS ?
+	    stall(p, &rule,
+		queued ? "the merge queue's checks do not end" : "its checks do not end") :
+	    NULL;
+
+	if (f != NULL && p->checks.a_running != NULL)
+		verdict_name(p->v, f, "such as ", p->checks.a_running, "");
+	if (queued)
+		return await(p, "the merge queue");
+	return await(p,
+	    count ? text_keep(p->v->arena, "%zu check%s", count, text_plural((int64_t)count)) :
+		    "checks");
+}
+
+static bool
+await_approval(const struct pull *p)
+{
+	static const struct rule rule = STALL("ask the user to have a maintainer approve the run");
+	struct finding *f = stall(p, &rule, "a workflow awaits approval");
+
+	if (f != NULL)
+		verdict_name(p->v, f, "", p->checks.unapproved, "");
+	return await(p, "a workflow to be approved");
+}
+
+static bool
+await_required(const struct pull *p)
+{
+	static const struct rule rule = STALL("find out why it does not run; else ask the user, as "
+					      "an administrator can change the rule");
+	struct finding *f = stall(p, &rule, "a required check never started");
+
+	for (size_t i = 0; i < p->checks.missing_count && f != NULL; i++)
+		verdict_name(p->v, f, "", p->checks.missing[i], "");
+	return await(p, "a required check to start");
+}
+
+static bool
+await_other(const struct pull *p, const char *what, const struct rule *rule, const char *stalled)
+{
+	stall(p, rule, stalled);
+	return await(p, what);
+}
+
+bool
+waits_find(const struct pull *p)
+{
+	static const struct rule update = STALL("update the branch");
+	static const struct rule look = STALL("ask the user to see on GitHub what blocks it");
+	static const struct rule merger = STALL("ask the user who can merge");
+	const char *state = json_str(p->pr, "mergeStateStatus"), *why = unknown_fact(p);
+	bool armed = json_get(p->pr, "autoMergeRequest") != NULL;
+
+	if (why != NULL) {
+		verdict_wait(p->v, STANDING_UNKNOWN, why);
+		return true;
+	}
+	if (json_true(p->pr, "isInMergeQueue") || p->checks.running)
+		return await_running(p);
+	if (p->checks.unapproved != NULL)
+		return await_approval(p);
+	if (p->checks.missing_count > 0)
+		return await_required(p);
+	if (p->checks.state == CHECKS_NONE && !p->checks.any && pull_head_is_new(p))
+		return await(p, "checks to start");
 	if (p->review == REVIEW_REQUIRED)
-		return "a review";
-	p->v->soon |= pull_is_being_computed(p->pr) || json_get(p->pr, "autoMergeRequest") != NULL;
+		return await_review(p);
+	p->v->soon |= pull_is_being_computed(p->pr) || (armed && !pull_has_stalled(p));
 	if (pull_is_being_computed(p->pr))
-		return "GitHub to work out the merge state";
+		return await(p, "GitHub to work out the merge state");
 	if (text_is(state, "BEHIND"))
-		return p->checks.state == CHECKS_PASS && p->review == REVIEW_APPROVED ?
-		    NULL :
-		    "an update from its base";
-	if (json_get(p->pr, "autoMergeRequest") != NULL)
-		return "auto-merge";
+		return (p->checks.state != CHECKS_PASS || p->review != REVIEW_APPROVED) &&
+		    await_other(p, "an update from its base", &update, "it is behind its base");
+	if (armed)
+		return await_other(
+		    p, "auto-merge", &look, "auto-merge is armed, but does not fire");
+	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE") &&
+	    json_first(p->pr, "reviewRequests.nodes"))
+		return await_review(p);
 	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE"))
-		return "a branch rule to be met";
+		return await_other(p, "a branch rule to be met", &look, "a branch rule is not met");
 	if (json_true(p->pr, "repository.isArchived") ||
 	    text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE"))
-		return "someone who may merge";
-	return NULL;
+		return await_other(p, "someone who may merge", &merger,
+		    "it is ready, but this account may not merge");
+	return false;
 }

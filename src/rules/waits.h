@@ -1,7 +1,9 @@
-/* Why a pull request that needs no work is not ready either. */
+/* Why a pull request that needs no work is not ready either, and when such a wait has stalled. */
 #pragma once
 
 #include "rules/pull.h"
 
-const char *waits_unknown_fact(const struct pull *p);
-const char *waits_awaited(const struct pull *p);
+/* Where a fact is unknown or something is awaited, notes that in the verdict and returns true. */
+bool waits_find(const struct pull *p);
+/* For one that has other findings: adds the stall, if a reviewer has not answered. */
+void waits_for_reviewers(const struct pull *p);

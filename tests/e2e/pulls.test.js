@@ -267,9 +267,9 @@ const states = [
     ['ci-failed'],
   ],
   [
-    'more suites than are read',
+    'more than a page of suites',
     { suites: many(101, () => ({ status: 'COMPLETED', createdAt: ago(1) })) },
-    [],
+    ['settled'],
   ],
   [
     'taken off the queue by a person',

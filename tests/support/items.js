@@ -22,8 +22,23 @@ export const review = (login, state, oid = HEAD) => ({
   state,
   author: user(login),
   commit: { oid },
+  submittedAt: ago(20),
 });
-export const thread = (path, isResolved = false) => ({ path, isResolved });
+export const thread = (path, isResolved = false, ...comments) => ({ path, isResolved, comments });
+// A comment, or with a state a review, by a member and some minutes ago unless told otherwise.
+export const remark = (login, minutes = 5, more = {}) => ({
+  author: user(login),
+  authorAssociation: 'MEMBER',
+  viewerDidAuthor: login === 'agent',
+  body: 'A remark.',
+  createdAt: ago(minutes),
+  submittedAt: ago(minutes),
+  url: `https://localhost/remarks/${login}`,
+  ...more,
+});
+export const asked = (...reviewers) => ({
+  reviewRequests: reviewers.map((requestedReviewer) => ({ requestedReviewer })),
+});
 
 const repository = (nameWithOwner) => ({
   nameWithOwner,

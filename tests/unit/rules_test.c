@@ -38,8 +38,8 @@ said(const struct monitor *m, const char *fields)
 static enum check_state
 state_of(const char *pull)
 {
-	return checks_read(
-	    &arena, json_get(facts(text_keep(&arena, "{%s}", pull)), "commits.nodes.0.commit"))
+	return checks_read(&arena,
+	    json_get(facts(text_keep(&arena, "{%s}", pull)), "commits.nodes.0.commit"), NULL, "")
 	    .state;
 }
 
@@ -57,10 +57,10 @@ TEST(which_of_two_runs_counts)
 	    state_of(RUNS(RUN("a", "FAILURE", "") "," RUN("a", "SUCCESS", ""))), CHECKS_FAIL);
 	assert_int_equal(state_of(RUNS(RUN("a", "FAILURE", ",'startedAt':" DAY1) "," RUN(
 			     "a", "SKIPPED", ",'startedAt':" DAY2))),
-	    CHECKS_PASS);
+	    CHECKS_FAIL);
 	assert_int_equal(state_of(RUNS(RUN("a", "FAILURE", ",'startedAt':" DAY1 OF_RUN(1)) "," RUN(
 			     "a", "SKIPPED", ",'startedAt':" DAY2 OF_RUN(2)))),
-	    CHECKS_PASS);
+	    CHECKS_FAIL);
 }
 
 TEST(a_suite_counts_only_while_it_holds_up_this_head)
@@ -74,7 +74,9 @@ TEST(a_suite_counts_only_while_it_holds_up_this_head)
 TEST(a_rejection_that_awaits_a_new_review)
 {
 	SAYS(pr_settlement,
-	    OPEN "'reviewRequests':{'totalCount':1},'latestOpinionatedReviews':" ALL(
+	    OPEN
+	    "'updatedAt':'2999-01-01T00:00:00Z','reviewRequests':{'nodes':[{}]},'"
+	    "latestOpinionatedReviews':" ALL(
 		"{'state':'CHANGES_REQUESTED','commit':{'oid':'old'}},{'state':'CHANGES_REQUESTED',"
 		"'author':{'login':'b'},'commit':{'oid':'old'}}"),
 	    "has CHANGES_REQUESTED (by \"ghost\", \"b\"): if the push since then addressed it, "
@@ -94,7 +96,7 @@ TEST(a_pull_request_that_cannot_be_read)
 	SAYS(pr_settlement, "'state':'OPEN','headRefOid':'a:b'", "its state could not be read");
 	SAYS(pr_settlement, OPEN "'commits':null", "its checks could not all be read");
 	SAYS(pr_settlement,
-	    "'state':'MERGED','closingIssuesReferences':" ALL(
+	    "'state':'MERGED','headRefOid':'abc','closingIssuesReferences':" ALL(
 		"{'state':'OPEN','number':1,'repository':{'nameWithOwner':'a | b/c'}}"),
 	    "is merged: verify that linked issues are closed and their board Status is Done");
 }

@@ -36,8 +36,8 @@ static const char *const choices[FACTS] = {
 	[RUNS] = "passing rerun",
 	[RUNS_CUT] = "false true",
 	[DECISION] = "'APPROVED' null null 'CHANGES_REQUESTED' 'REVIEW_REQUIRED' '?'",
-	[REVIEWS] = "{'state':'APPROVED'} {'state':'DISMISSED'} "
-		    "{'state':'APPROVED'},{'state':'CHANGES_REQUESTED'} '?'",
+	[REVIEWS] = "{'state':'APPROVED','commit':{'oid':'abc'}} {'state':'DISMISSED'} "
+		    "{'state':'APPROVED','commit':{'oid':'abc'}},{'state':'CHANGES_REQUESTED'} '?'",
 	[REVIEWS_CUT] = "false true",
 	[THREADS] = "{'isResolved':true} {'isResolved':false} '?'",
 	[THREADS_CUT] = "false true",
@@ -136,8 +136,8 @@ all_was_seen(void)
 {
 	return is(THREADS_CUT, "false") && !is(THREADS, "'?'") && is(COMMIT, "'abc'") &&
 	    !is(DECISION, "'?'") && !is(ROLLUP, "'?'") &&
-	    (is(ROLLUP, "none") || is(RUNS_CUT, "false")) &&
-	    (!is(DECISION, "null") || (is(REVIEWS_CUT, "false") && !is(REVIEWS, "'?'")));
+	    (is(ROLLUP, "none") || is(RUNS_CUT, "false")) && is(REVIEWS_CUT, "false") &&
+	    !is(REVIEWS, "'?'");
 }
 
 static bool
@@ -159,7 +159,7 @@ TEST(merging_is_proposed_only_where_github_would_and_all_is_known)
 	for (int i = 0; i < 30000; i++) {
 		draw_and_judge();
 		for (const struct finding *f = verdict.findings; f != NULL; f = f->next) {
-			if (strstr(f->rule->step, "merge") == NULL)
+			if (!text_in(f->rule->kind, "settled unblocked"))
 				continue;
 			expect(github_would_merge() && all_was_seen(), f->rule->step);
 			assert_true(f == verdict.findings && f->next == NULL);
@@ -178,7 +178,7 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		bool open = is(STATE, "'OPEN'"), ready = open && !is(DRAFT, "true");
 		bool green = is(ROLLUP, "'SUCCESS'") || is_superseded();
 		bool approved = is(DECISION, "'APPROVED'") ||
-		    writers_decide("{'state':'APPROVED'}");
+		    writers_decide("{'state':'APPROVED','commit':{'oid':'abc'}}");
 
 		expect(found("merged") == (is(STATE, "'MERGED'")), "merged");
 		expect(
@@ -190,8 +190,8 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		expect(found("changes-requested") ==
 			(ready &&
 			    (is(DECISION, "'CHANGES_REQUESTED'") ||
-				writers_decide(
-				    "{'state':'APPROVED'},{'state':'CHANGES_REQUESTED'}"))),
+				writers_decide("{'state':'APPROVED','commit':{'oid':'abc'}},{'"
+					       "state':'CHANGES_REQUESTED'}"))),
 		    "changes-requested");
 		expect(found("settled") ==
 			(ready && green && approved && is(THREADS, "{'isResolved':true}") &&

@@ -1,0 +1,15 @@
+/* What a careful maintainer would not merge over, although GitHub would. */
+#pragma once
+
+#include "rules/pull.h"
+
+struct hold {
+	const char *text; /* fit for a line, and its identity too */
+	enum { HOLD_LABEL, HOLD_REVIEW, HOLD_APPROVAL, HOLD_TIP, HOLD_STACK } kind;
+	struct hold *next;
+};
+
+/* In the verdict's arena; NULL where there is none. */
+const struct hold *holds_list(const struct pull *p);
+/* Adds the finding, if there is a hold. */
+bool holds_find(const struct pull *p);
