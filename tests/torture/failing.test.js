@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { aid } from '../support/aids.js';
 import { bug, card, failing, issue, pull, thread } from '../support/items.js';
-import { assertWhole } from '../support/scratch.js';
 import { BOARD, scenario } from '../support/world.js';
+import { assertWhole } from './whole.js';
 
 // Runs once for each fallible call, and lets judge see each result.
 async function failEach(w, t, program, args, options, judge) {
@@ -95,6 +95,7 @@ scenario(
       );
       work.projectItems[0].status = 'Todo';
       github.requests = [];
+      fs.rmSync(`${w.home}/.local`, { recursive: true, force: true });
       for (const folder of fs.readdirSync(w.tmp))
         fs.rmSync(`${w.tmp}/${folder}`, { recursive: true });
     });

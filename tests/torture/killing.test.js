@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { check, issue, pull } from '../support/items.js';
 import { family, isAlive, proc } from '../support/processes.js';
-import { assertWhole } from '../support/scratch.js';
 import { scenario, sleep, until } from '../support/world.js';
+import { assertWhole } from './whole.js';
 
 let seed = 7;
 const draw = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -27,7 +27,7 @@ function kill(pid) {
 }
 
 scenario(
-  '500 SIGKILLs of a monitor: scratch is whole, no finding is lost, no orphan is left',
+  '500 SIGKILLs of a monitor: our files are whole, no finding is lost, no orphan is left',
   async (w, github, t) => {
     const pr = w.watch(pull(1));
     const counts = {};
@@ -74,7 +74,7 @@ scenario(
 );
 
 scenario(
-  '500 SIGKILLs of a hook: scratch is whole, no earlier record is lost, no orphan is left',
+  '500 SIGKILLs of a hook: our files are whole, no earlier record is lost, no orphan is left',
   async (w, github, t) => {
     let kept = [];
 

@@ -2,44 +2,53 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { failing, pull } from '../support/items.js';
-import { assertWhole } from '../support/scratch.js';
 import { MONITORS_ON, scenario, until } from '../support/world.js';
+import { assertWhole, stateOf } from './whole.js';
 
 const lines = ({ out }) => out.split('\n').length - 1;
 
 scenario(
   'a full disk: a finding is told once, and stored when there is room',
   async (w, github) => {
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'tmpfs', w.tmp]);
+    const disks = [w.tmp, w.folder(stateOf(w))];
+
+    for (const disk of disks)
+      execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'tmpfs', disk]);
     try {
       w.watch(pull(1, failing()));
-      assert.throws(() => w.write('tmp/filler', Buffer.alloc(1 << 20)), /ENOSPC/);
+      for (const disk of disks)
+        assert.throws(() => w.write(`${disk}/filler`, Buffer.alloc(1 << 20)), /ENOSPC/);
 
       const monitor = w.loop();
       await until(() => github.requests.length > 5);
       assert.match(monitor.err, /No space left/);
       assert.match((await w.after('gh issue develop 1 -R a/b')).err, /No space left/);
-      fs.rmSync(`${w.tmp}/filler`);
+      for (const disk of disks) fs.rmSync(`${disk}/filler`);
       await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
+      await until(() => fs.existsSync(w.ledger));
+      monitor.kill('SIGKILL');
+      await monitor.done;
       assertWhole(w);
       assert.equal(lines(monitor), 1);
     } finally {
-      execFileSync('umount', ['-l', w.tmp]);
+      execFileSync('umount', ['-l', ...disks]);
     }
   },
 );
 
 scenario(
-  'scratch that is removed mid-run repeats nothing, and is made again',
+  'scratch and state that are removed mid-run repeat nothing, and are made again',
   async (w, github) => {
-    w.watch(pull(1, failing()));
-
+    const first = w.watch(pull(1, failing()));
     const monitor = w.loop();
+
     await until(() => github.requests.length > 2);
-    fs.rmSync(w.tmp, { recursive: true });
-    w.watch(pull(1, failing()), pull(2, failing()));
+    for (const folder of [w.tmp, stateOf(w)]) fs.renameSync(folder, `${folder}.gone`);
+    w.watch(first, pull(2, failing()));
     await until(() => w.scratch('gdlc-monitor-scratch/s1-pr-settlement.json'));
-    assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2']);
+    await until(() => /#2/.test(monitor.out) && fs.existsSync(w.ledger));
+    await w.cycles(3);
+    assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2'], monitor.out);
   },
 );
 
