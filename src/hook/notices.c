@@ -135,9 +135,9 @@ introduce(struct hook *h, const struct act *act)
 	if (text_in("pr-settlement", h->config.cadence.disabled))
 		return;
 	hook_say(h, false,
-	    "This session watches the pull requests and issues that it creates, and the current "
-	    "branch's pull request. You are told %s, "
+	    "This session watches the pull requests and issues that it creates%s. You are told %s, "
 	    "so you need not poll GitHub.%s",
+	    h->config.pulls.watch_branch ? ", and the current branch's pull request" : "",
 	    agent_runs_monitors(h->event->agent) ? "when one needs you" :
 						   "what they need each time you end your turn",
 	    taken_over(h));

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { card, failing, issue, pull } from '../support/items.js';
-import { BIN, BOARD, scenario } from '../support/world.js';
+import { BIN, BOARD, MONITORS_ON, scenario } from '../support/world.js';
 
 const nested = (answer) => answer.hookSpecificOutput.additionalContext;
 const claude = {
@@ -158,6 +158,8 @@ scenario('a start promises only what is watched', async (w, github) => {
   await w.after('gh pr create -f', github.url(pull(1)));
   w.session = 's2';
   assert.match(await start('fork'), /From before the fork it has acme\/app#1;/);
+  w.config(`${MONITORS_ON}prSettlement: { watchBranch: false }`);
+  assert.match(await start(), /that it creates\. You/);
   w.config('monitors: { disable: pr-settlement }', w.home);
   assert.equal(await start(), '');
   w.env.TMPDIR = w.env.XDG_CACHE_HOME = w.env.XDG_STATE_HOME = w.write('a-file', '');
