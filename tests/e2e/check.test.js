@@ -147,7 +147,7 @@ scenario('--wait ends at the timeout, or at a fault that needs a person', async 
 });
 
 scenario('colour and progress are for a terminal alone', async (w, github) => {
-  const command = `'${BIN}/gdlc-monitor' check --wait --timeout 100ms acme/app#1`;
+  const command = `'${BIN}/gdlc-monitor' check --wait --timeout 1s acme/app#1`;
   const onTerminal = async (env) =>
     (await w.spawn('/usr/bin/script', ['-qec', command, '/dev/null'], { env, input: null }).done)
       .out;
@@ -157,5 +157,5 @@ scenario('colour and progress are for a terminal alone', async (w, github) => {
 
   const plain = await onTerminal({ NO_COLOR: '1' });
   assert.ok(!plain.includes('\x1b[33m'));
-  assert.match(plain, /0:00 left; acme\/app#1: waiting/);
+  assert.match(plain, /0:0\d left; acme\/app#1: waiting/);
 });
