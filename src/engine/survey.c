@@ -5,12 +5,14 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "github/server.h"
 
 /* One target in one monitor's hands. */
 struct inquiry {
 	struct target *target;
 	struct item item;
 	const char *key;   /* of the extra that is on its way, or NULL */
+	const char *about; /* as in that extra */
 	size_t own, extra; /* places in the request */
 };
 
@@ -30,7 +32,8 @@ case_of(const struct survey *s, const struct inquiry *q)
 	const struct target *t = q->target;
 
 	return (struct rule_case){ s->fetch->arena, &t->ref, t->source, s->config, q->item.facts,
-		clock_wall(), t->last_head, t->head_since };
+		clock_wall(), t->last_head, t->head_since,
+		text_is(server_for(t->ref.host)->token_kind, "app") };
 }
 
 static size_t
@@ -60,6 +63,7 @@ want_extra(struct survey *s, struct inquiry *q)
 	    cJSON_GetObjectItemCaseSensitive(c.facts, extra.key) != NULL)
 		return;
 	q->key = extra.key;
+	q->about = extra.about;
 	q->extra = 0;
 	while (q->extra < s->item_count && !is_same(&s->items[q->extra], &extra.item))
 		q->extra++;
@@ -76,10 +80,12 @@ take_extra(struct survey *s, struct inquiry *q)
 	if (q->key == NULL || facts == NULL)
 		return;
 	item_graft(s->fetch->arena, facts, q->key, extra->facts);
-	if (extra->fault != FAULT_NONE && q->item.fault == FAULT_NONE) {
-		q->item = *extra;
-		q->item.facts = facts;
-	}
+	if (extra->fault == FAULT_NONE || q->item.fault != FAULT_NONE)
+		return;
+	item_blame(&q->item, extra);
+	q->item.answered = extra->answered;
+	if (q->about != NULL && extra->answered && extra->fault != FAULT_SCOPE)
+		q->item.detail = text_keep(s->fetch->arena, "%s: %s", q->about, extra->detail);
 }
 
 /* Returns whether anything was asked. */

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "github/fault.h"
 #include "github/fetch.h"
+#include "rules/board.h"
 
 enum step { HOST, TOKEN, PROXY, NETWORK, TRUST, TLS, LOGIN, SCOPES, QUOTA, STEPS };
 
@@ -75,14 +76,11 @@ quota(struct checkup *c, const struct answer *a, const cJSON *limit)
 }
 
 static void
-find_board(struct checkup *c, struct fetch *f, const struct ref *on, const struct board *board)
+find_board(struct checkup *c, struct fetch *f, const char *host, const struct board *board)
 {
-	struct item item = { .ref = *on,
-		.query = board->of_user ? "BoardOfUser" : "BoardOfOrganization" };
+	struct item item = { board_ref(host, board), board_query(c->arena, "Board", board) };
 	const char *name = text_keep(c->arena, "project %d of %s", board->number, board->owner);
 
-	text_set(item.ref.owner, sizeof(item.ref.owner), board->owner);
-	item.ref.number = board->number;
 	fetch_items(f, &item, 1);
 	if (json_get(item.facts, "projectV2") != NULL)
 		checkup_add(c, "board", LEVEL_OK, name, NULL);
@@ -169,5 +167,5 @@ probe_host(
 		return;
 	find_items(c, &f, host, watched);
 	if (board->number != 0)
-		find_board(c, &f, &items->ref, board);
+		find_board(c, &f, host, board);
 }

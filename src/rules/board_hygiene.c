@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "rules/board.h"
 #include "rules/status.h"
 
 #define COMMENT_LEAD (5 * MINUTE)
@@ -107,12 +108,17 @@ judge(struct verdict *v, const struct rule_case *c)
 {
 	static const struct rule not_done = { "closed-not-done", "not Done", 0,
 		"set its Status to Done" };
-	const cJSON *issue = c->facts, *card = status_card(issue, &c->config->board);
+	const cJSON *issue = c->facts, *card;
+	const char *hidden = board_look(c, &card);
 
 	v->state = monitor_read_state(issue);
-	if (card == NULL) {
-		if (!all_cards_seen(issue))
-			verdict_wait(v, STANDING_UNKNOWN, "its boards could not be read");
+	if (card == NULL)
+		card = status_card(issue, &c->config->board);
+	if (card == NULL || json_unknown(card, "status.name")) {
+		if (card != NULL || !all_cards_seen(issue))
+			hidden = "its boards could not be read";
+		if (hidden != NULL)
+			verdict_wait(v, STANDING_UNKNOWN, hidden);
 	} else if (v->state == STATE_OPEN) {
 		judge_open(v, issue, card, status_of(card));
 	} else if (was_completed(issue) && status_of(card) != STATUS_DONE) {
@@ -123,7 +129,7 @@ judge(struct verdict *v, const struct rule_case *c)
 }
 
 const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, SOURCE_ACTIVE,
-	.needs_board = true, .query = "ActiveIssue", .judge = judge };
+	.needs_board = true, .query = "ActiveIssue", .wants = board_wants, .judge = judge };
 
 void
 board_find_uncommitted(struct verdict *v, int64_t files, int64_t since, int64_t now)

@@ -1,13 +1,17 @@
 #include "rules/bug_triage.h"
 
+#include <string.h>
 #include <strings.h>
 
 #include "base/clock.h"
+#include "base/text.h"
+#include "rules/board.h"
+#include "rules/words.h"
 
 #define GRACE (15 * MINUTE)
 
-static bool
-is_bug(const cJSON *issue)
+bool
+bug_is_one(const cJSON *issue)
 {
 	bool found = strcasecmp(json_str(issue, "issueType.name"), "bug") == 0;
 
@@ -16,11 +20,33 @@ is_bug(const cJSON *issue)
 	return found;
 }
 
+/* "severity:high", "High severity" and "sev2" give one. "needs-severity" says that there is none.
+ */
 static bool
-has_severity(const cJSON *issue)
+gives_severity(struct arena *arena, const char *label)
 {
-	bool found = false;
+	const char *words = words_of(arena, label);
+	bool named = false, valued = false, denied = false;
 
+	for (char word[64]; text_next(&words, " ", word, sizeof(word));) {
+		const char *rest = text_after(word, "severity");
+
+		if (rest == NULL)
+			rest = text_after(word, "sev");
+		named |= rest != NULL && rest[strspn(rest, TEXT_DIGITS)] == '\0';
+		valued |= rest == NULL || *rest != '\0';
+		denied |= text_in(word, "no need needs needed missing without unknown unset tbd");
+	}
+	return named && valued && !denied;
+}
+
+static bool
+has_severity(struct arena *arena, const cJSON *issue, const cJSON *card_on_board)
+{
+	bool found = json_get(card_on_board, "severity") != NULL;
+
+	JSON_EACH (label, issue, "labels.nodes")
+		found |= gives_severity(arena, json_str(label, "name"));
 	JSON_EACH (card, issue, "projectItems.nodes")
 		found |= json_get(card, "severity") != NULL;
 	JSON_EACH (value, issue, "issueFieldValues.nodes")
@@ -32,7 +58,7 @@ has_severity(const cJSON *issue)
 static bool
 all_fields_seen(const cJSON *issue)
 {
-	bool seen = item_list_whole(issue, "projectItems") &&
+	bool seen = item_list_whole(issue, "projectItems") && item_list_whole(issue, "labels") &&
 	    !json_unknown(issue, "issueFieldValues");
 
 	if (json_get(issue, "issueFieldValues") != NULL)
@@ -49,22 +75,26 @@ judge(struct verdict *v, const struct rule_case *c)
 {
 	static const struct rule rule = { "no-severity", "no Severity", 0,
 		"triage it and set its Severity" };
-	const cJSON *issue = c->facts;
+	const cJSON *issue = c->facts, *card;
+	const char *hidden = board_look(c, &card);
 	int64_t created = json_time(issue, "createdAt");
 
 	v->state = monitor_read_state(issue);
-	if (v->state != STATE_OPEN || has_severity(issue) || c->now - created < GRACE)
+	if (v->state != STATE_OPEN || has_severity(c->scratch, issue, card) ||
+	    c->now - created < GRACE)
 		return;
-	if (!is_bug(issue)) {
+	if (!bug_is_one(issue)) {
 		if (!item_list_whole(issue, "labels"))
 			verdict_wait(v, STANDING_UNKNOWN, "its labels could not be read");
 		return;
 	}
-	if (created != 0 && all_fields_seen(issue))
-		verdict_find(v, &rule, "", "is a bug with no Severity");
+	if (created == 0 || !all_fields_seen(issue) || json_unknown(card, "severity"))
+		hidden = "its Severity could not be read";
+	if (hidden != NULL)
+		verdict_wait(v, STANDING_UNKNOWN, hidden);
 	else
-		verdict_wait(v, STANDING_UNKNOWN, "its Severity could not be read");
+		verdict_find(v, &rule, "", "is a bug with no Severity");
 }
 
 const struct monitor bug_triage = { "bug-triage", REF_ISSUE, SOURCE_RECORDED, .query = "Bug",
-	.judge = judge };
+	.wants = board_wants, .judge = judge };

@@ -22,12 +22,14 @@ struct rule_case {
 	int64_t now;
 	const char *last_head; /* of the last verdict, or NULL */
 	int64_t head_since;    /* when that was first seen */
+	bool token_is_apps;
 };
 
 /* A further query about an item. Its facts, or an unknown, join the item's under the key. */
 struct extra {
 	const char *key;
 	struct item item;
+	const char *about; /* where that is not the item itself, for a fault; else NULL */
 };
 
 struct monitor {

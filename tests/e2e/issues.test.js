@@ -65,6 +65,16 @@ const states = {
     ['young', { ...bug(), createdAt: ago(14) }],
     ['closed', { ...bug(), state: 'CLOSED' }],
     ['Severity on any board', { ...bug(), ...on(null, { number: 7, severity: 'High' }) }],
+    ...['severity:high', 'High Severity', '🔥 sev2', 'Severity/S1'].map((name) => [
+      `the label ${name}`,
+      { labels: [{ name: 'bug' }, { name }] },
+    ]),
+    ...['needs-severity', 'no severity', 'severity', 'several parts'].map((name) => [
+      `the label ${name}`,
+      { labels: [{ name: 'bug' }, { name }] },
+      'no-severity',
+      /Severity/,
+    ]),
     ['Severity as an issue field', { ...bug(), issueFieldValues: [severity] }],
   ],
 };

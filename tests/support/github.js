@@ -13,6 +13,7 @@ export class GitHub {
   script = []; // what to do in place of the next answers: [status, body, headers], or a function
   lacks = [];
   parents = {}; // of forks
+  seesBoards = true;
   scopes = 'repo, project, read:org';
   quota = null; // or { remaining, limit, reset }, which each query then spends
   token = TOKEN;
@@ -78,6 +79,20 @@ export class GitHub {
     return failure('NOT_FOUND');
   }
 
+  // It has the cards that items show of it, and those that they keep as foreignCards.
+  board(owner) {
+    const cards = () =>
+      [...this.items.values()].flatMap((content) =>
+        [...(content.projectItems ?? []), ...(content.foreignCards ?? [])]
+          .filter(({ project }) => project.number === 1 && project.owner.login === owner)
+          .map((card) => ({ ...card, content })),
+      );
+    const isIn = (query) => (card) =>
+      !query || query === `repo:${card.content.repository.nameWithOwner}`;
+
+    return { id: 'BOARD', number: 1, items: ({ query }) => cards().filter(isIn(query)) };
+  }
+
   open(type, repo) {
     return [...this.items.values()].filter(
       (item) =>
@@ -107,7 +122,10 @@ export class GitHub {
           (pr) => pr.headRefName === (headRefName ?? pr.headRefName),
         ),
     });
-    const owner = { projectV2: ({ number }) => (number === 1 ? { number } : failure('NOT_FOUND')) };
+    const owner = ({ login }) => ({
+      projectV2: ({ number }) =>
+        number === 1 && this.seesBoards ? this.board(login) : failure('NOT_FOUND'),
+    });
 
     return {
       viewer: { login: 'agent' },

@@ -80,6 +80,7 @@ function undefinedIn(document, lacks) {
 
   graphql.visit(document, {
     Field: (node) => refuse(node.name.value, 'undefinedField', 'fieldName'),
+    Argument: (node) => refuse(node.name.value, 'argumentNotAccepted', 'argumentName'),
     InlineFragment: (node) => refuse(node.typeCondition.name.value, 'undefinedType', 'typeName'),
   });
   return errors;

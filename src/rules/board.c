@@ -1,0 +1,74 @@
+#include "rules/board.h"
+
+#include <strings.h>
+
+#include "base/text.h"
+
+const char *
+board_query(struct arena *arena, const char *name, const struct board *board)
+{
+	return text_keep(arena, "%sOf%s", name, board->of_user ? "User" : "Organization");
+}
+
+struct ref
+board_ref(const char *host, const struct board *board)
+{
+	struct ref ref = { .number = board->number };
+
+	text_set(ref.host, sizeof(ref.host), host);
+	text_set(ref.owner, sizeof(ref.owner), board->owner);
+	return ref;
+}
+
+static bool
+is_of_other_owner(const struct rule_case *c)
+{
+	return strcasecmp(c->ref->owner, c->config->board.owner) != 0;
+}
+
+bool
+board_wants(struct extra *extra, const struct rule_case *c)
+{
+	const struct board *board = &c->config->board;
+	const cJSON *asked = json_get(c->facts, "board.projectV2");
+	/* An older server cannot filter a board. */
+	bool unfiltered = asked != NULL && json_get(asked, "items") == NULL &&
+	    !json_unknown(asked, "items");
+
+	extra->about = "the configured board";
+	extra->item.ref = board_ref(c->ref->host, board);
+	if (board->number == 0 || !is_of_other_owner(c))
+		return board->number != 0 &&
+		    monitor_want(extra, "board", board_query(c->scratch, "Board", board));
+	if (unfiltered)
+		return monitor_want(
+		    extra, "wholeBoard", board_query(c->scratch, "AllCards", board));
+	extra->item.text = text_keep(c->scratch, "repo:%s/%s", c->ref->owner, c->ref->repo);
+	return monitor_want(extra, "board", board_query(c->scratch, "Cards", board));
+}
+
+const char *
+board_look(const struct rule_case *c, const cJSON **card)
+{
+	const char *repo = json_str(c->facts, "repository.nameWithOwner");
+	const cJSON *board = json_get(c->facts,
+	    json_get(c->facts, "wholeBoard") ? "wholeBoard.projectV2" : "board.projectV2");
+	bool shows_any = json_first(c->facts, "projectItems.nodes") != NULL;
+
+	*card = NULL;
+	if (c->config->board.number == 0)
+		return c->token_is_apps && !shows_any ?
+		    "an app's or a workflow's token may not see its boards" :
+		    NULL;
+	if (!is_of_other_owner(c))
+		return shows_any || board != NULL ? NULL : "the configured board cannot be seen";
+	JSON_EACH (node, board, "items.nodes") {
+		if (json_int(node, "content.number") == c->ref->number &&
+		    !json_true(node, "isArchived") &&
+		    strcasecmp(json_str(node, "content.repository.nameWithOwner"), repo) == 0)
+			*card = node;
+	}
+	return *card || item_list_whole(board, "items") ?
+	    NULL :
+	    "the configured board could not all be read";
+}
