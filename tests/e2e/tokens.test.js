@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { GitHub, TOKEN } from '../support/github.js';
-import { failing, pending, pull } from '../support/items.js';
+import { card, failing, issue, pending, pull } from '../support/items.js';
 import { root } from '../support/pki.js';
-import { BIN, MONITORS_ON, scenario, until } from '../support/world.js';
+import { BIN, BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 
 const hosts = (w, text) => w.write('home/.config/gh/hosts.yml', text);
 const gh = (w, script) => w.write('bin/gh', `#!/bin/sh\n${script}\n`, 0o755);
@@ -117,6 +117,14 @@ scenario(
     assert.equal(monitor.out, '');
   },
 );
+
+scenario('the board write is not sent again when its token is refused', async (w, github) => {
+  w.config(`packs: { monitors: true, setInProgress: true }\n${BOARD}`);
+  github.put(issue(1, { projectItems: [card('Todo')] }));
+  github.script = [undefined, [401, { message: 'Bad credentials' }]];
+  await w.after('gh issue develop 1 -R acme/app');
+  assert.equal(github.mutations.length, 1);
+});
 
 scenario(
   'each host gets its own token, and one that is not configured gets nothing',
