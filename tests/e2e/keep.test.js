@@ -266,6 +266,29 @@ scenario('untrack says whether it could keep an item with no record out', async 
   assert.match(err, /acme\/app#1 may still be watched/);
 });
 
+scenario('a week-old watch is swept away, unless its monitor still runs', async (w) => {
+  w.env.CLAUDE_PID = '77';
+  await create(w, 1);
+
+  const monitor = await running(w);
+  const files = ['watch/s1-prs.jsonl', 'sessions/s1.json', 'sessions/host-77.json'];
+  const leftAfterStart = async () => {
+    await w.hook(
+      'SessionStart',
+      { session_id: 's2', source: 'startup' },
+      { env: { CLAUDE_PID: '78' } },
+    );
+    return files.filter((name) => fs.existsSync(state(w, name)));
+  };
+
+  age(w, 8 * 24 * HOUR);
+  fs.utimesSync(state(w, files[0]), 1, 1);
+  assert.deepEqual(await leftAfterStart(), files);
+  monitor.kill();
+  await monitor.done;
+  assert.deepEqual(await leftAfterStart(), []);
+});
+
 scenario('records of a later format are skipped', async (w, github) => {
   github.put(pull(1, failing()), pull(2, failing()));
   w.point();
