@@ -55,7 +55,7 @@ find_with_status(struct verdict *v, const cJSON *card, const struct rule *rule, 
 }
 
 static void
-judge_open(struct verdict *v, const cJSON *issue, const cJSON *card, enum status status)
+judge_open(struct verdict *v, const struct rule_case *c, const cJSON *card)
 {
 	static const struct rule todo = { "todo", "not started", 0,
 		"set its Status to In Progress" };
@@ -65,8 +65,10 @@ judge_open(struct verdict *v, const cJSON *issue, const cJSON *card, enum status
 		"comment on what blocks it" };
 	static const struct rule in_review = { "in-review-no-pr", "no pull request", 0,
 		"open or link one, or correct its Status" };
+	const cJSON *issue = c->facts;
+	enum status status = status_of(card);
 
-	if (status <= STATUS_NOT_STARTED)
+	if (status <= STATUS_NOT_STARTED && c->source != SOURCE_SWEEP)
 		find_with_status(
 		    v, card, &todo, "is being worked on, but the board has it as not started");
 	if (status == STATUS_DONE)
@@ -114,13 +116,15 @@ judge(struct verdict *v, const struct rule_case *c)
 	v->state = monitor_read_state(issue);
 	if (card == NULL)
 		card = status_card(issue, &c->config->board);
+	monitor_note_issue(
+	    v, issue, MAX(json_time(card, "status.updatedAt"), json_time(issue, "closedAt")));
 	if (card == NULL || json_unknown(card, "status.name")) {
 		if (card != NULL || !all_cards_seen(issue))
 			hidden = "its boards could not be read";
 		if (hidden != NULL)
 			verdict_wait(v, STANDING_UNKNOWN, hidden);
 	} else if (v->state == STATE_OPEN) {
-		judge_open(v, issue, card, status_of(card));
+		judge_open(v, c, card);
 	} else if (was_completed(issue) && status_of(card) != STATUS_DONE) {
 		find_with_status(v, card, &not_done, "is closed but not Done on the board");
 	} else if (json_unknown(issue, "stateReason")) {

@@ -90,6 +90,7 @@ judge(struct verdict *v, const struct rule_case *c)
 	}
 	if (created == 0 || !all_fields_seen(issue) || json_unknown(card, "severity"))
 		hidden = "its Severity could not be read";
+	monitor_note_issue(v, issue, created);
 	if (hidden != NULL)
 		verdict_wait(v, STANDING_UNKNOWN, hidden);
 	else

@@ -36,9 +36,13 @@ feedback_is_trusted(const struct pull *p, const cJSON *node)
 }
 
 static bool
-is_own(const cJSON *node)
+is_own(const struct pull *p, const cJSON *node)
 {
-	return json_true(node, "viewerDidAuthor") && !json_is(node, "state", "PENDING");
+	if (json_is(node, "state", "PENDING"))
+		return false;
+	if (p->c->source == SOURCE_SWEEP)
+		return text_is(pull_author(node), pull_author(p->pr));
+	return json_true(node, "viewerDidAuthor");
 }
 
 static int64_t
@@ -53,7 +57,7 @@ last_answer(const struct pull *p, const char *path, bool needs_text)
 	int64_t last = 0;
 
 	JSON_EACH (node, p->pr, path) {
-		if (is_own(node) && (!needs_text || *json_str(node, "body") != '\0'))
+		if (is_own(p, node) && (!needs_text || *json_str(node, "body") != '\0'))
 			last = MAX(last, time_of(node));
 	}
 	return last;
@@ -69,7 +73,7 @@ add_unanswered(struct feedback **start, const struct pull *p, const char *path, 
 	JSON_EACH (node, p->pr, path) {
 		bool is_review = json_get(node, "state") != NULL;
 
-		if (is_own(node)) {
+		if (is_own(p, node)) {
 			*(last = start) = NULL;
 		} else if ((!is_review || json_is(node, "state", "COMMENTED")) &&
 		    feedback_is_trusted(p, node) && time_of(node) >= answered) {
@@ -127,7 +131,8 @@ feedback_find(const struct pull *p, bool otherwise_ready)
 		RULE_ONCE | RULE_DONE | RULE_ASIDE, "read it, if that has not been done",
 		.command = "show" };
 	static const struct rule holding = { "feedback", "feedback", RULE_ONCE,
-		"answer it, or ask the user, before merging", .command = "show" };
+		"answer it, or ask the user, before merging", .command = "show",
+		.task = "answer it" };
 	const struct feedback *list = feedback_list(p);
 	int64_t newest = -1;
 

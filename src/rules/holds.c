@@ -81,16 +81,22 @@ bool
 holds_find(const struct pull *p)
 {
 	static const struct rule wait = { "held", "held", RULE_PER_HEAD | RULE_WAITS,
-		"wait, and do not merge" };
+		"wait, and do not merge", .task = "see that the hold ends" };
 	static const struct rule ask = { "held", "held", RULE_PER_HEAD | RULE_ONCE,
-		"ask the user before merging" };
+		"ask the user before merging", .mover = MOVER_REVIEWER,
+		.task = "approve the latest commit" };
+	static const struct rule review = { "held", "held", RULE_PER_HEAD | RULE_WAITS,
+		"wait, and do not merge", .mover = MOVER_REVIEWER, .task = "review it" };
 	const struct hold *first = holds_list(p);
 
 	if (first == NULL)
 		return false;
 
-	struct finding *f = verdict_find(
-	    p->v, first->kind == HOLD_APPROVAL ? &ask : &wait, "", "is held");
+	struct finding *f = verdict_find(p->v,
+	    first->kind == HOLD_APPROVAL   ? &ask :
+		first->kind == HOLD_REVIEW ? &review :
+					     &wait,
+	    "", "is held");
 
 	for (const struct hold *h = first; h != NULL; h = h->next)
 		verdict_cause(p->v, f, h->text, verdict_detail(p->v, f, h->text));

@@ -36,6 +36,16 @@ monitor_want(struct extra *extra, const char *key, const char *query)
 	return true;
 }
 
+void
+monitor_note_issue(struct verdict *v, const cJSON *issue, int64_t since)
+{
+	const char *login = json_str(issue, "assignees.nodes.0.login");
+
+	v->owner = *login ? verdict_quote(v, "", login, "") : NULL;
+	if (v->since == 0 || (since != 0 && since < v->since))
+		v->since = since;
+}
+
 enum state
 monitor_read_state(const cJSON *facts)
 {

@@ -11,6 +11,7 @@ enum source {
 	SOURCE_ACTIVE,   /* the issue that the session works on */
 	SOURCE_BRANCH,   /* it was found from the session's branch */
 	SOURCE_NAMED,    /* on the command line */
+	SOURCE_SWEEP,    /* nobody is known to be at work on it, and the reader is not its author */
 };
 
 struct rule_case {
@@ -60,5 +61,7 @@ size_t monitor_named(const char *name);
 unsigned monitors_enabled(const struct config *config);
 /* Fills in an extra, and returns true. */
 bool monitor_want(struct extra *extra, const char *key, const char *query);
+/* Sets the verdict's owner from the fragment Assignee, and its since if that is earlier. */
+void monitor_note_issue(struct verdict *v, const cJSON *issue, int64_t since);
 /* From an item's state and isDraft. */
 enum state monitor_read_state(const cJSON *facts);

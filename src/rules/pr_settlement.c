@@ -59,10 +59,12 @@ changes_requested(struct pull *p)
 	static const struct rule rule = { "changes-requested", "changes requested", RULE_PER_HEAD,
 		"address the review, push, and re-request it" };
 	static const struct rule pushed = { "changes-requested", "changes requested", RULE_PER_HEAD,
-		"if the push since then addressed it, re-request the review" };
+		"if the push since then addressed it, re-request the review",
+		.task = "re-request the review, if the push addressed it" };
 	static const struct rule asked = { "changes-requested", "changes requested",
 		RULE_PER_HEAD | RULE_ONCE,
-		"if the push since then addressed it, wait for the new review" };
+		"if the push since then addressed it, wait for the new review",
+		.mover = MOVER_REVIEWER, .task = "review it again" };
 	size_t on_head = 0;
 
 	if (p->review == REVIEW_UNKNOWN || !item_list_whole(p->pr, "latestOpinionatedReviews"))
@@ -163,7 +165,8 @@ dequeued(struct pull *p)
 	static const struct rule rule = { "dequeued", "dequeued", RULE_PER_HEAD,
 		"fix the cause, then queue it again" };
 	static const struct rule by_hand = { "dequeued", "dequeued", RULE_PER_HEAD | RULE_ONCE,
-		"ask the user before queueing it again" };
+		"ask the user before queueing it again",
+		.task = "find out why, before queueing it again" };
 	const cJSON *last = json_get(p->pr, "timelineItems.nodes.0");
 	const char *reason = json_str(last, "reason");
 
@@ -174,6 +177,7 @@ dequeued(struct pull *p)
 	    json_time(p->pr, COMMIT ".committedDate") > json_time(last, "createdAt"))
 		return;
 	if (text_in(reason, "merged MERGED MERGE")) {
+		p->v->mover = MOVER_MACHINE;
 		verdict_wait(p->v, STANDING_WAITING, "GitHub to finish the merge");
 		return;
 	}
@@ -201,11 +205,13 @@ ready(struct pull *p)
 {
 
 	static const struct rule settled = { "settled", "settled", RULE_PER_HEAD | RULE_DONE,
-		"merge it" };
+		"merge it", .mover = MOVER_MAINTAINER, .task = "decide whether to merge" };
 	static const struct rule not_ours = { "settled", "settled",
-		RULE_PER_HEAD | RULE_DONE | RULE_ONCE, "ask the user whether to merge" };
+		RULE_PER_HEAD | RULE_DONE | RULE_ONCE, "ask the user whether to merge",
+		.mover = MOVER_MAINTAINER, .task = "decide whether to merge" };
 	static const struct rule unblocked = { "unblocked", "unblocked", RULE_PER_HEAD | RULE_ONCE,
-		"ask the user whether to merge" };
+		"ask the user whether to merge", .mover = MOVER_MAINTAINER,
+		.task = "review it, or decide to merge" };
 	struct finding *f;
 
 	if (json_is(p->pr, "mergeStateStatus", "BEHIND")) {
@@ -256,7 +262,7 @@ static void
 closed(struct verdict *v, const struct rule_case *c)
 {
 	static const struct rule rule = { "closed", "closed", RULE_ONCE,
-		"ask the user whether to reopen or replace it" };
+		"ask the user whether to reopen or replace it", .task = "reopen or replace it" };
 	const cJSON *closing = NULL;
 	bool lost_base = false;
 
@@ -367,6 +373,7 @@ judge(struct verdict *v, const struct rule_case *c)
 	v->state = state;
 	v->head = text_keep(v->arena, "%s", json_str(p.pr, "headRefOid"));
 	v->checks = standing_of_checks(&p);
+	pull_note_movers(&p);
 	if (state == STATE_MERGED) {
 		merged(v, c);
 	} else if (state == STATE_CLOSED) {

@@ -138,3 +138,15 @@ pull_reviewer(const struct pull *p, const cJSON *request)
 		return verdict_quote(p->v, "", json_str(reviewer, "login"), "");
 	return text_ends(json_str(reviewer, "__typename"), "Team") ? "a team" : "someone";
 }
+
+void
+pull_note_movers(const struct pull *p)
+{
+	const cJSON *first = json_first(p->pr, "reviewRequests.nodes");
+
+	p->v->owner = verdict_quote(p->v, "", pull_author(p->pr), "");
+	if (first != NULL)
+		p->v->reviewers = text_keep(
+		    p->v->arena, "%s%s", pull_reviewer(p, first), first->next ? " and others" : "");
+	p->v->since = MAX(json_time(p->pr, "createdAt"), json_time(p->pr, "updatedAt"));
+}

@@ -14,6 +14,9 @@ enum {
 	RULE_ASIDE = 1 << 4,    /* it is worth a word, but is not what anyone waits for */
 };
 
+/* Whose move it is. The owner is a pull request's author, or an issue's assignee. */
+enum mover { MOVER_OWNER, MOVER_REVIEWER, MOVER_MAINTAINER, MOVER_MACHINE };
+
 /* One row of the manual's tables. Several rules may share a kind. */
 struct rule {
 	const char *kind;
@@ -22,6 +25,9 @@ struct rule {
 	const char *step;
 	const char *last_step; /* for when one thing has been tried too often, or NULL */
 	const char *command;   /* ours that tells more, "show" or "doctor"; or NULL */
+	/* For a sweep, whose reader is no agent: who should do what, where that is not the step. */
+	enum mover mover;
+	const char *task;
 };
 
 /* A detail of a finding, which is the first thing to go when a line is too long. */
@@ -74,6 +80,10 @@ struct verdict {
 	bool soon;           /* it waits for something else that needs no person */
 	const char *pulse;   /* as its monitor reads that; NULL where a glance would not do */
 	struct finding *findings;
+
+	enum mover mover;              /* of what it waits for */
+	const char *owner, *reviewers; /* fit for a line, or NULL */
+	int64_t since;                 /* when it began to wait; 0 where that is not known */
 };
 
 /* Adds a finding. Its ending is the kind, then the variant if there is one, then the head. */

@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 
-#define STALL(step) \
+#define STALL(...) \
 	{ \
-		"stalled", "stalled", RULE_PER_HEAD | RULE_WAITS, step \
+		"stalled", "stalled", RULE_PER_HEAD | RULE_WAITS, __VA_ARGS__ \
 	}
 
 /* What stands between this pull request and any verdict on merging, or NULL. */
@@ -52,8 +52,9 @@ stall(const struct pull *p, const struct rule *rule, const char *what)
 }
 
 static bool
-await(const struct pull *p, const char *what)
+await(const struct pull *p, enum mover mover, const char *what)
 {
+	p->v->mover = mover;
 	verdict_wait(p->v, STANDING_WAITING, what);
 	return true;
 }
@@ -62,7 +63,8 @@ void
 waits_for_reviewers(const struct pull *p)
 {
 	static const struct rule rule = STALL(
-	    "ask the user to remind the reviewer, or to choose another");
+	    "ask the user to remind the reviewer, or to choose another", .mover = MOVER_REVIEWER,
+	    .task = "review it");
 	struct finding *f = json_first(p->pr, "reviewRequests.nodes") ?
 	    stall(p, &rule, "a requested review has not come") :
 	    NULL;
@@ -78,19 +80,22 @@ waits_for_reviewers(const struct pull *p)
 static bool
 await_review(const struct pull *p)
 {
-	static const struct rule rule = STALL("ask the user who should review it");
+	static const struct rule rule = STALL(
+	    "ask the user who should review it", .task = "request a review");
+	bool asked = json_first(p->pr, "reviewRequests.nodes") != NULL;
 
-	if (json_first(p->pr, "reviewRequests.nodes") == NULL)
+	if (!asked)
 		stall(p, &rule, "it needs a review, and nobody has been asked for one");
 	waits_for_reviewers(p);
-	return await(p, "a review");
+	return await(p, asked ? MOVER_REVIEWER : MOVER_OWNER, "a review");
 }
 
 /* Running checks are silent, unless the user has asked. */
 static bool
 await_running(const struct pull *p)
 {
-	static const struct rule rule = STALL("look at them, and re-run them or tell the user");
+	static const struct rule rule = STALL("look at them, and re-run them or tell the user",
+	    .task = "look at them, and re-run them");
 	size_t count = p->checks.pending;
 	bool queued = json_true(p->pr, "isInMergeQueue");
 	struct finding *f = p->c->config->pulls.also_tell & TELL_STUCK_CHECKS ?
@@ -101,8 +106,8 @@ await_running(const struct pull *p)
 	if (f != NULL && p->checks.a_running != NULL)
 		verdict_name(p->v, f, "such as ", p->checks.a_running, "");
 	if (queued)
-		return await(p, "the merge queue");
-	return await(p,
+		return await(p, MOVER_MACHINE, "the merge queue");
+	return await(p, MOVER_MACHINE,
 	    count ? text_keep(p->v->arena, "%zu check%s", count, text_plural((int64_t)count)) :
 		    "checks");
 }
@@ -110,39 +115,43 @@ await_running(const struct pull *p)
 static bool
 await_approval(const struct pull *p)
 {
-	static const struct rule rule = STALL("ask the user to have a maintainer approve the run");
+	static const struct rule rule = STALL("ask the user to have a maintainer approve the run",
+	    .mover = MOVER_MAINTAINER, .task = "approve the run");
 	struct finding *f = stall(p, &rule, "a workflow awaits approval");
 
 	if (f != NULL)
 		verdict_name(p->v, f, "", p->checks.unapproved, "");
-	return await(p, "a workflow to be approved");
+	return await(p, MOVER_MAINTAINER, "a workflow to be approved");
 }
 
 static bool
 await_required(const struct pull *p)
 {
 	static const struct rule rule = STALL("find out why it does not run; else ask the user, as "
-					      "an administrator can change the rule");
+					      "an administrator can change the rule",
+	    .mover = MOVER_MAINTAINER, .task = "find out why it does not run, or change the rule");
 	struct finding *f = stall(p, &rule, "a required check never started");
 
 	for (size_t i = 0; i < p->checks.missing_count && f != NULL; i++)
 		verdict_name(p->v, f, "", p->checks.missing[i], "");
-	return await(p, "a required check to start");
+	return await(p, MOVER_MACHINE, "a required check to start");
 }
 
 static bool
 await_other(const struct pull *p, const char *what, const struct rule *rule, const char *stalled)
 {
 	stall(p, rule, stalled);
-	return await(p, what);
+	return await(p, rule->mover, what);
 }
 
 bool
 waits_find(const struct pull *p)
 {
 	static const struct rule update = STALL("update the branch");
-	static const struct rule look = STALL("ask the user to see on GitHub what blocks it");
-	static const struct rule merger = STALL("ask the user who can merge");
+	static const struct rule look = STALL("ask the user to see on GitHub what blocks it",
+	    .mover = MOVER_MAINTAINER, .task = "see on GitHub what blocks it");
+	static const struct rule merger = STALL(
+	    "ask the user who can merge", .mover = MOVER_MAINTAINER, .task = "merge or close it");
 	const char *state = json_str(p->pr, "mergeStateStatus"), *why = unknown_fact(p);
 	bool armed = json_get(p->pr, "autoMergeRequest") != NULL;
 
@@ -157,12 +166,12 @@ waits_find(const struct pull *p)
 	if (p->checks.missing_count > 0)
 		return await_required(p);
 	if (p->checks.state == CHECKS_NONE && !p->checks.any && pull_head_is_new(p))
-		return await(p, "checks to start");
+		return await(p, MOVER_MACHINE, "checks to start");
 	if (p->review == REVIEW_REQUIRED)
 		return await_review(p);
 	p->v->soon |= pull_is_being_computed(p->pr) || (armed && !pull_has_stalled(p));
 	if (pull_is_being_computed(p->pr))
-		return await(p, "GitHub to work out the merge state");
+		return await(p, MOVER_MACHINE, "GitHub to work out the merge state");
 	if (text_is(state, "BEHIND"))
 		return (p->checks.state != CHECKS_PASS || p->review != REVIEW_APPROVED) &&
 		    await_other(p, "an update from its base", &update, "it is behind its base");
@@ -175,7 +184,8 @@ waits_find(const struct pull *p)
 	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE"))
 		return await_other(p, "a branch rule to be met", &look, "a branch rule is not met");
 	if (json_true(p->pr, "repository.isArchived") ||
-	    text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE"))
+	    (p->c->source != SOURCE_SWEEP &&
+		text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE")))
 		return await_other(p, "someone who may merge", &merger,
 		    "it is ready, but this account may not merge");
 	return false;
