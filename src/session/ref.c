@@ -162,7 +162,8 @@ ref_matches(const struct ref *a, const struct ref *b)
 const char *
 ref_label(struct arena *arena, const struct ref *ref)
 {
-	return text_keep(arena, "%s/%s#%d", ref->owner, ref->repo, ref->number);
+	return text_keep(arena, "%s/%s%s%d", ref->owner, ref->repo,
+	    ref->kind == REF_MILESTONE ? "/milestone/" : "#", ref->number);
 }
 
 const char *

@@ -6,7 +6,7 @@
 
 enum { REF_OWNER_SIZE = 64, REF_REPO_SIZE = 101 };
 
-enum ref_kind { REF_ANY, REF_PR, REF_ISSUE };
+enum ref_kind { REF_ANY, REF_PR, REF_ISSUE, REF_MILESTONE };
 
 struct ref {
 	char host[HOSTNAME_SIZE]; /* "" where none was named */
@@ -44,7 +44,7 @@ int ref_compare(const struct ref *a, const struct ref *b);
 /* The same item, if a missing host may be the other's. */
 bool ref_matches(const struct ref *a, const struct ref *b);
 
-/* OWNER/REPO#N */
+/* OWNER/REPO#N, or OWNER/REPO/milestone/N */
 const char *ref_label(struct arena *arena, const struct ref *ref);
 const char *ref_pull_url(struct arena *arena, const struct ref *ref);
 
