@@ -36,11 +36,15 @@ void
 targets_resolve(
     struct targets *list, struct arena *arena, const struct hosts *hosts, const char *folder)
 {
-	EACH_TARGET (t, list)
+	bool mixed = false;
+
+	EACH_TARGET (t, list) {
 		hosts_fill(hosts, folder, &t->ref);
+		mixed |= !text_is(t->ref.host, list->at->ref.host);
+	}
 	EACH_TARGET (t, list) {
 		t->label = ref_label(arena, &t->ref);
-		if (!text_is(t->ref.host, hosts->preferred) && has_namesake(list, &t->ref))
+		if (mixed && !text_is(t->ref.host, hosts->preferred) && has_namesake(list, &t->ref))
 			t->label = text_keep(arena, "%s/%s", t->ref.host, t->label);
 	}
 }

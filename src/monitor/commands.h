@@ -21,6 +21,7 @@ int run_main(const struct start *start);
 /* Always 0: a host takes 2 to block the stop. */
 int stop_main(const struct start *start);
 int check_main(const struct start *start);
+int sweep_main(const struct start *start);
 int status_main(const struct start *start);
 /* Returns 1 where monitoring would not work. */
 int doctor_main(const struct start *start);

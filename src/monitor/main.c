@@ -16,6 +16,7 @@ static const struct {
 } commands[COMMANDS] = {
 	[COMMAND_RUN]		= { PEER_RUN,		run_main,	1 },
 	[COMMAND_CHECK]		= { PEER_CHECK,		check_main,	EXIT_UNKNOWN },
+	[COMMAND_SWEEP]		= { PEER_CHECK,		sweep_main,	EXIT_UNKNOWN },
 	[COMMAND_STATUS]	= { PEER_STATUS,	status_main,	EXIT_UNKNOWN },
 	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	doctor_main,	1 },
 	[COMMAND_STOP]		= { PEER_STOP,		stop_main,	0 },

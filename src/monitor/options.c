@@ -22,6 +22,12 @@ const char options_help[] =
     "         --json             for scripts\n"
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
+    "       gdlc-monitor sweep             what is stuck, among any of these; exits as check does\n"
+    "         --mine             your open pull requests, in every repository\n"
+    "         --repo O/R         a repository's open pull requests and bugs; may repeat\n"
+    "         --board[=OWNER/N]  the items of the configured board, or of that one\n"
+    "         --milestones O/R   a repository's open milestones; may repeat\n"
+    "         --json, --markdown for scripts, or for a job summary\n"
     "       gdlc-monitor status            what is watched and known, with no network\n"
     "         --json             for scripts\n"
     "         --line             one short line, for a prompt or a status bar\n"
@@ -34,6 +40,7 @@ const char options_help[] =
 static const char *const commands[COMMANDS] = {
 	[COMMAND_RUN] = "run",
 	[COMMAND_CHECK] = "check",
+	[COMMAND_SWEEP] = "sweep",
 	[COMMAND_STATUS] = "status",
 	[COMMAND_DOCTOR] = "doctor",
 	[COMMAND_STOP] = "hook",
@@ -44,8 +51,11 @@ static const struct {
 	size_t at;
 } switches[] = {
 	{ "--once", "run", offsetof(struct options, once) },
-	{ "--json", "check status doctor", offsetof(struct options, json) },
+	{ "--json", "check sweep status doctor", offsetof(struct options, json) },
 	{ "--wait", "check", offsetof(struct options, wait) },
+	{ "--mine", "sweep", offsetof(struct options, mine) },
+	{ "--board", "sweep", offsetof(struct options, board) },
+	{ "--markdown", "sweep", offsetof(struct options, markdown) },
 	{ "--all", "status", offsetof(struct options, all) },
 	{ "--line", "status", offsetof(struct options, line) },
 };
@@ -68,32 +78,77 @@ refuse(const char *what, const char *word)
 	return false;
 }
 
+/* The value of "--name VALUE" or "--name=VALUE"; "" where it is missing; NULL for another flag. */
+static const char *
+value_of(char ***arg, const char *name)
+{
+	const char *rest = text_after(**arg, name);
+
+	if (rest == NULL || *rest != '\0')
+		return rest && *rest == '=' ? rest + 1 : NULL;
+	return (*arg)[1] ? *++*arg : "";
+}
+
+static bool
+read_duration(int64_t *duration, const char *flag, const char *value)
+{
+	if (*value == '\0')
+		return refuse("a duration must follow", flag);
+	if ((*duration = clock_parse_duration(value)) < 0)
+		log_warn("%s takes a duration such as 90s or 30m, not '%s'", flag, value);
+	return *duration >= 0;
+}
+
+static bool
+read_repo(struct refs *list, const char *value)
+{
+	struct ref repo = { 0 };
+
+	if (!ref_parse_repo(&repo, value))
+		return refuse("a repository is OWNER/REPO or its URL, not", value);
+	refs_add(list, &repo);
+	return list->count <= LIMIT_ITEMS || refuse("past the limit of 500 repositories at", value);
+}
+
+static bool
+read_board(struct options *o, const char *value)
+{
+	struct board *board = &o->named_board;
+	size_t len = strcspn(value, "/");
+	struct ref ref;
+
+	if (board->number != 0)
+		return refuse("a sweep takes one board, and not also", value);
+	if (!text_copy(board->owner, sizeof(board->owner), value, len) ||
+	    !ref_is_owner(board->owner) || value[len] != '/' ||
+	    !ref_set_number(&ref, text_number(value + len + 1)))
+		return refuse("a board is OWNER/NUMBER, not", value);
+	board->number = ref.number;
+	return o->board = true;
+}
+
 /* May step *arg on to the flag's value. */
 static bool
 read_flag(struct options *o, char ***arg)
 {
-	const char *flag = **arg, *command = commands[o->command];
+	const char *flag = **arg, *command = commands[o->command], *value;
+	bool sweep = o->command == COMMAND_SWEEP;
 
 	for (size_t i = 0; i < COUNT(switches); i++) {
 		if (text_is(flag, switches[i].name) && text_in(command, switches[i].commands))
 			return *(bool *)((char *)o + switches[i].at) = true;
 	}
 	for (size_t i = 0; i < OPTION_DURATIONS; i++) {
-		const char *rest = text_after(flag, durations[i].name);
-
-		if (rest == NULL || (*rest != '\0' && *rest != '=') ||
-		    !text_in(command, durations[i].commands))
-			continue;
-
-		const char *value = *rest == '=' ? rest + 1 : *++*arg;
-
-		if (value == NULL)
-			return refuse("a duration must follow", flag);
-		if ((o->duration[i] = clock_parse_duration(value)) < 0)
-			log_warn("%s takes a duration such as 90s or 30m, not '%s'",
-			    durations[i].name, value);
-		return o->duration[i] >= 0;
+		if (text_in(command, durations[i].commands) &&
+		    (value = value_of(arg, durations[i].name)) != NULL)
+			return read_duration(&o->duration[i], durations[i].name, value);
 	}
+	if (sweep && (value = value_of(arg, "--repo")) != NULL)
+		return read_repo(&o->repos, value);
+	if (sweep && (value = value_of(arg, "--milestones")) != NULL)
+		return read_repo(&o->milestones, value);
+	if (sweep && (value = value_of(arg, "--board")) != NULL)
+		return read_board(o, value);
 	log_warn("%s has no flag '%s'; see --help", command, flag);
 	return false;
 }
@@ -140,7 +195,7 @@ options_parse(struct options *o, int argc, char **argv)
 			return true;
 	}
 	if (argc < 2) {
-		log_warn("name a command: run, check, status or doctor; see --help");
+		log_warn("name a command: run, check, show, sweep, status or doctor; see --help");
 		return false;
 	}
 	if ((o->command = options_command(argv[1])) == COMMANDS)
@@ -151,6 +206,11 @@ options_parse(struct options *o, int argc, char **argv)
 	}
 	if (o->json && o->line)
 		return refuse("--json cannot go with", "--line");
+	if (o->json && o->markdown)
+		return refuse("--json cannot go with", "--markdown");
+	if (o->command == COMMAND_SWEEP && !o->mine && !o->board &&
+	    o->repos.count + o->milestones.count == 0)
+		return refuse("--mine, --repo, --board or --milestones must follow", "sweep");
 	if (o->command == COMMAND_CHECK && !o->wait &&
 	    MAX(o->duration[OPTION_TIMEOUT], o->duration[OPTION_INTERVAL]) >= 0)
 		return refuse("--wait must go with",

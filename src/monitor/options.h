@@ -4,11 +4,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "session/ref.h"
+#include "session/config.h"
 
 enum command {
 	COMMAND_RUN,
 	COMMAND_CHECK,
+	COMMAND_SWEEP,
 	COMMAND_STATUS,
 	COMMAND_DOCTOR,
 	COMMAND_STOP,
@@ -29,10 +30,11 @@ enum duration {
 
 struct options {
 	enum command command;
-	bool once, json, wait, all, line;
+	bool once, json, wait, all, line, mine, board, markdown;
 	int64_t duration[OPTION_DURATIONS]; /* -1 where not given */
 	unsigned monitors;                  /* a bit for each one named */
-	struct refs refs;
+	struct refs refs, repos, milestones;
+	struct board named_board;
 };
 
 extern const char options_help[];

@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 #include "github/fault.h"
+#include "render/moves.h"
 #include "render/table.h"
 
-enum { TABLE_DETAILS = 5 };
-
-const char *const report_kind_names[] = {
-	[REF_ANY] = "unknown", [REF_PR] = "pull-request", [REF_ISSUE] = "issue"
-};
+const char *const report_kind_names[] = { [REF_ANY] = "unknown",
+	[REF_PR] = "pull-request",
+	[REF_ISSUE] = "issue",
+	[REF_MILESTONE] = "milestone" };
 
 enum standing
 report_standing(const struct targets *list)
@@ -63,12 +63,12 @@ report_table(struct arena *arena, const struct targets *list, bool colour)
 }
 
 static void
-add_finding(struct buf *out, struct arena *arena, const struct finding *f)
+add_finding(struct buf *out, struct arena *arena, const struct target *t, const struct finding *f)
 {
 	text_add_member(out, "\n    {", "monitor", f->monitor);
 	text_add_member(out, ", ", "kind", f->rule->kind);
 	text_add_member(out, ", ", "summary", f->what);
-	text_add_member(out, ", ", "nextStep", f->rule->step);
+	text_add_member(out, ", ", "nextStep", moves_step(t, f));
 	buf_puts(out, ", \"details\": [");
 	for (const struct detail *d = f->details; d != NULL; d = d->next) {
 		text_add_member(out, "\n      {", "text",
@@ -79,11 +79,20 @@ add_finding(struct buf *out, struct arena *arena, const struct finding *f)
 	buf_puts(out, f->next ? "]}," : "]}");
 }
 
-static void
-add_item(struct buf *out, struct arena *arena, const struct target *t)
+void
+report_add_error(struct buf *out, struct arena *arena, const struct item *item, const char *message)
+{
+	text_add_member(
+	    out, ", \"error\": {", "cause", item->fault ? fault_name(item->fault) : "incomplete");
+	text_add_member(out, ", ", "message", message);
+	text_add_member(out, ", ", "fix", item->fault ? fault_fix(arena, item) : NULL);
+	buf_putc(out, '}');
+}
+
+void
+report_add_item(struct buf *out, struct arena *arena, const struct target *t)
 {
 	const struct verdict *v = &t->verdict;
-	bool faulty = target_has_fault(t);
 
 	text_add_member(out, "\n  {", "ref", ref_label(arena, &t->ref));
 	text_add_member(out, ", ", "host", t->ref.host);
@@ -91,17 +100,14 @@ add_item(struct buf *out, struct arena *arena, const struct target *t)
 	text_add_member(out, ", ", "state", state_names[v->state]);
 	text_add_member(out, ", ", "result", standing_names[v->standing]);
 	text_add_member(out, ", ", "waitingFor", v->standing == STANDING_UNKNOWN ? NULL : v->waits);
-	buf_puts(out, ", \"error\": ");
-	if (v->standing == STANDING_UNKNOWN) {
-		text_add_member(
-		    out, "{", "cause", faulty ? fault_name(t->item.fault) : "incomplete");
-		text_add_member(out, ", ", "message", report_status(t));
-		text_add_member(out, ", ", "fix", faulty ? fault_fix(arena, &t->item) : NULL);
-	}
-	buf_printf(out, "%s, \"findings\": [", v->standing == STANDING_UNKNOWN ? "}" : "null");
+	if (v->standing == STANDING_UNKNOWN)
+		report_add_error(out, arena, &t->item, report_status(t));
+	else
+		buf_puts(out, ", \"error\": null");
+	buf_puts(out, ", \"findings\": [");
 	for (const struct finding *f = v->findings; f != NULL; f = f->next)
-		add_finding(out, arena, f);
-	buf_puts(out, "]}");
+		add_finding(out, arena, t, f);
+	buf_putc(out, ']');
 }
 
 const char *
@@ -113,7 +119,8 @@ report_json(struct arena *arena, const struct targets *list, enum standing stand
 	    &out, "{\"version\": 1, \"result\": \"%s\", \"items\": [", standing_names[standing]);
 	EACH_TARGET (t, list) {
 		buf_puts(&out, t > list->at ? "," : "");
-		add_item(&out, arena, t);
+		report_add_item(&out, arena, t);
+		buf_putc(&out, '}');
 	}
 	buf_puts(&out, "\n]}");
 	return text_take(arena, &out);

@@ -13,6 +13,8 @@ export class GitHub {
   script = []; // what to do in place of the next answers: [status, body, headers], or a function
   lacks = [];
   parents = {}; // of forks
+  milestones = {}; // by repository
+  hidden = {}; // the failure that a repository answers with
   seesBoards = true;
   scopes = 'repo, project, read:org';
   quota = null; // or { remaining, limit, reset }, which each query then spends
@@ -117,6 +119,8 @@ export class GitHub {
       pullRequest: find(repo, 'PullRequest'),
       issue: find(repo, 'Issue'),
       issueOrPullRequest: find(repo),
+      issues: () => this.open('Issue', repo),
+      milestones: () => this.milestones[repo],
       pullRequests: ({ headRefName }) =>
         this.open('PullRequest', repo).filter(
           (pr) => pr.headRefName === (headRefName ?? pr.headRefName),
@@ -128,12 +132,16 @@ export class GitHub {
     });
 
     return {
-      viewer: { login: 'agent' },
+      viewer: {
+        login: 'agent',
+        pullRequests: () => this.open('PullRequest').filter((pr) => pr.viewerDidAuthor),
+      },
       rateLimit: { remaining: 4999 },
       organization: owner,
       user: owner,
       node: ({ id }) => this.card(id),
-      repository: ({ owner, name }) => repository(`${owner}/${name}`),
+      repository: ({ owner, name }) =>
+        this.hidden[`${owner}/${name}`] ?? repository(`${owner}/${name}`),
       updateProjectV2ItemFieldValue: ({ input }) => {
         const card = this.card(input.itemId);
         card.status = card.project.field.options.find(

@@ -1,0 +1,179 @@
+#include "engine/census.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "rules/board.h"
+#include "rules/bug_triage.h"
+#include "rules/milestone.h"
+#include "rules/status.h"
+
+/* Makes a target of a list's node, if it is wanted. False where the node cannot be read. */
+typedef bool take_node(struct census *c, const struct ref *of, const cJSON *node);
+
+void
+census_forget_facts(struct census *c)
+{
+	if (c->fetch->hung != NULL)
+		c->fetch->hung = text_keep(c->arena, "%s", c->fetch->hung);
+	arena_free(c->fetch->arena);
+}
+
+static void
+add_gap(struct census *c, const char *list, int64_t count, const struct item *item)
+{
+	struct gap **last = &c->gaps;
+	const char *detail = json_true(item->facts, "list.pageInfo.hasNextPage") ?
+	    "a list is read to 10,000 items" :
+	    "the token cannot see them";
+
+	while (*last != NULL)
+		last = &(*last)->next;
+	*last = arena_alloc(c->arena, sizeof(**last));
+	**last = (struct gap){ list, count,
+		{ item->ref, .fault = item->fault,
+		    .detail = text_keep(c->arena, "%s", item->fault ? item->detail : detail),
+		    .scope = text_keep(c->arena, "%s", item->scope ? item->scope : "") } };
+}
+
+static void
+take_list(struct census *c, const struct item *item, const char *name, take_node *take)
+{
+	int64_t seen = 0, listed = 0;
+
+	JSON_EACH (node, item->facts, "list.nodes") {
+		seen += take(c, &item->ref, node);
+		listed++;
+	}
+	if (seen < listed || !item_list_whole(item->facts, "list"))
+		add_gap(
+		    c, name, MAX(listed, json_int(item->facts, "list.totalCount")) - seen, item);
+}
+
+static bool
+add(struct census *c, const struct ref *of, const cJSON *node, enum ref_kind kind, unsigned chosen)
+{
+	struct ref ref;
+
+	if (!ref_from_node(&ref, node))
+		return false;
+	text_set(ref.host, sizeof(ref.host), of->host);
+	ref.kind = kind;
+	if (chosen != 0)
+		targets_add(&c->targets, &ref, SOURCE_SWEEP, chosen);
+	return true;
+}
+
+static bool
+take_pull(struct census *c, const struct ref *of, const cJSON *node)
+{
+	return add(c, of, node, REF_PR, ALL_MONITORS);
+}
+
+static unsigned
+triage_if_bug(const cJSON *issue)
+{
+	bool may_be = bug_is_one(issue) || !item_list_whole(issue, "labels");
+
+	return (unsigned)may_be << monitor_named(bug_triage.name);
+}
+
+static bool
+take_bug(struct census *c, const struct ref *of, const cJSON *node)
+{
+	return add(c, of, node, REF_ISSUE, triage_if_bug(node));
+}
+
+/* What has ended, and is Done if it is an issue, has no rule left that could apply. */
+static bool
+take_card(struct census *c, const struct ref *of, const cJSON *card)
+{
+	const cJSON *content = json_get(card, "content");
+
+	if (json_true(card, "isArchived") || json_is(content, "__typename", "DraftIssue"))
+		return true;
+	if (json_is(content, "__typename", "PullRequest"))
+		return !json_is(content, "pullState", "OPEN") || take_pull(c, of, content);
+	return (json_is(content, "state", "CLOSED") && status_of(card) == STATUS_DONE) ||
+	    add(c, of, content, REF_ISSUE,
+		1U << monitor_named("board-hygiene") | triage_if_bug(content));
+}
+
+static bool
+take_milestone(struct census *c, const struct ref *of, const cJSON *node)
+{
+	struct ref ref = *of;
+
+	ref.kind = REF_MILESTONE;
+	if (!ref_set_number(&ref, json_int(node, "number")))
+		return false;
+
+	struct target *t = targets_add(&c->targets, &ref, SOURCE_SWEEP, 0);
+
+	t->verdict.arena = c->arena;
+	t->label = verdict_quote(&t->verdict, text_keep(c->arena, "%s ", ref_label(c->arena, &ref)),
+	    json_str(node, "title"), "");
+	milestone_judge(&t->verdict, node, clock_wall());
+	return true;
+}
+
+static const char *
+list_name(struct census *c, const char *what, const struct ref *repo)
+{
+	return text_keep(c->arena, "the %s of %s/%s", what, repo->owner, repo->repo);
+}
+
+void
+census_mine(struct census *c, const char *host)
+{
+	struct item item = { .query = "OwnPulls" };
+
+	text_set(item.ref.host, sizeof(item.ref.host), host);
+	fetch_items(c->fetch, &item, 1);
+	take_list(c, &item, "your pull requests", take_pull);
+	census_forget_facts(c);
+}
+
+void
+census_repo(struct census *c, const struct ref *repo)
+{
+	struct item items[] = { { *repo, "OpenPulls" }, { *repo, "OpenIssues" } };
+
+	fetch_items(c->fetch, items, COUNT(items));
+	take_list(c, &items[0], list_name(c, "pull requests", repo), take_pull);
+	take_list(c, &items[1], list_name(c, "issues", repo), take_bug);
+	census_forget_facts(c);
+}
+
+static struct item
+fetch_board(struct census *c, const char *host, const struct board *board)
+{
+	struct item item = { board_ref(host, board), board_query(c->arena, "Items", board) };
+
+	fetch_items(c->fetch, &item, 1);
+	return item;
+}
+
+void
+census_board(struct census *c, const char *host, struct board *board, bool either)
+{
+	struct item item = fetch_board(c, host, board);
+
+	if (either && item.facts == NULL && item.fault == FAULT_GONE) {
+		board->of_user = !board->of_user;
+		item = fetch_board(c, host, board);
+	}
+	take_list(c, &item,
+	    text_keep(c->arena, "the items of the board %s/%d", board->owner, board->number),
+	    take_card);
+	census_forget_facts(c);
+}
+
+void
+census_milestones(struct census *c, const struct ref *repo)
+{
+	struct item item = { *repo, "OpenMilestones" };
+
+	fetch_items(c->fetch, &item, 1);
+	take_list(c, &item, list_name(c, "milestones", repo), take_milestone);
+	census_forget_facts(c);
+}

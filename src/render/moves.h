@@ -1,0 +1,10 @@
+/* Who should do what, in words for a reader who is not the item's author. */
+#pragma once
+
+#include "engine/target.h"
+
+/* The finding may be NULL, for what the item waits for. NULL where it is nobody's move. */
+const char *moves_who(const struct target *t, const struct finding *f);
+/* A finding's step: the agent's own, but in a sweep such as "the author should update the branch".
+ */
+const char *moves_step(const struct target *t, const struct finding *f);

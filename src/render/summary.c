@@ -1,0 +1,207 @@
+#include "render/summary.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "github/fault.h"
+#include "render/age.h"
+#include "render/markdown.h"
+#include "render/moves.h"
+#include "render/report.h"
+#include "render/table.h"
+
+enum { COLUMNS = 6 };
+
+static const char *const heading[COLUMNS] = { "ITEM", "STATE", "STATUS", "NEXT MOVE", "WAITED",
+	"NEXT STEP" };
+
+typedef void add_row(void *to, const char *const *cells, enum standing standing);
+
+static bool
+is_waiting(const struct verdict *v)
+{
+	return v->findings != NULL || v->standing == STANDING_WAITING;
+}
+
+static int
+rank(const struct verdict *v)
+{
+	if (v->standing == STANDING_WORK)
+		return 0;
+	return is_waiting(v) ? 1 : v->standing == STANDING_UNKNOWN ? 2 : 3;
+}
+
+static int
+by_urgency(const void *a, const void *b)
+{
+	const struct target *x = a, *y = b;
+	int64_t order = rank(&x->verdict) - rank(&y->verdict);
+
+	if (order == 0)
+		order = x->verdict.since - y->verdict.since;
+	return order ? (order > 0) - (order < 0) : ref_compare(&x->ref, &y->ref);
+}
+
+void
+summary_sort(const struct targets *list)
+{
+	if (list->count > 0)
+		qsort(list->at, list->count, sizeof(*list->at), by_urgency);
+}
+
+enum standing
+summary_standing(const struct census *c)
+{
+	return c->gaps ? STANDING_UNKNOWN : report_standing(&c->targets);
+}
+
+/* As after the quota ran out. There may be thousands, so they are counted and get no row. */
+static bool
+was_not_reached(const struct target *t)
+{
+	return target_has_fault(t) && !t->item.answered && t->verdict.state == STATE_UNKNOWN;
+}
+
+static void
+add_rows(const struct census *c, int64_t now, add_row *add, void *to)
+{
+	EACH_TARGET (t, &c->targets) {
+		const struct verdict *v = &t->verdict;
+		const char *label = t->label, *state = state_names[v->state],
+			   *who = moves_who(t, NULL);
+		const char *age = v->since && is_waiting(v) ? age_text(c->arena, now - v->since) :
+							      "-";
+
+		for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+			add(to,
+			    (const char *[]){ label, state, verdict_text(v, f, TABLE_DETAILS),
+				moves_who(t, f), age, moves_step(t, f) },
+			    v->standing);
+			label = state = "";
+		}
+		if ((v->findings == NULL || v->standing == STANDING_UNKNOWN) && !was_not_reached(t))
+			add(to,
+			    (const char *[]){ label, state, report_status(t), who ? who : "-", age,
+				target_has_fault(t) ? fault_fix(c->arena, &t->item) : "-" },
+			    v->standing);
+	}
+}
+
+static void
+add_unseen(struct buf *out, const struct census *c, const char *what, const struct item *item)
+{
+	buf_printf(out, "Not seen: %s: %s", what, item->detail);
+	if (item->fault != FAULT_NONE)
+		buf_printf(out, "; %s", fault_fix(c->arena, item));
+	buf_putc(out, '\n');
+}
+
+/* A line for each thing that was not seen, and then the count. */
+static const char *
+closing_lines(const struct census *c)
+{
+	size_t counts[STANDING_UNKNOWN + 1] = { 0 }, unreached = 0, all = c->targets.count;
+	const struct item *culprit = NULL;
+	struct buf out = { 0 };
+
+	EACH_TARGET (t, &c->targets) {
+		counts[t->verdict.standing]++;
+		unreached += was_not_reached(t);
+		culprit = culprit == NULL && was_not_reached(t) ? &t->item : culprit;
+	}
+	for (const struct gap *g = c->gaps; g != NULL; g = g->next)
+		add_unseen(&out, c,
+		    g->count > 0 ? text_keep(c->arena, "%lld of %s", (long long)g->count, g->list) :
+				   g->list,
+		    &g->item);
+	if (culprit != NULL)
+		add_unseen(
+		    &out, c, text_keep(c->arena, "%zu of the %zu listed", unreached, all), culprit);
+	buf_printf(&out, "%zu item%s: %zu need%s work, %zu waiting, %zu done", all,
+	    text_plural((int64_t)all), counts[STANDING_WORK], counts[STANDING_WORK] == 1 ? "s" : "",
+	    counts[STANDING_WAITING], counts[STANDING_DONE]);
+	if (counts[STANDING_UNKNOWN] > 0)
+		buf_printf(&out, ", %zu unknown", counts[STANDING_UNKNOWN]);
+	buf_puts(&out, c->gaps ? "; more were not seen\n" : "\n");
+	return text_take(c->arena, &out);
+}
+
+static void
+add_table_row(void *table, const char *const *cells, enum standing standing)
+{
+	table_add(table, cells, standing);
+}
+
+const char *
+summary_table(const struct census *c, int64_t now, bool colour)
+{
+	struct table table = { c->arena, COLUMNS, colour };
+
+	table_add_heading(&table, heading);
+	add_rows(c, now, add_table_row, &table);
+	return text_keep(c->arena, "%s%s", table_text(&table), closing_lines(c));
+}
+
+static void
+add_markdown_row(void *out, const char *const *cells, enum standing standing)
+{
+	(void)standing;
+	for (size_t i = 0; i < COLUMNS; i++) {
+		buf_puts(out, "| ");
+		markdown_add_text(out, cells[i]);
+		buf_putc(out, ' ');
+	}
+	buf_puts(out, "|\n");
+}
+
+const char *
+summary_markdown(const struct census *c, int64_t now)
+{
+	struct buf out = { 0 }, rows = { 0 };
+	char line[2000];
+
+	add_rows(c, now, add_markdown_row, &rows);
+	if (rows.len > 0) {
+		add_markdown_row(&out, heading, STANDING_DONE);
+		buf_printf(&out, "| --- | --- | --- | --- | --- | --- |\n%s", rows.data);
+	}
+	for (const char *rest = closing_lines(c); text_next(&rest, "\n", line, sizeof(line));) {
+		buf_separate(&out, "\n");
+		markdown_add_text(&out, line);
+		buf_putc(&out, '\n');
+	}
+	buf_free(&rows);
+	return text_take(c->arena, &out);
+}
+
+const char *
+summary_json(const struct census *c, int64_t now)
+{
+	struct buf out = { 0 };
+
+	buf_printf(&out, "{\"version\": 1, \"result\": \"%s\", \"items\": [",
+	    standing_names[summary_standing(c)]);
+	EACH_TARGET (t, &c->targets) {
+		const struct verdict *v = &t->verdict;
+
+		buf_puts(&out, t > c->targets.at ? "," : "");
+		report_add_item(&out, c->arena, t);
+		text_add_member(&out, ", ", "nextMove", moves_who(t, v->findings));
+		if (v->since != 0 && is_waiting(v))
+			buf_printf(&out, ", \"waitedSeconds\": %lld}",
+			    (long long)(MAX(0, now - v->since) / SECOND));
+		else
+			buf_puts(&out, ", \"waitedSeconds\": null}");
+	}
+	buf_puts(&out, "\n], \"unseen\": [");
+	for (const struct gap *g = c->gaps; g != NULL; g = g->next) {
+		text_add_member(&out, "\n  {", "list", g->list);
+		buf_printf(&out, ", \"count\": %s",
+		    g->count > 0 ? text_keep(c->arena, "%lld", (long long)g->count) : "null");
+		report_add_error(&out, c->arena, &g->item, g->item.detail);
+		buf_puts(&out, g->next ? "}," : "}");
+	}
+	buf_puts(&out, "]}");
+	return text_take(c->arena, &out);
+}
