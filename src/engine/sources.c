@@ -4,7 +4,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/branch.h"
 #include "engine/keeper.h"
+#include "github/fault.h"
 #include "session/files.h"
 #include "session/watch.h"
 
@@ -71,26 +73,79 @@ sources_list(struct targets *out, const struct session *s, const struct ledger *
 	return whole;
 }
 
-void
+static void
+add_session(
+    struct targets *out, struct session *s, struct arena *arena, const struct config *config)
+{
+	struct ref active;
+
+	if (!session_find(s, arena, clock_wall()))
+		return;
+	sources_list(out, s, keeper_read(&(struct keeper){ 0 }, s), config, ALL_MONITORS);
+	if (watch_active(s, &active) != NULL)
+		targets_add(out, &active, SOURCE_ACTIVE, ALL_MONITORS);
+}
+
+static void
+add_branch(struct targets *out, struct arena *arena)
+{
+	const struct item *request = NULL;
+	struct refs found = { 0 };
+	struct branch b;
+
+	if (branch_read(&b, arena, "") && b.may_have_pull)
+		request = branch_find_pulls(&found, &b, &(struct fetch){ arena, NEVER }, "", true);
+	for (size_t i = 0; i < found.count; i++)
+		targets_add(out, &found.at[i], SOURCE_BRANCH, ALL_MONITORS);
+	if (found.count == 0 && request != NULL && request->fault != FAULT_NONE)
+		log_warn("this branch's pull request could not be looked for: %s; %s",
+		    request->detail, fault_fix(arena, request));
+	else if (found.count == 0)
+		log_warn(
+		    "no session here watches anything, and this branch has no open pull request; "
+		    "name a pull request or issue as owner/repo#12, or by its URL");
+	free(found.at);
+}
+
+static bool
+add_named(struct targets *out, const struct refs *named, const struct hosts *hosts)
+{
+	const char *chosen = text_env("GH_REPO");
+	struct ref here = { 0 };
+
+	for (const struct ref *ref = named->at; ref < named->at + named->count; ref++) {
+		bool bare = ref->owner[0] == '\0';
+
+		if (bare && here.owner[0] == '\0' &&
+		    !(*chosen ? ref_parse_repo(&here, chosen) :
+				hosts_find_repo(hosts, "", &here))) {
+			log_warn("%s; write owner/repo#%d",
+			    *chosen ? "GH_REPO names no repository" :
+				      "this folder has no remote on a configured host",
+			    ref->number);
+			return false;
+		}
+		here.number = ref->number;
+		targets_add(out, bare ? &here : ref, SOURCE_NAMED, ALL_MONITORS);
+	}
+	return true;
+}
+
+bool
 sources_for_command(
     struct targets *out, struct arena *arena, const struct refs *named, const struct config *config)
 {
 	struct session session = { .folder = "" };
 	struct hosts hosts;
-	struct ref active;
 
-	for (size_t i = 0; i < named->count; i++)
-		targets_add(out, &named->at[i], SOURCE_NAMED, ALL_MONITORS);
-	if (named->count == 0 && session_find(&session, arena, clock_wall())) {
-		sources_list(out, &session, keeper_read(&(struct keeper){ 0 }, &session), config,
-		    ALL_MONITORS);
-		if (watch_active(&session, &active) != NULL)
-			targets_add(out, &active, SOURCE_ACTIVE, ALL_MONITORS);
-	}
 	hosts_load(&hosts, arena);
+	if (named->count == 0)
+		add_session(out, &session, arena, config);
+	else if (!add_named(out, named, &hosts))
+		return false;
+	if (out->count == 0)
+		add_branch(out, arena);
 	targets_resolve(out, arena, &hosts, session.folder);
 	targets_drop_repeats(out, false);
-	if (out->count == 0)
-		log_warn("no session here watches anything; name a pull request or issue as "
-			 "owner/repo#12, or by its URL");
+	return true;
 }

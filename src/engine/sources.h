@@ -12,8 +12,9 @@
 bool sources_list(struct targets *out, const struct session *s, const struct ledger *l,
     const struct config *config, unsigned chosen);
 /*
- * For a command that someone runs: the named items, else those of the session, each once and with
- * its host and label. It says on stderr where there are none.
+ * For a command that someone runs: the named items, else those of the session, else the branch's
+ * pull request; each once, with its host and label. It says on stderr where there are none. False
+ * where a bare number has no repository.
  */
-void sources_for_command(struct targets *out, struct arena *arena, const struct refs *named,
+bool sources_for_command(struct targets *out, struct arena *arena, const struct refs *named,
     const struct config *config);

@@ -106,7 +106,11 @@ check_main(const struct start *start)
 	config_load(&c.config, &c.lasting, "");
 	if (c.config.broken != NULL)
 		log_warn("%s", c.config.broken);
-	sources_for_command(&c.targets, &c.lasting, &o->refs, &c.config);
+	if (!sources_for_command(&c.targets, &c.lasting, &o->refs, &c.config)) {
+		free(c.targets.at);
+		arena_free(&c.lasting);
+		return EXIT_USAGE;
+	}
 	if (o->wait)
 		wait_for_finding(&c, start);
 	else

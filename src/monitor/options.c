@@ -18,7 +18,8 @@ const char options_help[] =
     "         --idle-interval D  between looks while packs.monitors is off (5m)\n"
     "         --stale-after D    how long uncommitted work may sit untouched (30m)\n"
     "       gdlc-monitor check [REF...]    show the findings now\n"
-    "         REF: owner/repo#12 or a URL (default: what the session watches)\n"
+    "         REF: owner/repo#12, a URL, or 12 inside a repository\n"
+    "              (default: what the session watches, else the branch's pull request)\n"
     "         --json             for scripts\n"
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
@@ -156,7 +157,7 @@ read_flag(struct options *o, char ***arg)
 static bool
 read_operand(struct options *o, const char *word)
 {
-	struct ref ref;
+	struct ref ref = { 0 };
 
 	if (o->command != COMMAND_RUN && o->command != COMMAND_CHECK)
 		return refuse("this command takes no argument such as", word);
@@ -166,7 +167,7 @@ read_operand(struct options *o, const char *word)
 		o->monitors |= 1U << which;
 		return which < MONITORS || refuse("there is no monitor", word);
 	}
-	if (!ref_parse(&ref, word))
+	if (!ref_set_number(&ref, text_number(word + (*word == '#'))) && !ref_parse(&ref, word))
 		return ref_refuse(word);
 	refs_add(&o->refs, &ref);
 	return o->refs.count <= LIMIT_ITEMS || refuse("past the limit of 500 items at", word);

@@ -193,3 +193,17 @@ scenario('a lookup that needs a person says so once, and is tried again', async 
   github.always = null;
   assert.match((await w.once()).out, /#1 has 1 failing/);
 });
+
+scenario('a bare number is of this repository, and no ref is the branch', async (w, github) => {
+  const refs = async (args, options) =>
+    JSON.parse((await w.monitor(`check --json${args}`, options)).out).items.map(({ ref }) => ref);
+
+  github.put(pull(1, { viewerDidAuthor: false }), pull(7), pull(7, {}, 'acme/lib'));
+  assert.equal((await w.monitor('check 7')).status, 2);
+  assert.deepEqual(await refs(' 7', { env: { GH_REPO: 'acme/lib' } }), ['acme/lib#7']);
+  w.repo();
+  assert.deepEqual(await refs(' 7 #1 acme/app#7'), ['acme/app#7', 'acme/app#1']);
+  assert.deepEqual(await refs(''), []);
+  w.git('switch -c branch-1');
+  assert.deepEqual(await refs(''), ['acme/app#1']);
+});
