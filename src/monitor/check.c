@@ -69,6 +69,37 @@ awaited(const struct check *c, bool first)
 	return waiting;
 }
 
+static enum standing
+standing_of_checks(const struct target *t)
+{
+	return t->verdict.state == STATE_UNKNOWN ? STANDING_UNKNOWN : t->verdict.checks;
+}
+
+/* The same, for --until checks. */
+static const struct target *
+awaited_checks(const struct check *c)
+{
+	EACH_TARGET (t, &c->targets) {
+		enum standing checks = standing_of_checks(t);
+
+		if (checks == STANDING_WAITING ||
+		    (checks == STANDING_UNKNOWN && target_has_fault(t) &&
+			fault_passes(t->item.fault)))
+			return t;
+	}
+	return NULL;
+}
+
+static enum standing
+outcome(const struct check *c, bool of_checks)
+{
+	enum standing standing = c->targets.count ? STANDING_DONE : STANDING_UNKNOWN;
+
+	EACH_TARGET (t, &c->targets)
+		standing = MAX(standing, of_checks ? standing_of_checks(t) : t->verdict.standing);
+	return standing;
+}
+
 static void
 wait_for_finding(struct check *c, const struct start *start)
 {
@@ -78,11 +109,14 @@ wait_for_finding(struct check *c, const struct start *start)
 	int failures = 0;
 
 	c->merged_before = arena_alloc(&c->lasting, c->targets.count * sizeof(bool));
-	look(c, end + LAST_LOOK);
-	for (const struct target *t = awaited(c, true); t != NULL && clock_steady() < end;
-	     t = awaited(c, false)) {
+	for (bool first = true;; first = false) {
+		look(c, end + LAST_LOOK);
+
+		const struct target *t = o->until_checks ? awaited_checks(c) : awaited(c, first);
 		int64_t left = end - clock_steady();
 
+		if (t == NULL || left <= 0)
+			break;
 		failures = target_has_fault(t) ? failures + 1 : 0;
 		if (start->progress)
 			ask_progress(text_keep(&c->latest, "%lld:%02lld left; %.30s: %.30s",
@@ -91,7 +125,6 @@ wait_for_finding(struct check *c, const struct start *start)
 		else if (failures > 0)
 			log_warn("%s: %s", t->label, t->item.detail);
 		ask_sleep(MIN(left, schedule_backoff(interval, MIN(failures, 3))));
-		look(c, end + LAST_LOOK);
 	}
 	if (start->progress)
 		ask_progress("");
@@ -116,7 +149,7 @@ check_main(const struct start *start)
 	else
 		look(&c, NEVER);
 
-	enum standing standing = c.targets.count ? report_standing(&c.targets) : STANDING_UNKNOWN;
+	enum standing standing = outcome(&c, o->until_checks);
 	int status = command_finish(o->json ? report_json(&c.latest, &c.targets, standing) :
 					      report_table(&c.latest, &c.targets, start->colour),
 	    standing);

@@ -22,6 +22,7 @@ const char options_help[] =
     "              (default: what the session watches, else the branch's pull request)\n"
     "         --json             for scripts\n"
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
+    "         --until checks     with --wait: until the checks end; exits 0 if they passed\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
     "       gdlc-monitor sweep             what is stuck, among any of these; exits as check does\n"
     "         --mine             your open pull requests, in every repository\n"
@@ -144,6 +145,9 @@ read_flag(struct options *o, char ***arg)
 		    (value = value_of(arg, durations[i].name)) != NULL)
 			return read_duration(&o->duration[i], durations[i].name, value);
 	}
+	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--until")) != NULL)
+		return (o->until_checks = text_is(value, "checks")) ||
+		    refuse("--until takes 'checks', not", value);
 	if (sweep && (value = value_of(arg, "--repo")) != NULL)
 		return read_repo(&o->repos, value);
 	if (sweep && (value = value_of(arg, "--milestones")) != NULL)
@@ -207,6 +211,8 @@ options_parse(struct options *o, int argc, char **argv)
 	}
 	if (o->json && o->line)
 		return refuse("--json cannot go with", "--line");
+	if (o->until_checks && !o->wait)
+		return refuse("--wait must go with", "--until");
 	if (o->json && o->markdown)
 		return refuse("--json cannot go with", "--markdown");
 	if (o->command == COMMAND_SWEEP && !o->mine && !o->board &&

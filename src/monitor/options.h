@@ -30,7 +30,7 @@ enum duration {
 
 struct options {
 	enum command command;
-	bool once, json, wait, all, line, mine, board, markdown;
+	bool once, json, wait, until_checks, all, line, mine, board, markdown;
 	int64_t duration[OPTION_DURATIONS]; /* -1 where not given */
 	unsigned monitors;                  /* a bit for each one named */
 	struct refs refs, repos, milestones;

@@ -159,3 +159,30 @@ scenario('colour and progress are for a terminal alone', async (w, github) => {
   assert.ok(!plain.includes('\x1b[33m'));
   assert.match(plain, /0:0\d left; acme\/app#1: waiting/);
 });
+
+scenario('--until checks ends with the checks, whatever the reviews', async (w, github) => {
+  const rejected = { reviewDecision: 'CHANGES_REQUESTED' };
+  const wait = (timeout) =>
+    w.monitor(`check --wait --until checks --interval 20ms --timeout ${timeout} acme/app#1`);
+
+  for (const [ending, status] of [
+    [{}, 0],
+    [failing(), 1],
+  ]) {
+    const pr = github.put(pull(1, { ...pending(), ...rejected }));
+    const waiting = wait('1m');
+    const before = github.requests.length;
+
+    await until(() => github.requests.length >= before + 2);
+    Object.assign(pr, pull(1, { ...ending, ...rejected }));
+    assert.equal((await waiting).status, status);
+  }
+  github.put(pull(1, { ...pending(), ...rejected }));
+  assert.equal((await wait('50ms')).status, 8);
+  github.put(pull(1, { checks: null }));
+  assert.equal((await wait('1m')).status, 1);
+  github.items.clear();
+  assert.equal((await wait('1m')).status, 3);
+  for (const flags of ['--until checks', '--wait --until reviews'])
+    assert.equal((await w.monitor(`check ${flags} acme/app#1`)).status, 2);
+});
