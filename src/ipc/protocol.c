@@ -54,6 +54,7 @@ static const struct {
 	[MSG_LAST_REPLY]	= { PEER_NET,				"ii*",    LIMIT_REPLY + SMALL },
 	[MSG_SIFTED]		= { PEER_SIFT,				"*",      24 * MIB },
 	[MSG_TOOL]		= { PEER_LOOK,				"ss+s",   2 * MIB },
+	[MSG_SOURCES]		= { PEER_LOOK,				"+yssi",  16 * MIB },
 };
 
 static const struct protocol_folder folders[FILE_KINDS] = {

@@ -64,12 +64,13 @@ enum message {
 	MSG_LOGIN,       /* and where one was */
 	MSG_DIALLED,     /* dial's answer */
 	MSG_NEED_SOCKET, /* -> dial's answer, or nothing; then, with no fault, a descriptor */
-	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: has a store, its sources */
+	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: whether there is no store */
 	MSG_ROOTS,       /* a CA file, unread */
 	MSG_REPLY,       /* see reply.h */
 	MSG_LAST_REPLY,  /* the same, from a net whose token was refused */
 	MSG_SIFTED,      /* sift's answer */
 	MSG_TOOL,        /* look's answer about git or gh */
+	MSG_SOURCES,     /* and about CA files */
 	MSG_COUNT
 };
 

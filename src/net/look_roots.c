@@ -1,0 +1,101 @@
+#include "net/look.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "ipc/ask.h"
+
+static const char *const bundles[] = {
+	"/etc/ssl/certs/ca-certificates.crt",
+	"/etc/pki/tls/certs/ca-bundle.crt",
+	"/etc/ssl/ca-bundle.pem",
+	"/etc/pki/tls/cacert.pem",
+	"/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+	"/etc/ssl/cert.pem",
+};
+static const char default_folders[] = "/etc/ssl/certs:/etc/pki/tls/certs";
+
+/* What cannot be looked at may well be there, and a link that leads nowhere is. */
+static bool
+exists(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) == 0 || errno != ENOENT;
+}
+
+/* The variable that named it is "" for a default, and NULL for an entry of a folder. */
+static void
+put(struct frame *answer, const char *variable, const char *path, int error)
+{
+	frame_put_int(answer, variable == NULL);
+	frame_put_str(answer, variable ? variable : "");
+	frame_put_str(answer, path);
+	frame_put_int(answer, error);
+}
+
+/* A link to a neighbour, as c_rehash makes, would send that neighbour twice. */
+static bool
+names_neighbour(int dir, const char *name)
+{
+	char target[NAME_MAX];
+	ssize_t len = readlinkat(dir, name, target, sizeof(target));
+
+	return len > 0 && memchr(target, '/', (size_t)len) == NULL;
+}
+
+/* Returns whether the folder is a store: it is unless it is seen to be empty. */
+static bool
+put_folder(struct frame *answer, const char *variable, const char *folder)
+{
+	DIR *entries = opendir(folder);
+	char path[PATH_MAX];
+	bool is_store = false;
+
+	put(answer, variable, folder, entries ? 0 : errno);
+	if (entries == NULL)
+		return true;
+	for (const struct dirent *e; (e = readdir(entries)) != NULL;) {
+		if (text_in(e->d_name, ". .."))
+			continue;
+		is_store = true;
+		text_format(path, sizeof(path), "%s/%s", folder, e->d_name);
+		if (!names_neighbour(dirfd(entries), e->d_name))
+			put(answer, NULL, path, LOOK_UNREAD);
+	}
+	closedir(entries);
+	return is_store;
+}
+
+void
+look_for_roots(void)
+{
+	const char *file = text_env("SSL_CERT_FILE"), *folders = text_env("SSL_CERT_DIR"),
+		   *extra = text_env("NODE_EXTRA_CA_CERTS");
+	struct frame setup = { 0 }, answer = { 0 };
+	bool has_store = *file != '\0'; /* whether or not it can be read */
+	char folder[PATH_MAX];
+
+	ask_recv(&setup);
+	if (*file != '\0')
+		put(&answer, "SSL_CERT_FILE", file, LOOK_UNREAD);
+	for (size_t i = 0; i < COUNT(bundles) && !has_store; i++) {
+		if ((has_store = exists(bundles[i])))
+			put(&answer, "", bundles[i], LOOK_UNREAD);
+	}
+	for (const char *list = *folders ? folders : default_folders;
+	     text_next(&list, ":", folder, sizeof(folder));) {
+		if (*folders != '\0' || exists(folder))
+			has_store |= put_folder(&answer, *folders ? "SSL_CERT_DIR" : "", folder);
+	}
+	if (*extra != '\0')
+		put(&answer, "NODE_EXTRA_CA_CERTS", extra, LOOK_UNREAD);
+	if (!has_store && *folders == '\0')
+		put(&answer, "", "", LOOK_NO_STORE);
+	ask_send(MSG_SOURCES, &answer);
+}
