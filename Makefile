@@ -19,12 +19,17 @@ objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
 MONITOR := $(wildcard src/monitor/*.c src/render/*.c src/engine/*.c)
 SHARED := $(filter-out $(MONITOR) src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
 
-all: $(addprefix build/,$(PROGRAMS))
+all: $(addprefix build/,$(PROGRAMS) $(notdir $(wildcard dist/plugin/libexec/*)))
 
 # The programs of any TARGET.
 programs: $(addprefix $(OUT)/bin/,$(PROGRAMS))
 
 build/gdlc-%: $(OUT)/bin/gdlc-%
+	cp -f $< $@
+
+# The commands that show prints look for these beside the program.
+build/%.graphql: dist/plugin/libexec/%.graphql
+	mkdir -p $(@D)
 	cp -f $< $@
 
 $(OUT)/bin/%: $(OUT)/%

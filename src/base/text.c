@@ -51,6 +51,12 @@ text_only(const char *s, const char *set, size_t max)
 }
 
 bool
+text_is_url(const char *s)
+{
+	return text_after(s, "https://") && text_only(s, TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%", 2000);
+}
+
+bool
 text_under(const char *path, const char *dir)
 {
 	const char *rest = text_after(path, dir);

@@ -18,6 +18,8 @@ const char *text_after(const char *s, const char *prefix);
 bool text_in(const char *word, const char *list);
 /* Whether s has 1 to max bytes, all from the set. */
 bool text_only(const char *s, const char *set, size_t max);
+/* Whether s is an https URL that is safe to print. */
+bool text_is_url(const char *s);
 /* Whether path is dir, or lies below it. */
 bool text_under(const char *path, const char *dir);
 /* Cuts a path to its parent. False at the root. */

@@ -11,6 +11,7 @@ struct start {
 	struct options options;
 	bool colour, progress; /* stdout, and stderr, is a terminal that can show it */
 	const char *program;   /* our path, as a shell word */
+	const char *folder;    /* that it is in */
 	const char *sandbox;   /* in words */
 	bool narrows_reads, confined;
 	bool restarted;
@@ -21,6 +22,8 @@ int run_main(const struct start *start);
 /* Always 0: a host takes 2 to block the stop. */
 int stop_main(const struct start *start);
 int check_main(const struct start *start);
+/* Returns 0 whatever the findings, or 3 where something could not be read. */
+int show_main(const struct start *start);
 int sweep_main(const struct start *start);
 int status_main(const struct start *start);
 /* Returns 1 where monitoring would not work. */

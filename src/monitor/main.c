@@ -16,6 +16,7 @@ static const struct {
 } commands[COMMANDS] = {
 	[COMMAND_RUN]		= { PEER_RUN,		run_main,	1 },
 	[COMMAND_CHECK]		= { PEER_CHECK,		check_main,	EXIT_UNKNOWN },
+	[COMMAND_SHOW]		= { PEER_CHECK,		show_main,	EXIT_UNKNOWN },
 	[COMMAND_SWEEP]		= { PEER_CHECK,		sweep_main,	EXIT_UNKNOWN },
 	[COMMAND_STATUS]	= { PEER_STATUS,	status_main,	EXIT_UNKNOWN },
 	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	doctor_main,	1 },
@@ -43,6 +44,7 @@ run_command(enum command command)
 	os_program_path(path, sizeof(path));
 	text_add_shell(&program, *path ? path : "gdlc-monitor");
 	start.program = program.data;
+	start.folder = *path && text_climb(path) ? path : ".";
 	start.colour = capable && isatty(STDOUT_FILENO) && *text_env("NO_COLOR") == '\0';
 	start.progress = capable && isatty(STDERR_FILENO);
 	start.sandbox = sandbox_describe();

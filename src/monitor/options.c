@@ -24,6 +24,8 @@ const char options_help[] =
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
     "         --until checks     with --wait: until the checks end; exits 0 if they passed\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
+    "       gdlc-monitor show [REF...]     what acting needs: failed steps, threads, commands\n"
+    "         --json             for scripts\n"
     "       gdlc-monitor sweep             what is stuck, among any of these; exits as check does\n"
     "         --mine             your open pull requests, in every repository\n"
     "         --repo O/R         a repository's open pull requests and bugs; may repeat\n"
@@ -42,6 +44,7 @@ const char options_help[] =
 static const char *const commands[COMMANDS] = {
 	[COMMAND_RUN] = "run",
 	[COMMAND_CHECK] = "check",
+	[COMMAND_SHOW] = "show",
 	[COMMAND_SWEEP] = "sweep",
 	[COMMAND_STATUS] = "status",
 	[COMMAND_DOCTOR] = "doctor",
@@ -53,7 +56,7 @@ static const struct {
 	size_t at;
 } switches[] = {
 	{ "--once", "run", offsetof(struct options, once) },
-	{ "--json", "check sweep status doctor", offsetof(struct options, json) },
+	{ "--json", "check show sweep status doctor", offsetof(struct options, json) },
 	{ "--wait", "check", offsetof(struct options, wait) },
 	{ "--mine", "sweep", offsetof(struct options, mine) },
 	{ "--board", "sweep", offsetof(struct options, board) },
@@ -163,7 +166,7 @@ read_operand(struct options *o, const char *word)
 {
 	struct ref ref = { 0 };
 
-	if (o->command != COMMAND_RUN && o->command != COMMAND_CHECK)
+	if (!text_in(commands[o->command], "run check show"))
 		return refuse("this command takes no argument such as", word);
 	if (o->command == COMMAND_RUN) {
 		size_t which = monitor_named(word);

@@ -110,13 +110,19 @@ report_add_item(struct buf *out, struct arena *arena, const struct target *t)
 	buf_putc(out, ']');
 }
 
+void
+report_add_opening(struct buf *out, enum standing standing)
+{
+	buf_printf(
+	    out, "{\"version\": 1, \"result\": \"%s\", \"items\": [", standing_names[standing]);
+}
+
 const char *
 report_json(struct arena *arena, const struct targets *list, enum standing standing)
 {
 	struct buf out = { 0 };
 
-	buf_printf(
-	    &out, "{\"version\": 1, \"result\": \"%s\", \"items\": [", standing_names[standing]);
+	report_add_opening(&out, standing);
 	EACH_TARGET (t, list) {
 		buf_puts(&out, t > list->at ? "," : "");
 		report_add_item(&out, arena, t);

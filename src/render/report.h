@@ -15,8 +15,8 @@ const char *report_status(const struct target *t);
 
 const char *report_table(struct arena *arena, const struct targets *list, bool colour);
 const char *report_json(struct arena *arena, const struct targets *list, enum standing standing);
-/* Parts of that, for a command that adds members: an item without its closing brace, and an error.
- */
+/* Parts of that, for a command that adds members. An item lacks its closing brace. */
+void report_add_opening(struct buf *out, enum standing standing);
 void report_add_item(struct buf *out, struct arena *arena, const struct target *t);
 void report_add_error(
     struct buf *out, struct arena *arena, const struct item *item, const char *message);

@@ -180,8 +180,7 @@ summary_json(const struct census *c, int64_t now)
 {
 	struct buf out = { 0 };
 
-	buf_printf(&out, "{\"version\": 1, \"result\": \"%s\", \"items\": [",
-	    standing_names[summary_standing(c)]);
+	report_add_opening(&out, summary_standing(c));
 	EACH_TARGET (t, &c->targets) {
 		const struct verdict *v = &t->verdict;
 

@@ -12,7 +12,6 @@
 
 #define REOPEN_LOOK HOUR /* a closed pull request may be opened again */
 #define READY_KINDS "behind settled unblocked held feedback stalled"
-#define URL_CHARS TEXT_ALNUM "-._~:/?#[]@!$&()*+,;=%"
 
 static void
 failing_checks(struct pull *p)
@@ -43,7 +42,7 @@ failing_checks(struct pull *p)
 		const char *check = text_keep(
 		    p->v->arena, "%s\n%s\n%s\n%s", run->name, run->workflow, run->event, run->app);
 
-		if (text_after(run->url, "https://") && text_only(run->url, URL_CHARS, 2000))
+		if (text_is_url(run->url))
 			d->url = text_keep(p->v->arena, "%s", run->url);
 		verdict_cause(p->v, f,
 		    text_keep(p->c->scratch, "%s %lld", check,

@@ -92,7 +92,12 @@ export class GitHub {
     const isIn = (query) => (card) =>
       !query || query === `repo:${card.content.repository.nameWithOwner}`;
 
-    return { id: 'BOARD', number: 1, items: ({ query }) => cards().filter(isIn(query)) };
+    return {
+      id: 'BOARD',
+      number: 1,
+      fields: () => cards()[0]?.project.fields,
+      items: ({ query }) => cards().filter(isIn(query)),
+    };
   }
 
   open(type, repo) {

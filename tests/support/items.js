@@ -24,7 +24,11 @@ export const review = (login, state, oid = HEAD) => ({
   commit: { oid },
   submittedAt: ago(20),
 });
-export const thread = (path, isResolved = false, ...comments) => ({ path, isResolved, comments });
+export const thread = (path, isResolved = false, ...comments) => ({
+  path,
+  isResolved,
+  comments: comments.map((comment) => ({ state: 'SUBMITTED', ...comment })),
+});
 // A comment, or with a state a review, by a member and some minutes ago unless told otherwise.
 export const remark = (login, minutes = 5, more = {}) => ({
   author: user(login),
@@ -110,11 +114,20 @@ const OPTIONS = ['Todo', 'In progress', 'In review', 'Done'];
 
 export function card(
   status,
-  { owner = 'acme', number = 1, updatedAt = ago(60), severity, options = OPTIONS, ...more } = {},
+  {
+    owner = 'acme',
+    number = 1,
+    updatedAt = ago(60),
+    severity,
+    options = OPTIONS,
+    fields = [],
+    ...more
+  } = {},
 ) {
   const field = {
     __typename: 'ProjectV2SingleSelectField',
     id: 'FIELD',
+    name: 'Status',
     options: options.map((name, i) => ({ id: `option${i}`, name })),
   };
 
@@ -123,7 +136,13 @@ export function card(
     id: 'CARD',
     isArchived: false,
     status,
-    project: { id: 'BOARD', number, owner: { __typename: 'Organization', login: owner }, field },
+    project: {
+      id: 'BOARD',
+      number,
+      owner: { __typename: 'Organization', login: owner },
+      field,
+      fields: [field, ...fields],
+    },
     fieldValueByName({ name }) {
       const value = { Status: this.status, Severity: severity }[name];
       return value && { __typename: 'ProjectV2ItemFieldSingleSelectValue', name: value, updatedAt };

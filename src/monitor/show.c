@@ -1,0 +1,103 @@
+/* gdlc-monitor show: what acting on a finding needs. */
+#include "monitor/show.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "engine/sources.h"
+#include "engine/survey.h"
+#include "github/fault.h"
+#include "monitor/commands.h"
+#include "render/report.h"
+
+const cJSON *
+show_fetch(struct show *s, const struct ref *ref, const char *query)
+{
+	struct item item = { *ref, query };
+
+	fetch_items(s->fetch, &item, 1);
+	if (item.fault != FAULT_NONE)
+		s->missed = item;
+	return item.facts;
+}
+
+bool
+show_is_id(const char *id)
+{
+	return text_only(id, TEXT_ALNUM "_-=+/", 200) && *id != '-';
+}
+
+const char *
+show_word(const struct show *s, const char *text)
+{
+	struct buf word = { 0 };
+
+	text_add_shell(&word, text);
+	return text_take(s->c.scratch, &word);
+}
+
+/* Returns whether all of it could be read. */
+static bool
+show_item(struct show *s, struct target *t, bool colour)
+{
+	struct arena *arena = s->c.scratch;
+
+	if (s->o->json)
+		report_add_item(&s->o->out, arena, t);
+	else
+		buf_puts(&s->o->out, report_table(arena, &(struct targets){ t, 1 }, colour));
+	if (t->item.facts != NULL)
+		(t->ref.kind == REF_PR ? show_pull : show_issue)(s);
+	if (s->missed.fault != FAULT_NONE)
+		log_warn("%s: not all details could be read: %s; %s", t->label, s->missed.detail,
+		    fault_fix(arena, &s->missed));
+	buf_puts(&s->o->out, s->o->json ? "}" : "");
+	return s->missed.fault == FAULT_NONE && t->verdict.standing != STANDING_UNKNOWN;
+}
+
+static int
+show_all(const struct start *start, const struct targets *list, const struct config *config,
+    struct arena *arena)
+{
+	struct outline o = { start->options.json };
+	struct fetch f = { arena, NEVER };
+	bool whole = list->count > 0;
+	struct hosts hosts;
+
+	hosts_load(&hosts, arena);
+	survey(list, &f, config, arena);
+	if (o.json)
+		report_add_opening(&o.out, whole ? report_standing(list) : STANDING_UNKNOWN);
+	EACH_TARGET (t, list) {
+		struct show s = { &o, &f, t,
+			{ arena, &t->ref, t->source, config, t->item.facts, clock_wall() }, "gh",
+			start->folder };
+
+		if (!text_is(t->ref.host, hosts.preferred))
+			s.gh = text_keep(arena, "GH_HOST=%s gh", show_word(&s, t->ref.host));
+		if (t > list->at)
+			buf_puts(&o.out, o.json ? "," : "\n");
+		whole &= show_item(&s, t, start->colour);
+	}
+	buf_puts(&o.out, o.json ? "\n]}" : "");
+	return command_finish(text_take(arena, &o.out), whole ? STANDING_DONE : STANDING_UNKNOWN);
+}
+
+int
+show_main(const struct start *start)
+{
+	struct arena arena = { 0 };
+	struct targets list = { 0 };
+	struct config config;
+	int status = EXIT_USAGE;
+
+	config_load(&config, &arena, "");
+	if (config.broken != NULL)
+		log_warn("%s", config.broken);
+	if (sources_for_command(&list, &arena, &start->options.refs, &config))
+		status = show_all(start, &list, &config, &arena);
+	free(list.at);
+	arena_free(&arena);
+	return status;
+}
