@@ -1,18 +1,14 @@
-// make demo: the built programs, against the stand-in, from a hook event to a merge.
-import { card, check, bug, issue, pull, review, thread } from './support/items.js';
+// make demo: the built programs, against the stand-in. The README quotes the first story.
+import { ago, asked, bug, card, check, issue, pull, thread, user } from './support/items.js';
 import { BOARD, MONITORS_ON, World, until } from './support/world.js';
 
 const w = await World.start();
-const work = w.github.put(issue(3, { projectItems: [card('Todo')] }));
-const defect = w.github.put(issue(9, bug()));
-const pr = w.github.put(
-  pull(7, {
-    checks: [check('lint', null), check('test', null)],
-    reviewDecision: 'REVIEW_REQUIRED',
-    mergeStateStatus: 'BLOCKED',
-    closingIssuesReferences: [work],
-  }),
-);
+const checks = (lint, test) => [
+  check('lint', lint, { steps: [{ name: 'Run the linter', conclusion: lint }] }),
+  check('test', test),
+];
+const unreviewed = { reviewDecision: 'REVIEW_REQUIRED', mergeStateStatus: 'BLOCKED' };
+const pr = w.github.put(pull(7, { ...unreviewed, checks: checks(null, null), updatedAt: ago(0) }));
 
 w.config(MONITORS_ON + BOARD);
 w.repo();
@@ -30,38 +26,66 @@ async function step(story, change) {
 }
 
 async function command(story, args) {
-  console.log(`\n# ${story}\n$ gdlc-monitor ${args}\n${(await w.monitor(args)).out.trimEnd()}`);
+  await w.cycles(1); // by when the last nudge is in the ledger
+
+  const { out, err } = await w.monitor(args);
+
+  if (err) throw new Error(err);
+  console.log(`\n# ${story}\n$ gdlc-monitor ${args}\n${out.trimEnd()}`);
+}
+
+async function pullRequest() {
+  await step('The agent runs gh pr create and moves on. Then a check fails.', async () => {
+    await w.after('git push && gh pr create --fill', w.github.url(pr));
+    pr.checks = checks('FAILURE', 'SUCCESS');
+  });
+  await command('One command gives it what a fix needs.', 'show 7');
+  await step('It pushes a fix, and a reviewer comments on a line.', () =>
+    Object.assign(pr, {
+      headRefOid: 'b'.repeat(40),
+      checks: checks('SUCCESS', 'SUCCESS'),
+      reviewThreads: [thread('src/parse.c')],
+    }),
+  );
+  await command('You look in, which makes no request to GitHub.', 'status');
+  await command('A status bar has room for less.', 'status --line');
+  await step('It resolves the thread, and the reviewer approves.', () =>
+    Object.assign(pr, { reviewDecision: 'APPROVED', mergeStateStatus: 'CLEAN', reviewThreads: [] }),
+  );
+  await step('It merges.', () => Object.assign(pr, { state: 'MERGED' }));
+}
+
+async function issues() {
+  const defect = w.github.put(issue(9, bug()));
+
+  w.github.put(issue(3, { projectItems: [card('Todo')] }));
+  await step('It takes up the next issue, and forgets the project board.', () =>
+    w.after('gh issue develop 3 --checkout'),
+  );
+  await step('It files a bug on the way, and never triages it.', () =>
+    w.after('gh issue create -t Crash -b Details -l bug', w.github.url(defect)),
+  );
+}
+
+async function sweep() {
+  const others = (days, time = ago(days * 24 * 60)) => ({
+    author: user('teammate'),
+    createdAt: time,
+    updatedAt: time,
+  });
+
+  w.github.put(
+    pull(4, { ...others(9), ...unreviewed, ...asked(user('reviewer')) }),
+    pull(5, { ...others(2), ...unreviewed, checks: checks('SUCCESS', 'FAILURE') }),
+  );
+  await command('You ask what is stuck in the whole repository.', 'sweep --repo acme/app');
 }
 
 console.log(`gdlc-monitor is polling a stand-in GitHub at https://${w.github.host}`);
 try {
-  await step('The agent runs gh issue develop 3, and the hook sees it.', () =>
-    w.after('gh issue develop 3 --checkout'),
-  );
-  await step('It runs gh pr create and moves on. Then a check fails.', async () => {
-    work.projectItems[0].status = 'In progress';
-    await w.after('git push && gh pr create --fill', w.github.url(pr));
-    pr.checks = [check('lint', 'FAILURE'), check('test', 'SUCCESS')];
-  });
-  await step('The fix is pushed, and a review lands.', () =>
-    Object.assign(pr, {
-      checks: [check('lint', 'SUCCESS'), check('test', 'SUCCESS')],
-      reviewDecision: 'CHANGES_REQUESTED',
-      latestOpinionatedReviews: [review('reviewer', 'CHANGES_REQUESTED')],
-      reviewThreads: [thread('src/parse.c'), thread('README.md')],
-    }),
-  );
-  await command('The user looks in, with no request to GitHub.', 'status');
-  await command('A status bar has room for less.', 'status --line');
-  await step('It filed a bug on the way, and forgot about it.', () =>
-    w.after('gh issue create -t Crash -b Details -l bug', w.github.url(defect)),
-  );
-  await step('The threads are resolved, and the reviewer approves.', () =>
-    Object.assign(pr, { reviewDecision: 'APPROVED', mergeStateStatus: 'CLEAN', reviewThreads: [] }),
-  );
-  await step('It is merged.', () => {
-    pr.state = 'MERGED';
-  });
+  await pullRequest();
+  await issues();
+  await sweep();
 } finally {
   await w.stop();
 }
