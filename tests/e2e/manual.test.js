@@ -1,0 +1,173 @@
+// The examples of the README and the guide are run, and what the pages point to must be there.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { MACHINE } from '../support/aids.js';
+import { ago, asked, check, pull, user } from '../support/items.js';
+import { BIN, MONITORS_ON, TOP, scenario, until } from '../support/world.js';
+
+const read = (file) => fs.readFileSync(path.resolve(TOP, file), 'utf8');
+const list = (folder) => fs.readdirSync(path.resolve(TOP, folder));
+const FENCE = /^ *```(\w*)\n([^]*?)^ *```$/gm;
+const blocks = (text, wanted) =>
+  [...text.matchAll(FENCE)].filter(([, kind]) => kind === wanted).map(([, , body]) => body);
+
+const SKILLS = ['configure-gdlc', 'milestone-triage', 'settle-pr', 'triage'];
+const { version } = JSON.parse(read('dist/plugin/.claude-plugin/plugin.json'));
+const ARCHIVE = `${TOP}/dist/gdlc-monitor-${version}-linux-${MACHINE}.tar.gz`;
+
+// The pages show an installed copy, github.com, and an age of 4 s.
+const asInManual = (text) =>
+  text
+    .replaceAll(fs.realpathSync(BIN), '/home/me/.local/share/gdlc-monitor/libexec')
+    .replace(/\S*gdlc-test-\w+\/home/g, '/home/me')
+    .replace(/localhost(:\d+)?/g, 'github.com')
+    .replace(/ \d+s$/gm, ' 4s');
+
+function shell(w, script, { env, ...options } = {}) {
+  const PATH = `${w.bin}:/usr/bin:/bin`;
+  return w.spawn('/bin/sh', ['-ec', script], { env: { PATH, ...env }, ...options }).done;
+}
+
+test("the README's story is the demo's, and the demo ends with a sweep", () => {
+  const demo = asInManual(execFileSync(process.execPath, [`${TOP}/tests/demo.js`]).toString());
+  const steps = demo.trimEnd().split('\n\n');
+  const nudges = steps.filter((step) => step.includes('\ngdlc pr-settlement:'));
+
+  assert.equal(`${nudges.join('\n')}\n`, blocks(read('README.md'), 'text')[0]);
+  assert.match(steps.at(-1), /\n\$ gdlc-monitor sweep [^]*\n3 items: /);
+});
+
+scenario("the README's commands install the plugin and turn it on", async (w) => {
+  // The first block is make demo, which is tested above, and make test, which runs this.
+  const [, install, turnOn, ...others] = blocks(read('README.md'), 'sh');
+  const downloads = w.folder('downloads');
+  const plugin = `${w.home}/.local/share/gdlc-monitor`;
+
+  fs.rmSync(`${w.project}/.config`, { recursive: true });
+  fs.symlinkSync(ARCHIVE, `${downloads}/${path.basename(ARCHIVE)}`);
+  w.write('bin/claude', '#!/bin/sh\necho "$@"\n', 0o755); // make test-host has the real one
+
+  const installed = await shell(w, install, { cwd: downloads });
+  const market = JSON.parse(read(`${plugin}/.claude-plugin/marketplace.json`));
+  assert.deepEqual(
+    [installed.status, installed.out],
+    [
+      0,
+      `plugin marketplace add ${plugin}\nplugin install ${market.plugins[0].name}@${market.name}\n`,
+    ],
+  );
+  assert.deepEqual(list(`${w.home}/.local/bin`), ['gdlc-hook', 'gdlc-monitor']);
+
+  const doctor = await shell(w, turnOn);
+  assert.equal(doctor.status, 0, doctor.out);
+  w.watch(pull(7));
+  assert.match((await w.once()).out, /merge it/);
+  assert.deepEqual(others, []);
+});
+
+scenario("the guide's commands print what it shows", async (w, github) => {
+  const unreviewed = { reviewDecision: 'REVIEW_REQUIRED', mergeStateStatus: 'BLOCKED' };
+  const first = github.put(pull(7, { ...unreviewed, checks: [check('lint', null)] }));
+  const second = github.put(
+    pull(9, { ...unreviewed, ...asked(user('reviewer')), updatedAt: ago(10) }),
+  );
+  const lint = {
+    steps: [{ name: 'Run the linter', conclusion: 'FAILURE' }],
+    annotations: [
+      {
+        annotationLevel: 'FAILURE',
+        path: 'src/parse.c',
+        message: 'unused variable: count',
+        location: { start: { line: 12 } },
+      },
+    ],
+  };
+  // What has happened by the time that each section begins.
+  const scenes = {
+    'What is watched': () => w.after('gh pr create --fill', github.url(first)),
+    'Reading a nudge': async () => {
+      await until(async () => (await w.monitor('status')).out.includes('a review'));
+      first.checks = [check('lint', 'FAILURE', lint)];
+      await until(async () => monitor.out && (await w.told()).includes('ci-failed'));
+    },
+    'Making it quieter': () =>
+      second.checks.push(check('codecov/patch', 'FAILURE', { isRequired: false })),
+    'Looking wider': () => ([first.updatedAt, second.updatedAt] = [ago(5), ago(40)]),
+    'When nothing arrives': () => (github.token = 'another'),
+  };
+  const kinds = {
+    text: (shown) => assert.equal(asInManual(monitor.out), shown),
+    yaml: (shown) => w.config(MONITORS_ON + shown),
+    async console(shown) {
+      let printed = '';
+
+      for (const [line, command] of shown.matchAll(/^\$ (.*)\n/gm)) {
+        const { out, err } = await shell(w, command);
+        printed += line + out + err;
+      }
+      assert.equal(asInManual(printed), shown);
+    },
+  };
+
+  // The guide's reader has logged in with gh.
+  w.write('home/.config/gh/hosts.yml', `"${github.host}": { oauth_token: ${github.token} }`, 0o600);
+  delete w.env.GH_ENTERPRISE_TOKEN;
+  w.repo();
+  for (const program of ['gdlc-monitor', 'gdlc-hook'])
+    fs.symlinkSync(`${BIN}/${program}`, `${w.bin}/${program}`);
+
+  const monitor = w.loop('--interval 100ms');
+
+  for (const section of read('docs/guide.md').split(/^## /m)) {
+    const [heading] = section.split('\n');
+
+    await scenes[heading]?.();
+    delete scenes[heading];
+    for (const [, kind, shown] of section.matchAll(FENCE)) await kinds[kind](shown);
+  }
+  assert.deepEqual(scenes, {});
+});
+
+scenario('the archive has each skill, and the commands that they give run', async (w, github) => {
+  const plugin = `${w.top}/a place/gdlc-monitor`;
+
+  execFileSync('tar', ['-xf', ARCHIVE, '-C', w.folder('a place')]);
+  github.put(pull(7));
+  github.milestones['acme/app'] = [];
+  assert.deepEqual(list(`${plugin}/skills`), SKILLS);
+  for (const name of SKILLS) {
+    const skill = read(`${plugin}/skills/${name}/SKILL.md`);
+
+    assert.match(skill, new RegExp(`^---\nname: ${name}\ndescription: (?!.*: ).+\n---\n`));
+    for (const [, file] of skill.matchAll(/\$\{CLAUDE_PLUGIN_ROOT\}\/([\w./-]+)/g))
+      fs.accessSync(`${plugin}/${file}`);
+    for (const command of skill.match(/"\$\{CLAUDE_PLUGIN_ROOT\}[^`\n]+/g)) {
+      const typed = command.replace('REF', 'acme/app#7').replace('OWNER/REPO', 'acme/app');
+      const { status, out, err } = await shell(w, typed, { env: { CLAUDE_PLUGIN_ROOT: plugin } });
+
+      assert.equal(status, 0, `${typed}\n${out}${err}`);
+    }
+  }
+});
+
+test('the files and functions that the map of the code names are there', () => {
+  const map = read('docs/code.md');
+  const files = map.match(/(?<=`)\w+\/[\w./-]*(?=`)/g);
+  const exists = (file) => [TOP, `${TOP}/src`].some((top) => fs.existsSync(`${top}/${file}`));
+  const code = files
+    .filter((file) => file.endsWith('.c') && exists(file))
+    .map((file) => read(`src/${file}`))
+    .join('');
+
+  assert.deepEqual(
+    [
+      ...files.filter((file) => !exists(file)),
+      ...map.match(/(?<=`)\w+\((?=\)`)/g).filter((call) => !code.includes(call)),
+      ...list('src').filter((folder) => !files.includes(`${folder}/`)),
+    ],
+    [],
+  );
+});
