@@ -7,13 +7,15 @@ import fs from 'node:fs';
 import https from 'node:https';
 import { test } from 'node:test';
 import { MACHINE } from '../support/aids.js';
+import { TOKEN } from '../support/github.js';
+import { failing, pull } from '../support/items.js';
 import { leaf, root } from '../support/pki.js';
 import { TOP, scenario } from '../support/world.js';
 
 const read = (file) => fs.readFileSync(file, 'utf8');
 const { version } = JSON.parse(read(`${TOP}/dist/plugin/.claude-plugin/plugin.json`));
 const workflow = read(`${TOP}/docs/examples/sweep.yml`);
-const [download] = workflow.match(/(?<=run: \|\n)( {10}.*\n)+/g);
+const [download, sweep] = workflow.match(/(?<=run: \|\n)( {10}.*\n)+/g);
 const actionlint = [`${TOP}/build/actionlint/bin`, ...process.env.PATH.split(':')]
   .map((folder) => `${folder}/actionlint`)
   .find(fs.existsSync);
@@ -67,4 +69,29 @@ scenario('it unpacks only the archive that has the pinned hash', async (w, _, t)
   }
   assert.equal((await step(w, download, good)).status, 0);
   assert.match((await step(w, 'gdlc-monitor --version')).out, new RegExp(version));
+});
+
+scenario('its summary lists the work, and only a partial sweep fails it', async (w, github, t) => {
+  async function job(env) {
+    const GITHUB_STEP_SUMMARY = w.write('summary.md', '');
+    const { status } = await step(w, sweep, {
+      GH_HOST: '',
+      GH_ENTERPRISE_TOKEN: '',
+      GH_TOKEN: TOKEN,
+      GITHUB_SERVER_URL: `https://${github.host}`,
+      GITHUB_REPOSITORY: 'acme/app',
+      GITHUB_STEP_SUMMARY,
+      ...env,
+    });
+    return `${status} ${read(GITHUB_STEP_SUMMARY)}`;
+  }
+
+  await step(w, download, await release(t));
+  github.put(pull(1, { state: 'MERGED' }));
+  assert.match(await job(), /^0 \S/);
+  github.put(pull(2, { isDraft: true }));
+  assert.match(await job(), /^0 [^]*#2/);
+  github.put(pull(3, failing()));
+  assert.match(await job(), /^0 [^]*#3.*failing/);
+  assert.match(await job({ GH_TOKEN: 'wrong' }), /^3 /);
 });
