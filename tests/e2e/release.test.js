@@ -43,7 +43,7 @@ scenario("the archives agree, and their manifests' commands run", async (w, gith
     files(`${plugin}/licenses`).length,
     read(`${plugin}/THIRD-PARTY-NOTICES`).match(/\)$/gm).length,
   );
-  await w.spawn(expand(hooks.PostToolUse[0].hooks[0].command), [], { input }).done;
+  await w.spawn('/bin/sh', ['-c', expand(hooks.PostToolUse[0].hooks[0].command)], { input }).done;
   assert.match(
     (await w.spawn('/bin/bash', ['-c', `${expand(monitor.command)} --once`]).done).out,
     /failing/,
