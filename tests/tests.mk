@@ -20,7 +20,7 @@ test: all sanitized $(AIDS) $(MODULES) $(call archives,$(NATIVE)) $(SBOM) | buil
 		'$(NODE_TEST) tests/e2e/*.test.js' $(if $(SUDO),,'$(NODE_TEST) tests/audit/*.test.js')
 
 torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
-	$(SUDO) node --test --test-reporter=spec tests/torture/*.test.js
+	$(SUDO) tests/audit/unlogged node --test --test-reporter=spec tests/torture/*.test.js
 
 fuzz: sanitized
 	ls tests/fuzz/corpus | xargs -n 1 -P $(shell nproc) tests/fuzz/run $(FUZZ_SECONDS)
