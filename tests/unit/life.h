@@ -20,6 +20,9 @@ static struct life {
 	int rejection, rejected_head, approved_head;
 	bool conflict, queued, draft, merged;
 	int64_t dropped_at;
+	bool on_hold;
+	int comment; /* 0 where it is answered */
+	int64_t commented_at;
 
 	/* What hides the truth. */
 	bool outage, threads_fail, computing;
@@ -81,7 +84,7 @@ use_queue(void)
 static inline void
 something_happens(void)
 {
-	uint32_t lot = draw(100);
+	uint32_t lot = draw(112);
 
 	life.moved_at = time_now;
 	life.computing = draw(12) == 0;
@@ -106,8 +109,13 @@ something_happens(void)
 		life.conflict = !life.conflict && draw(2);
 	} else if (lot < 92) {
 		life.draft = !life.draft && !life.queued && draw(3) == 0;
-	} else {
+	} else if (lot < 100) {
 		use_queue();
+	} else if (lot < 104) {
+		life.on_hold = !life.on_hold && draw(2);
+	} else {
+		life.comment = draw(2) ? 0 : ++life.serial;
+		life.commented_at = time_now;
 	}
 }
 
@@ -182,6 +190,13 @@ github(__attribute__((unused)) const char *document, struct reply *reply, struct
 	    spelt(life.moved_at));
 	add_commit(b);
 	add_reviews(b);
+	if (life.on_hold)
+		buf_puts(b, "'labels':" WHOLE "{'name':'WIP'}]},");
+	if (life.comment)
+		buf_printf(b,
+		    "'comments':{'nodes':[{'id':'%d','createdAt':%s,'authorAssociation':'OWNER'}]}"
+		    ",",
+		    life.comment, spelt(life.commented_at));
 	if (life.dropped_at != 0)
 		buf_printf(b,
 		    "'timelineItems':{'nodes':[{'__typename':'RemovedFromMergeQueueEvent','"

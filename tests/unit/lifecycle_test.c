@@ -7,12 +7,25 @@
 #include "engine/cycle.h"
 #include "render/line.h"
 
-enum kind { FAILING, REJECTED, THREADED, CONFLICT, DROPPED, SETTLED, MERGED, KINDS };
+enum kind {
+	FAILING,
+	REJECTED,
+	THREADED,
+	CONFLICT,
+	DROPPED,
+	SETTLED,
+	HELD,
+	FEEDBACK,
+	STALLED,
+	MERGED,
+	KINDS
+};
 enum { CAUSES = 8 };
 
 /* What a line says for each kind. */
 static const char *const words[KINDS] = { " failing ", "CHANGES_REQUESTED", "unresolved",
-	"a conflict", "dropped from", "merge it", "is merged" };
+	"a conflict", "dropped from", "merge it", "is held (", "feedback that", "has stalled",
+	"is merged" };
 
 /* What the agent has been told. A cause is a number, and its place is that of its check or thread.
  */
@@ -37,12 +50,48 @@ has_thread(void)
 	return memcmp(life.threads, (int[THREADS]){ 0 }, sizeof(life.threads)) != 0;
 }
 
+static bool
+shows_work(void)
+{
+	return any_check_is(FAILED) || life.rejection || life.dropped_at ||
+	    (has_thread() && !life.threads_fail) || (life.conflict && !life.computing);
+}
+
+/* The kinds that ask whether anything else is left to do, or to wait for. */
+static bool
+list_causes_at_rest(enum kind kind, int64_t causes[CAUSES])
+{
+	bool ready = !life.merged && !life.draft;
+	bool at_rest = ready && !shows_work() && !any_check_is(RUNNING) && !life.queued;
+	bool approved = at_rest && life.approved_head && !has_thread() && !life.conflict;
+	bool comment_holds = life.comment && life.commented_at / SECOND >= life.pushed_at / SECOND;
+	bool in_doubt = !shows_work() &&
+	    (life.threads_fail || (life.computing && !any_check_is(RUNNING)));
+
+	if (kind == SETTLED)
+		*causes = approved && !life.on_hold && !comment_holds;
+	if (kind == HELD)
+		*causes = approved && life.on_hold;
+	if (kind == FEEDBACK) {
+		causes[0] = ready ? life.comment : 0;
+		/* That it is all that is left is news too, and stays told through a doubt. */
+		causes[1] = *causes &&
+		    (in_doubt ? agent.told[kind].causes[1] :
+				approved && !life.on_hold && comment_holds);
+		return !life.draft;
+	}
+	if (kind == STALLED && at_rest && !life.approved_head) {
+		*causes = time_now - life.moved_at / SECOND * SECOND >= HOUR;
+		return *causes && !life.threads_fail;
+	}
+	return !(ready && in_doubt);
+}
+
 /* The manual's table of findings. Returns false where GitHub's answer cannot show it either way. */
 static bool
 list_causes(enum kind kind, int64_t causes[CAUSES])
 {
 	bool open = !life.merged, ready = open && !life.draft;
-	bool green = !any_check_is(RUNNING) && !any_check_is(FAILED);
 
 	for (int i = 0; i < CHECKS && kind == FAILING; i++)
 		causes[i] = open && life.checks[i].result == FAILED ? life.checks[i].run : 0;
@@ -56,12 +105,8 @@ list_causes(enum kind kind, int64_t causes[CAUSES])
 		*causes = ready ? life.dropped_at : 0;
 	if (kind == MERGED)
 		*causes = life.merged;
-	if (kind == SETTLED)
-		*causes = ready && green && life.approved_head && !has_thread() && !life.conflict &&
-		    !life.queued && !life.dropped_at;
-	if (kind == SETTLED && ready && green && life.approved_head && !life.queued &&
-	    !life.dropped_at)
-		return !life.threads_fail && !(life.computing && !has_thread());
+	if (kind >= SETTLED && kind <= STALLED)
+		return list_causes_at_rest(kind, causes);
 	return !ready ||
 	    !((kind == THREADED && life.threads_fail) || (kind == CONFLICT && life.computing));
 }
@@ -93,7 +138,7 @@ is_due(enum kind kind, const int64_t causes[CAUSES], int *tellings)
 		agent.told[kind].causes[i] = causes[i];
 	}
 	if (!news &&
-	    !(lasts && kind != MERGED &&
+	    !(lasts && kind <= SETTLED &&
 		time_now - agent.told[kind].at >= cooldown(agent.told[kind].repeats)))
 		return false;
 	agent.told[kind].repeats = news ? 0 : agent.told[kind].repeats + 1;
@@ -110,8 +155,8 @@ was_heard(const char *text)
 static void
 judge_the_engine(void)
 {
-	if (life.answered && agent.head != life.head)
-		agent = (struct knowledge){ life.head };
+	if (life.answered && agent.head != life.head) /* feedback outlives a push */
+		agent = (struct knowledge){ life.head, .told[FEEDBACK] = agent.told[FEEDBACK] };
 	for (enum kind kind = 0; kind < KINDS; kind++) {
 		int64_t causes[CAUSES] = { 0 };
 		int tellings = 0;
