@@ -1,6 +1,6 @@
 /*
- * measure RUNS INPUT PROGRAM...: prints the median time and the mean CPU of a run, in ms, and the
- * largest resident size of any of its processes, in KiB.
+ * measure RUNS STATUS INPUT PROGRAM...: prints the median time and the mean CPU of a run, in ms,
+ * and the largest resident size of any of its processes, in KiB. Each run must exit with STATUS.
  */
 #include <fcntl.h>
 #include <stdio.h>
@@ -38,7 +38,7 @@ int
 main(int argc, char **argv)
 {
 	static double times[1000];
-	size_t runs = argc > 3 ? (size_t)text_number(argv[1]) : 0;
+	size_t runs = argc > 4 ? (size_t)text_number(argv[1]) : 0;
 	struct rusage used;
 	int status;
 
@@ -48,12 +48,13 @@ main(int argc, char **argv)
 		double start = now();
 
 		if (fork() == 0) {
-			dup2(open(argv[2], O_RDONLY), STDIN_FILENO);
+			dup2(open(argv[3], O_RDONLY), STDIN_FILENO);
 			dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-			execv(argv[3], argv + 3);
+			execv(argv[4], argv + 4);
 			_exit(127);
 		}
-		if (wait(&status) == -1 || status != 0)
+		if (wait(&status) == -1 || !WIFEXITED(status) ||
+		    WEXITSTATUS(status) != text_number(argv[2]))
 			return 1;
 		times[i] = now() - start;
 	}

@@ -1,0 +1,41 @@
+import assert from 'node:assert/strict';
+import { Loop } from '../loop.js';
+import { show } from '../report.js';
+import { GH, MONITOR, inWorld, watchUsual } from '../stage.js';
+import { measure } from '../usage.js';
+
+export const title = 'CPU';
+const A_CYCLE = { most: 20 };
+
+async function resumed(w) {
+  watchUsual(w);
+  w.github.allowResumption();
+
+  const loop = await Loop.start(w);
+  show('A cycle, with the TLS session resumed', await loop.run(300), 'ms', A_CYCLE);
+  assert.equal(loop.resumed, loop.cycles - 1);
+}
+
+async function afresh(w) {
+  watchUsual(w);
+
+  const loop = await Loop.start(w);
+  show('A cycle, with a full handshake', await loop.run(300), 'ms', A_CYCLE);
+  assert.equal(loop.resumed, 0);
+  loop.monitor.kill();
+  await loop.monitor.done;
+
+  const first = await measure(w, [MONITOR, 'run', '--once'], { runs: 20 });
+  show('`run --once`, which also starts, reads the CA files and runs git', first.cpu, 'ms');
+
+  let gh = 0;
+  for (const { query, variables } of loop.requests) {
+    const input = JSON.stringify({ query, variables });
+    gh += (await measure(w, [GH, 'api', 'graphql', '--input', '-'], { runs: 5, input })).cpu;
+  }
+  show("`gh api graphql`, run once for each of a cycle's queries", gh, 'ms');
+}
+
+export async function run() {
+  for (const body of [resumed, afresh]) await inWorld(body);
+}

@@ -1,0 +1,62 @@
+import assert from 'node:assert/strict';
+import { aid } from '../../support/aids.js';
+import { until } from '../../support/world.js';
+import { show } from '../report.js';
+import { HOOK, MONITOR, inWorld, watchUsual } from '../stage.js';
+import { measure } from '../usage.js';
+
+export const title = 'Hooks and the status line';
+const AN_EVENT = { most: 2 };
+const LINE = 'a line of output\n';
+
+async function time(w, name, command, input, limit) {
+  const asked = w.github.requests.length;
+
+  show(name, (await measure(w, command, { runs: 500, input })).time, 'ms', limit);
+  assert.equal(w.github.requests.length, asked, `${name}: GitHub was asked`);
+}
+
+async function toolEvents(w) {
+  const tool = { tool_name: 'Bash', tool_input: { command: 'cd src && ls -l | head' } };
+  const after = (stdout) => w.event('PostToolUse', { ...tool, tool_response: { stdout } });
+
+  await time(w, 'A static program that does nothing', [aid('nothing')], '');
+  await time(w, '`gdlc-hook`, before a command', [HOOK], w.event('PreToolUse', tool), AN_EVENT);
+  await time(w, '`gdlc-hook`, after a command', [HOOK], after(LINE.repeat(10)), AN_EVENT);
+  for (const size of [1, 10]) {
+    const input = after(LINE.repeat((size * 1e6) / (LINE.length + 1)));
+    const large = await measure(w, [HOOK], { runs: 20, input });
+
+    show(`\`gdlc-hook\`, after ${size} MB of output`, large.time, 'ms');
+    show('Its peak memory', large.peak, 'MB');
+  }
+}
+
+async function stop(w, when) {
+  const input = w.event('Stop', { stop_hook_active: false });
+
+  await w.before('ls');
+  assert.equal(await w.stopTurn(), '');
+  await time(w, `The Stop hook, ${when}`, [MONITOR, 'hook'], input, AN_EVENT);
+}
+
+async function packOff(w) {
+  w.config('');
+  await stop(w, 'with the pack off');
+}
+
+const nothingWatched = (w) => stop(w, 'with nothing watched');
+
+async function served(w) {
+  watchUsual(w);
+
+  const monitor = w.spawn('gdlc-monitor', ['run', '--initial-delay', '0s']);
+  await until(() => monitor.out.includes('bug-triage'));
+  await stop(w, 'beside a live monitor');
+  assert.match((await w.monitor('status --line')).out, /#1 failing/);
+  await time(w, '`status --line`', [MONITOR, 'status', '--line'], '', { most: 3 });
+}
+
+export async function run() {
+  for (const body of [toolEvents, packOff, nothingWatched, served]) await inWorld(body);
+}
