@@ -8,6 +8,8 @@ export const title = 'From a failed check to the line';
 const TRIALS = 20;
 const PERIOD = 10000; // of both programs' looks
 
+const isGh = ({ headers }) => headers['user-agent'].startsWith('GitHub CLI');
+
 // Fails a check that long after the watcher's second look. Returns the seconds until it says so.
 async function failAndWait(w, pr, phase, watcher, isOwn, said) {
   const looks = () => w.github.requests.filter(isOwn).map(({ at }) => at);
@@ -25,7 +27,6 @@ async function failAndWait(w, pr, phase, watcher, isOwn, said) {
 // Each program has a pull request of its own, so that both meet the same phase.
 async function trial(w, phase) {
   const [ours, theirs] = many(2, (n) => w.github.put(pull(n, pending())));
-  const isGh = ({ headers }) => headers['user-agent'].startsWith('GitHub CLI');
 
   await w.before('ls');
 
@@ -39,15 +40,18 @@ async function trial(w, phase) {
 }
 
 export async function run() {
-  let ready = 0;
+  let [made, begun] = [0, 0];
   const trials = await Promise.all(
     many(TRIALS, (n) =>
       inWorld(async (w) => {
-        // Making a world blocks the stand-ins, so all are made first. The trials then start in turn.
-        ready++;
-        await until(() => ready === TRIALS, 'all are ready', 120000);
-        await sleep(n * 450);
-        return trial(w, ((n - 1) * PERIOD) / TRIALS);
+        // Making a world blocks the stand-ins, so all are made first. Trials then begin in turn.
+        made++;
+        await until(() => made === TRIALS && begun === n - 1, 'its turn', 300000);
+
+        const delays = trial(w, ((n - 1) * PERIOD) / TRIALS);
+        await Promise.race([delays, until(() => w.github.requests.some(isGh))]);
+        begun++;
+        return delays;
       }),
     ),
   );
