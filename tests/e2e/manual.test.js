@@ -14,6 +14,9 @@ const FENCE = /^ *```(\w*)\n([^]*?)^ *```$/gm;
 const blocks = (text, wanted) =>
   [...text.matchAll(FENCE)].filter(([, kind]) => kind === wanted).map(([, , body]) => body);
 
+const PAGES = list('docs')
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
 const SKILLS = ['configure-gdlc', 'milestone-triage', 'settle-pr', 'triage'];
 const { version } = JSON.parse(read('dist/plugin/.claude-plugin/plugin.json'));
 const ARCHIVE = `${TOP}/dist/gdlc-monitor-${version}-linux-${MACHINE}.tar.gz`;
@@ -151,6 +154,31 @@ scenario('the archive has each skill, and the commands that they give run', asyn
       assert.equal(status, 0, `${typed}\n${out}${err}`);
     }
   }
+});
+
+test('the README lists every page, and every link leads to a file and a heading', () => {
+  const prose = (page) => read(page).replace(FENCE, '');
+  const anchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/^#+ |[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const broken = [];
+
+  for (const page of ['README.md', 'SECURITY.md', ...PAGES]) {
+    for (const [link, file, part] of prose(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+      const target = path.resolve(TOP, file ? path.dirname(page) : page, file);
+      const headings = () => prose(target).match(/^#+ .*/gm);
+
+      if (!fs.existsSync(target) || (part && !headings().map(anchor).includes(part)))
+        broken.push(`${page}: ${link}`);
+    }
+  }
+  assert.deepEqual(broken, []);
+  assert.deepEqual(
+    PAGES.filter((page) => !read('README.md').includes(`](${page}) |`)),
+    [],
+  );
 });
 
 test('the files and functions that the map of the code names are there', () => {
