@@ -169,6 +169,9 @@ export class World {
         resolve({ status, signal, out: child.out, err: child.err }),
       ),
     );
+    child.on('error', (error) => {
+      child.err += error.message;
+    });
     this.children.push(child);
     return child;
   }
