@@ -51,7 +51,7 @@ note_pace(struct cycle *c, struct ledger *l, const char *host)
 		tell_complain(c,
 		    (struct complaint){ { TROUBLE_RESERVE, s->host, "", "" }, s->host,
 			text_keep(l->arena, "is not being watched for the next %lld min",
-			    (long long)((s->pace.reset - clock_wall()) / MINUTE + 1)),
+			    (long long)(s->pace.reset - clock_wall()) / MINUTE + 1),
 			"its rate limit is down to the last tenth, which is kept for other tools",
 			"none; the watch goes on when the limit resets" });
 }

@@ -11,16 +11,16 @@
 /* clang-format off */
 static const struct {
 	enum peer	peer;
-	int		(*main)(const struct start *start);
 	int		broken;	/* the exit status where a process fails */
+	int		(*main)(const struct start *start);
 } commands[COMMANDS] = {
-	[COMMAND_RUN]		= { PEER_RUN,		run_main,	1 },
-	[COMMAND_CHECK]		= { PEER_CHECK,		check_main,	EXIT_UNKNOWN },
-	[COMMAND_SHOW]		= { PEER_CHECK,		show_main,	EXIT_UNKNOWN },
-	[COMMAND_SWEEP]		= { PEER_CHECK,		sweep_main,	EXIT_UNKNOWN },
-	[COMMAND_STATUS]	= { PEER_STATUS,	status_main,	EXIT_UNKNOWN },
-	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	doctor_main,	1 },
-	[COMMAND_STOP]		= { PEER_STOP,		stop_main,	0 },
+	[COMMAND_RUN]		= { PEER_RUN,		1,		run_main },
+	[COMMAND_CHECK]		= { PEER_CHECK,		EXIT_UNKNOWN,	check_main },
+	[COMMAND_SHOW]		= { PEER_CHECK,		EXIT_UNKNOWN,	show_main },
+	[COMMAND_SWEEP]		= { PEER_CHECK,		EXIT_UNKNOWN,	sweep_main },
+	[COMMAND_STATUS]	= { PEER_STATUS,	EXIT_UNKNOWN,	status_main },
+	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	1,		doctor_main },
+	[COMMAND_STOP]		= { PEER_STOP,		0,		stop_main },
 };
 /* clang-format on */
 

@@ -23,7 +23,7 @@ markdown_add_text(struct buf *out, const char *text)
 
 		buf_puts(out, mark);
 		for (; len > 0; len--, text++)
-			buf_putc(out, *text == '`' || *text == '|' ? '\'' : *text);
+			buf_add(out, strchr("`|", *text) ? "'" : text, 1);
 		buf_puts(out, mark);
 	}
 }

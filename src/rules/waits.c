@@ -69,10 +69,12 @@ waits_for_reviewers(const struct pull *p)
 	    stall(p, &rule, "a requested review has not come") :
 	    NULL;
 
-	JSON_EACH (request, f ? p->pr : NULL, "reviewRequests.nodes") {
+	if (f == NULL)
+		return;
+	f->lead = "from ";
+	JSON_EACH (request, p->pr, "reviewRequests.nodes") {
 		const char *name = pull_reviewer(p, request);
 
-		f->lead = "from ";
 		verdict_cause(p->v, f, name, verdict_detail(p->v, f, name));
 	}
 }
