@@ -9,7 +9,7 @@
 #include "rules/monitor.h"
 
 const char options_help[] =
-    "usage: gdlc-monitor run [MONITOR...]  poll GitHub; print each change once\n"
+    "usage: gdlc-monitor run [MONITOR...]  poll GitHub; print a line when there is news\n"
     "         MONITOR: pr-settlement, board-hygiene or bug-triage (default: all)\n"
     "         --once             one cycle now\n"
     "         --interval D       between cycles (90s)\n"
