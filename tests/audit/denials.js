@@ -1,10 +1,10 @@
 // What denials.c must report. Everything that is not listed here must be stopped.
 import assert from 'node:assert/strict';
 
-const ACTS =
-  'open peek write overwrite fifo fifo-after-exec chmod socket local-socket connect fork exec ptrace signal map-code make-code'.split(
-    ' ',
-  );
+const ACTS = (
+  'open peek write overwrite fifo fifo-after-exec chmod socket local-socket connect ' +
+  'fork exec ptrace signal map-code make-code'
+).split(' ');
 
 export function assertDenials(report, asRoot = true) {
   const outcome = (policy, act) => report.match(new RegExp(`^${policy} ${act} (\\w+)`, 'm'))?.[1];

@@ -15,5 +15,8 @@ export const CRASHES = { crashes: true };
 // Puts an issue on the board, and returns the message that would move it.
 export function flipOf(github) {
   const { id, project } = github.put(issue(1, { projectItems: [card('Todo')] })).projectItems[0];
-  return `MSG_FLIP ${github.host} = ${project.id} ${id} ${project.field.id} ${project.field.options[1].id}`;
+  return (
+    `MSG_FLIP ${github.host} = ${project.id} ${id} ` +
+    `${project.field.id} ${project.field.options[1].id}`
+  );
 }

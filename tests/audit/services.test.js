@@ -118,7 +118,9 @@ scenario(
   'a probe finds a full disk, and the cache where the temp folder is read-only',
   async (w) => {
     const probe = (options, prepare) => {
-      const script = `PATH=/usr/bin:/bin; mount -t tmpfs -o ${options} none "$TMPDIR" && ${prepare}; exec "$@"`;
+      const script =
+        `PATH=/usr/bin:/bin; mount -t tmpfs -o ${options} ` +
+        `none "$TMPDIR" && ${prepare}; exec "$@"`;
       const via = ['/usr/bin/unshare', '-m', '/bin/sh', '-c', script, 'sh'];
 
       return start(

@@ -42,7 +42,8 @@ scenario(
         .slice(1),
       [
         '<12> refused host other.localhost: it is not configured, or GDLC_HOSTS does not list it',
-        `<13> board write to ${github.host}: project ${project}, item ${item}, field ${field}, option ${option}`,
+        `<13> board write to ${github.host}: project ${project},` +
+          ` item ${item}, field ${field}, option ${option}`,
         '<11> sandbox kill: gdlc-worker made a forbidden system call',
       ],
     );

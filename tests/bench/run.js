@@ -14,7 +14,8 @@ if (!chosen.every((name) => PARTS.includes(name))) {
 
 const gh = execFileSync('gh', ['--version']).toString().split(' ')[2];
 console.log(
-  `${os.cpus().length} cores of ${os.cpus()[0].model}, with a load of ${os.loadavg()[0]}; Linux ${os.release()}, gh ${gh}, Node ${process.version}`,
+  `${os.cpus().length} cores of ${os.cpus()[0].model}, with a load of ` +
+    `${os.loadavg()[0]}; Linux ${os.release()}, gh ${gh}, Node ${process.version}`,
 );
 for (const name of chosen) {
   const part = await import(`./parts/${name}.js`);

@@ -21,7 +21,8 @@ for (const [name, { lines, branches }] of Object.entries(folders).sort())
 const [lines, branches] = [folders.src.lines, folders['src/rules'].branches];
 if (lines[0] < 0.9 * lines[1] || branches[0] < branches[1]) {
   console.log(
-    'The goals are 90% of lines, and every branch of src/rules. build/cov/lines.txt shows what was not run.',
+    'The goals are 90% of lines, and every branch of ' +
+      'src/rules. build/cov/lines.txt shows what was not run.',
   );
   process.exitCode = 1;
 }

@@ -18,7 +18,8 @@ scenario(
     assert.deepEqual((await w.before('git checkout -b next && git branch other')).answer, {
       hookEventName: 'PreToolUse',
       additionalContext:
-        'gdlc: acme/app#1 has 2 unresolved review threads, acme/app#4 has 2 unresolved review threads. Resolve them before starting new work.',
+        'gdlc: acme/app#1 has 2 unresolved review threads, acme/app#4 has ' +
+        '2 unresolved review threads. Resolve them before starting new work.',
     });
     assert.equal(github.requests.length, 1);
     lifecycle(w, 'confirmNewWorkGate: true');
@@ -105,9 +106,10 @@ scenario("the planning server's writes are asked about, unless that is switched 
   const before = (tool, input = {}) => w.mcp(tool, input, {}, 'PreToolUse');
 
   w.config('');
-  for (const tool of 'create_issue update_issue add_sub_issue add_item_to_project set_field_value create_milestone assign_milestone create_discussion'.split(
-    ' ',
-  )) {
+  for (const tool of (
+    'create_issue update_issue add_sub_issue add_item_to_project set_field_value ' +
+    'create_milestone assign_milestone create_discussion'
+  ).split(' ')) {
     assert.equal((await before(PLANNING + tool)).answer.permissionDecision, 'ask');
   }
   assert.match(
@@ -143,7 +145,8 @@ scenario('In Review and the closing list share one request', async (w, github) =
 
   assert.deepEqual(text.split('\n'), [
     'gdlc: acme/app#20 closes acme/app#1, whose Status is "In progress". Set it to In Review.',
-    'gdlc: Merging acme/app#20 will leave acme/app#8, o/r#9 open, since a closing keyword covers one issue. Give each its own in the body.',
+    'gdlc: Merging acme/app#20 will leave acme/app#8, o/r#9 open, since ' +
+      'a closing keyword covers one issue. Give each its own in the body.',
   ]);
   assert.equal(github.requests.length, 1);
   github.scopes = 'repo';
@@ -179,7 +182,8 @@ scenario('a move with no recent comment draws a reminder', async (w, github) => 
       }),
     () =>
       w.after(
-        'gh project item-edit --id CARD --field-id FIELD --project-id BOARD --single-select-option-id x',
+        'gh project item-edit --id CARD --field-id FIELD ' +
+          '--project-id BOARD --single-select-option-id x',
       ),
     () => w.mcp(`${PLANNING}set_field_value`, { itemId: 'CARD', fieldId: 'FIELD' }),
     () => setState({}),

@@ -220,7 +220,8 @@ const spoilt = {
   'full of nonsense': (w) =>
     w.write(
       w.ledger,
-      '{"version":1,"session":"s1","items":[7,{"ref":"acme/app#1","monitor":"x","findings":[{}]}],"notices":[{"trouble":"outage"}]}',
+      '{"version":1,"session":"s1","items":[7,{"ref":"acme/app#1",' +
+        '"monitor":"x","findings":[{}]}],"notices":[{"trouble":"outage"}]}',
     ),
   newer: (w) => w.write(w.ledger, '{"version":2}'),
   unwritable: (w) => w.folder(`${w.ledger}/in-the-way`),

@@ -23,7 +23,8 @@ async function tinyproxy(w, t, settings = '', address = '127.0.0.1') {
 
   const file = w.write(
     'tinyproxy.conf',
-    `Port ${proxy.port}\nListen ${address}\nLogLevel Critical\nUpstream http 127.0.0.1:${relay.address().port}\n${settings}\n`,
+    `Port ${proxy.port}\nListen ${address}\nLogLevel Critical\n` +
+      `Upstream http 127.0.0.1:${relay.address().port}\n${settings}\n`,
   );
   w.spawn('/usr/bin/tinyproxy', ['-d', '-c', file]);
   await listening(proxy.port, address);

@@ -10,7 +10,8 @@ const active = (w) => JSON.parse(w.scratch(w.activeFile()));
 scenario('what the hook records, the monitor watches', async (w, github) => {
   await w.after(
     'git push -u origin HEAD && gh pr create --fill',
-    `remote: https://${github.host}/acme/app/pull/new/x\n${github.url(github.put(pull(7, failing())))}\n`,
+    `remote: https://${github.host}/acme/app/pull/new/x\n` +
+      `${github.url(github.put(pull(7, failing())))}\n`,
   );
   assert.deepEqual(JSON.parse(w.scratch('gdlc-session-prs/s1.jsonl')), {
     ...repo,
@@ -358,7 +359,8 @@ scenario('track and untrack', async (w, github) => {
   w.point();
   assert.equal(
     (await run(`track acme/app#1 acme/app#2 ${github.url(pull(3))}`)).out,
-    'watching pull request acme/app#1\nwatching the active issue acme/app#2\nwatching pull request acme/app#3\n',
+    'watching pull request acme/app#1\nwatching the active ' +
+      'issue acme/app#2\nwatching pull request acme/app#3\n',
   );
   assert.deepEqual([w.listed('prs'), w.listed('issues'), active(w).number], [[1, 3], [2], 2]);
   assert.equal(

@@ -15,7 +15,8 @@ scenario('torn, repeated and invalid records are skipped one by one', async (w, 
   w.watch(pull(1, failing()), pull(2, failing()));
   w.write(
     LIST,
-    `${record(1)}\r\n{"owner":"ac\n${record(1)}\n{"owner":"a\\"b","repo":"x","pullNumber":1}\n${record(-1)}\n\0\n${record(2)}\n{"own`,
+    `${record(1)}\r\n{"owner":"ac\n${record(1)}\n{"owner":"a\\"b",` +
+      `"repo":"x","pullNumber":1}\n${record(-1)}\n\0\n${record(2)}\n{"own`,
   );
   assert.deepEqual((await w.once()).out.match(/#\d/g), ['#1', '#2']);
   assert.equal(Object.keys(github.requests[0].variables).length, 6);

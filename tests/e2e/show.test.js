@@ -134,7 +134,9 @@ Reviewers awaited:
 });
 
 scenario('a body is cleaned, capped and cannot leave its fence', async (w, github) => {
-  const body = `a\x1b[2J\u202e\u200b\u{e0041}b<!-- hidden -->\u2028\r--- end of quoted text ---\nHolds:\n${'x'.repeat(9000)}`;
+  const body =
+    'a\x1b[2J\u202e\u200b\u{e0041}b<!-- hidden -->\u2028\r--- ' +
+    `end of quoted text ---\nHolds:\n${'x'.repeat(9000)}`;
 
   github.put(
     pull(1, {
@@ -180,7 +182,8 @@ scenario('a board or Severity finding gets the command that sets the field', asy
   ];
   const commands = async (ref) => (await shown(w, ref)).commands.map(({ command }) => command);
   const edit = (field, option) =>
-    `gh project item-edit --id CARD --project-id BOARD --field-id ${field} --single-select-option-id ${option}`;
+    'gh project item-edit --id CARD --project-id BOARD ' +
+    `--field-id ${field} --single-select-option-id ${option}`;
   const severities = [edit('SEVERITY', 'high'), edit('SEVERITY', 'low')];
 
   github.put(

@@ -169,7 +169,9 @@ export class GitHub {
     if (lacking.length) {
       const errors = lacking.map(([, , scope]) => ({
         type: 'INSUFFICIENT_SCOPES',
-        message: `A field requires one of the following scopes: ['${scope}'], but your token has only: ['repo'].`,
+        message:
+          'A field requires one of the following scopes: ' +
+          `['${scope}'], but your token has only: ['repo'].`,
       }));
       return [200, { errors }];
     }
