@@ -178,7 +178,8 @@ cycle_is_idle(const struct ledger *l, const struct session *session, const struc
 	struct ref active;
 
 	/* The active issue counts with no board too, so it is read apart. */
-	sources_list(&watched, session, l, config, chosen & ~(1U << monitor_named("board-hygiene")));
+	sources_list(
+	    &watched, session, l, config, chosen & ~(1U << monitor_named("board-hygiene")));
 	free(watched.at);
 	return watched.count == 0 && watch_active(session, &active) == NULL &&
 	    !(finder_is_wanted(config, chosen) && finder_is_due(l, session, false));

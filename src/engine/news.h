@@ -16,11 +16,11 @@ struct news {
 	const char *label;
 	struct finding finding; /* with the details of its new causes first */
 	enum reason reason;
+	bool withheld;        /* the reader may set this, to keep it out of its lines */
+	bool delivered;       /* the reader sets this */
 	int64_t told_at;      /* when it last was, for a repeat; else 0 */
 	int64_t item_told_at; /* when anything of its item last was */
 	const char *command;  /* the rule's, as the agent would type it; or NULL */
-	bool withheld;        /* the reader may set this, to keep it out of its lines */
-	bool delivered;       /* the reader sets this */
 
 	struct record *record; /* with the entry, for a finding */
 	struct entry *entry;
