@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+enum { NEWEST_READ = 100 }; /* of the comments, and of the reviews */
+
 /* Anyone can register a bot's name as a user's, so these count only as bots. */
 static const char built_in[] =
     "copilot-pull-request-reviewer[bot]\ncopilot[bot]\ncoderabbitai[bot]\n"
@@ -63,27 +65,95 @@ last_answer(const struct pull *p, const char *path, bool needs_text)
 	return last;
 }
 
+/* What came before the last approval or the last push may have been dealt with by that. */
+static int64_t
+dealt_with_until(const struct pull *p)
+{
+	int64_t time = json_time(p->pr, COMMIT ".committedDate");
+
+	JSON_EACH (review, p->pr, "latestOpinionatedReviews.nodes") {
+		if (json_is(review, "state", "APPROVED"))
+			time = MAX(time, time_of(review));
+	}
+	return time;
+}
+
+/* A writer's rejection is a finding of its own. Anyone else's is feedback, until they approve. */
+static bool
+is_feedback(const struct pull *p, const cJSON *node)
+{
+	if (!json_is(node, "state", "CHANGES_REQUESTED"))
+		return json_get(node, "state") == NULL || json_is(node, "state", "COMMENTED");
+	JSON_EACH (review, p->pr, "latestOpinionatedReviews.nodes") {
+		if (text_is(pull_author(review), pull_author(node)))
+			return false;
+	}
+	for (const cJSON *later = node->next; later != NULL; later = later->next) {
+		if (json_is(later, "state", "APPROVED") &&
+		    text_is(pull_author(later), pull_author(node)))
+			return false;
+	}
+	return true;
+}
+
+static bool
+is_in_threads(const struct pull *p, const cJSON *node)
+{
+	return json_is(node, "state", "COMMENTED") && *json_str(node, "body") == '\0' &&
+	    json_first(p->pr, "reviewThreads.nodes") != NULL;
+}
+
+/* Drops what an answer of the user's settles, and returns the list's end. */
+static struct feedback **
+answer(struct feedback **at, bool only_threads)
+{
+	while (*at != NULL) {
+		if (only_threads && !(*at)->in_threads)
+			at = &(*at)->next;
+		else
+			*at = (*at)->next;
+	}
+	return at;
+}
+
 /* An answer is anything later of the user's in the same list, or of a later time in the other. */
 static struct feedback **
 add_unanswered(struct feedback **start, const struct pull *p, const char *path, int64_t answered)
 {
-	bool has_threads = json_first(p->pr, "reviewThreads.nodes") != NULL;
 	struct feedback **last = start;
+	bool replied = false, all_resolved = pull_count_open_threads(p->pr) == 0;
 
 	JSON_EACH (node, p->pr, path) {
-		bool is_review = json_get(node, "state") != NULL;
-
 		if (is_own(p, node)) {
-			*(last = start) = NULL;
-		} else if ((!is_review || json_is(node, "state", "COMMENTED")) &&
-		    feedback_is_trusted(p, node) && time_of(node) >= answered) {
+			last = answer(start, is_in_threads(p, node));
+			replied = true;
+		} else if (is_feedback(p, node) && feedback_is_trusted(p, node) &&
+		    time_of(node) >= answered) {
+			/* A retort in a resolved thread does not open it, so no thread would tell
+			 * of it. */
+			bool retort = replied && all_resolved &&
+			    time_of(node) > dealt_with_until(p);
+
 			*last = arena_alloc(p->c->scratch, sizeof(**last));
 			**last = (struct feedback){ node, time_of(node),
-				is_review && has_threads && *json_str(node, "body") == '\0' };
+				is_in_threads(p, node) && !retort };
 			last = &(*last)->next;
 		}
 	}
 	return last;
+}
+
+bool
+feedback_may_be_buried(const struct pull *p)
+{
+	static const char *const lists[] = { "comments.nodes", "reviews.nodes" };
+	int64_t until = MAX(dealt_with_until(p), last_answer(p, "comments.nodes", false));
+	bool may = false;
+
+	for (size_t i = 0; i < COUNT(lists); i++)
+		may |= cJSON_GetArraySize(json_get(p->pr, lists[i])) >= NEWEST_READ &&
+		    time_of(json_first(p->pr, lists[i])) > until;
+	return may;
 }
 
 const struct feedback *
@@ -96,19 +166,6 @@ feedback_list(const struct pull *p)
 	    add_unanswered(&first, p, "comments.nodes", last_answer(p, "reviews.nodes", true)), p,
 	    "reviews.nodes", last_answer(p, "comments.nodes", false));
 	return first;
-}
-
-/* What came before the last approval or the last push may have been dealt with by that. */
-static int64_t
-dealt_with_until(const struct pull *p)
-{
-	int64_t time = json_time(p->pr, COMMIT ".committedDate");
-
-	JSON_EACH (review, p->pr, "latestOpinionatedReviews.nodes") {
-		if (json_is(review, "state", "APPROVED"))
-			time = MAX(time, time_of(review));
-	}
-	return time;
 }
 
 static const struct detail *

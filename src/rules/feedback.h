@@ -14,5 +14,7 @@ struct feedback {
 bool feedback_is_trusted(const struct pull *p, const cJSON *node);
 /* What is trusted and not yet answered. It lives in the case's scratch. */
 const struct feedback *feedback_list(const struct pull *p);
+/* Whether some that would hold up a merge may be older than all that was read. */
+bool feedback_may_be_buried(const struct pull *p);
 /* Adds the finding, if there is one. Returns whether it holds up a merge. */
 bool feedback_find(const struct pull *p, bool otherwise_ready);

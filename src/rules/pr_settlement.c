@@ -90,16 +90,6 @@ changes_requested(struct pull *p)
 		waits_for_reviewers(p);
 }
 
-size_t
-pr_unresolved(const cJSON *pr)
-{
-	size_t count = 0;
-
-	JSON_EACH (thread, pr, "reviewThreads.nodes")
-		count += pull_thread_is_open(thread);
-	return count;
-}
-
 static int
 by_path(const void *a, const void *b)
 {
@@ -112,7 +102,7 @@ open_threads(struct pull *p)
 {
 	static const struct rule rule = { "threads", "open threads", RULE_PER_HEAD,
 		"address and resolve every thread" };
-	size_t count = pr_unresolved(p->threads), listed = 0;
+	size_t count = pull_count_open_threads(p->threads), listed = 0;
 	const cJSON **open = arena_alloc(p->c->scratch, count * sizeof(void *));
 	bool whole = item_list_whole(p->threads, "reviewThreads");
 	const struct detail *file = NULL;
@@ -404,7 +394,7 @@ wants(struct extra *extra, const struct rule_case *c)
 		return json_first(pr, "closingIssuesReferences.nodes") != NULL &&
 		    monitor_want(extra, "linked", "Linked");
 	if (!json_is(pr, "state", "CLOSED"))
-		return pr_unresolved(pr) > 0 && has_unsubmitted_review(pr) &&
+		return pull_count_open_threads(pr) > 0 && has_unsubmitted_review(pr) &&
 		    monitor_want(extra, "submitted", "SubmittedThreads");
 	if (!(c->config->pulls.also_tell & TELL_CLOSED))
 		return false;

@@ -102,6 +102,16 @@ pull_thread_is_open(const cJSON *thread)
 	    !json_is(thread, "comments.nodes.0.state", "PENDING");
 }
 
+size_t
+pull_count_open_threads(const cJSON *pr)
+{
+	size_t count = 0;
+
+	JSON_EACH (thread, pr, "reviewThreads.nodes")
+		count += pull_thread_is_open(thread);
+	return count;
+}
+
 int64_t
 pull_moved_at(const struct pull *p)
 {

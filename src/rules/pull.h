@@ -30,6 +30,7 @@ bool pull_is_into_default(const cJSON *pr);
 bool pull_may_lack(const cJSON *pr, const char *path);
 /* Not resolved, and not of a review that is yet to be submitted. */
 bool pull_thread_is_open(const cJSON *thread);
+size_t pull_count_open_threads(const cJSON *pr);
 
 /* When anything last happened to it, and whether that was stalledAfter ago. */
 int64_t pull_moved_at(const struct pull *p);

@@ -1,6 +1,7 @@
 #include "rules/waits.h"
 
 #include "base/text.h"
+#include "rules/feedback.h"
 
 #define STALL(...) \
 	{ \
@@ -23,6 +24,8 @@ unknown_fact(const struct pull *p)
 		return "its reviews could not all be read";
 	if (!item_list_whole(p->threads, "reviewThreads"))
 		return "its review threads could not all be read";
+	if (feedback_may_be_buried(p))
+		return "it has more new comments than are read";
 
 	bool known = json_get(p->pr, "mergeStateStatus") != NULL;
 

@@ -357,6 +357,51 @@ const cases = [
     1,
     'alsoTell: [closed]',
   ],
+  [
+    'a rejection that cannot block',
+    {
+      ...approved,
+      reviews: [remark('', 5, { state: 'CHANGES_REQUESTED', ...bot('coderabbitai') })],
+    },
+    /held by feedback/,
+    1,
+  ],
+  [
+    'the same, taken back',
+    {
+      ...approved,
+      reviews: ['CHANGES_REQUESTED', 'APPROVED'].map((state) => remark('lead', 5, { state })),
+    },
+    MERGE,
+    0,
+  ],
+  [
+    'a review, and then a reply in some thread',
+    {
+      reviewThreads: [thread('a', true)],
+      reviews: [
+        remark('rev', 5, { state: 'COMMENTED' }),
+        remark('agent', 4, { state: 'COMMENTED', body: '' }),
+      ],
+    },
+    /held by feedback/,
+    1,
+  ],
+  [
+    'a retort in a resolved thread',
+    {
+      reviewThreads: [thread('a', true)],
+      reviews: ['agent', 'rev'].map((login) => remark(login, 5, { state: 'COMMENTED', body: '' })),
+    },
+    /held by feedback/,
+    1,
+  ],
+  [
+    'a comment under a hundred newer ones',
+    { comments: [remark('rev', 6), ...Array(100).fill(remark('', 5, bot('noisy')))] },
+    SILENT,
+    3,
+  ],
   ['merge: ask', {}, /is settled.*ask the user whether to merge\n$/, 0, 'merge: ask'],
   ['a merge setting that is not understood', {}, /ask the user/, 0, 'merge: never'],
   [
