@@ -118,13 +118,18 @@ keep_newest(struct check_run *runs, size_t count)
 
 	qsort(runs, count, sizeof(*runs), by_check_then_age);
 	for (size_t i = 0; i < count; i++) {
-		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0)
+		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0) {
 			runs[kept++] = runs[i];
-		/* Skipping a job mends nothing, unless a new run cancelled the one before it. */
-		else if (runs[i].state != CHECKS_NONE || runs[i].is_suite ||
-		    (runs[kept - 1].cancelled &&
-			runs[i].workflow_run != runs[kept - 1].workflow_run))
-			runs[kept - 1] = runs[i];
+			continue;
+		}
+
+		struct check_run *last = &runs[kept - 1];
+
+		/* Skipping a job mends nothing, unless it never failed, and was only cancelled. */
+		runs[i].cancelled &= last->state != CHECKS_FAIL || last->cancelled;
+		if (runs[i].state != CHECKS_NONE || runs[i].is_suite ||
+		    (last->cancelled && runs[i].workflow_run != last->workflow_run))
+			*last = runs[i];
 	}
 	return kept;
 }

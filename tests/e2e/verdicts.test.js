@@ -402,6 +402,12 @@ const cases = [
     SILENT,
     3,
   ],
+  [
+    'a failure that was then cancelled, and then skipped',
+    { checks: ['FAILURE', 'CANCELLED', 'SKIPPED'].map((end, i) => check('t', end, ofRun(i + 1))) },
+    /failing/,
+    1,
+  ],
   ['merge: ask', {}, /is settled.*ask the user whether to merge\n$/, 0, 'merge: ask'],
   ['a merge setting that is not understood', {}, /ask the user/, 0, 'merge: never'],
   [
