@@ -35,7 +35,9 @@ gives_severity(struct arena *arena, const char *label)
 			rest = text_after(word, "sev");
 		named |= rest != NULL && rest[strspn(rest, TEXT_DIGITS)] == '\0';
 		valued |= rest == NULL || *rest != '\0';
-		denied |= text_in(word, "no need needs needed missing without unknown unset tbd");
+		denied |= text_in(word,
+		    "no need needs needed missing without unknown unset none tbd pending "
+		    "triage untriaged undecided");
 	}
 	return named && valued && !denied;
 }

@@ -4,8 +4,8 @@
 #include "rules/waits.h"
 #include "rules/words.h"
 
-static const char built_in[] =
-    "do not merge\ndon't merge\nno merge\nDNM\nWIP\nwork in progress\nhold\non hold\nblocked";
+static const char built_in[] = "do not merge\ndon't merge\nno merge\nnever merge\nDNM\nWIP\nwork "
+			       "in progress\nhold\non hold\nblocked";
 
 struct holds {
 	const struct pull *p;

@@ -12,13 +12,14 @@ words_of(struct arena *arena, const char *name)
 {
 	struct buf words = { 0 };
 
-	for (bool in_word = false; *name != '\0';) {
-		wint_t c = utf8_next(&name);
+	for (wint_t c, last = ' '; *name != '\0'; last = c) {
+		c = utf8_next(&name);
+
+		bool in_word = iswalnum(last) && !(iswlower(last) && iswupper(c));
 
 		if (iswalnum(c))
 			buf_printf(
 			    &words, "%s%lc", in_word || words.len == 0 ? "" : " ", towlower(c));
-		in_word = iswalnum(c);
 	}
 	return text_take(arena, &words);
 }

@@ -69,12 +69,14 @@ const states = {
       `the label ${name}`,
       { labels: [{ name: 'bug' }, { name }] },
     ]),
-    ...['needs-severity', 'no severity', 'severity', 'several parts'].map((name) => [
-      `the label ${name}`,
-      { labels: [{ name: 'bug' }, { name }] },
-      'no-severity',
-      /Severity/,
-    ]),
+    ...['needs-severity', 'severity/untriaged', 'no severity', 'severity', 'several parts'].map(
+      (name) => [
+        `the label ${name}`,
+        { labels: [{ name: 'bug' }, { name }] },
+        'no-severity',
+        /Severity/,
+      ],
+    ),
     ['Severity as an issue field', { ...bug(), issueFieldValues: [severity] }],
   ],
 };

@@ -63,6 +63,8 @@ const cases = [
     'do not merge',
     'DO-NOT-MERGE/hold',
     'DoNotMerge',
+    'StatusOnHoldNow',
+    'never merge',
     "Don't merge",
     '🚧WIP',
     'status: on hold',
