@@ -52,6 +52,18 @@ failing_checks(struct pull *p)
 	}
 }
 
+/* A request with no login is for a team, which they may be in. */
+static bool
+may_be_asked(const cJSON *pr, const char *login)
+{
+	JSON_EACH (request, pr, "reviewRequests.nodes") {
+		if (json_get(request, "requestedReviewer.login") == NULL ||
+		    json_is(request, "requestedReviewer.login", login))
+			return true;
+	}
+	return false;
+}
+
 static void
 changes_requested(struct pull *p)
 {
@@ -64,7 +76,7 @@ changes_requested(struct pull *p)
 		RULE_PER_HEAD | RULE_ONCE,
 		"if the push since then addressed it, wait for the new review",
 		.mover = MOVER_REVIEWER, .task = "review it again" };
-	size_t on_head = 0;
+	size_t on_head = 0, unasked = 0;
 
 	if (p->review == REVIEW_UNKNOWN || !item_list_whole(p->pr, "latestOpinionatedReviews"))
 		verdict_doubt(p->v, rule.kind);
@@ -78,6 +90,7 @@ changes_requested(struct pull *p)
 			continue;
 		verdict_cause(p->v, f, json_str(review, "id"),
 		    verdict_name(p->v, f, "", pull_author(review), ""));
+		unasked += !may_be_asked(p->pr, pull_author(review));
 		on_head += json_get(review, "commit.oid") == NULL ||
 		    json_is(review, "commit.oid", p->v->head);
 	}
@@ -85,7 +98,7 @@ changes_requested(struct pull *p)
 	if (f->details == NULL)
 		verdict_cause(p->v, f, "decision", NULL)->vague = true;
 	else if (on_head == 0) /* the decision outlives the push that answers it */
-		f->rule = json_first(p->pr, "reviewRequests.nodes") ? &asked : &pushed;
+		f->rule = unasked > 0 ? &pushed : &asked;
 	if (f->rule == &asked)
 		waits_for_reviewers(p);
 }

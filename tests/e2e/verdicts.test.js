@@ -410,6 +410,16 @@ const cases = [
     /failing/,
     1,
   ],
+  [
+    'a rejection, with a review asked of someone else',
+    {
+      ...asked(user('other')),
+      reviewDecision: 'CHANGES_REQUESTED',
+      latestOpinionatedReviews: [review('rev', 'CHANGES_REQUESTED', 'e'.repeat(40))],
+    },
+    /re-request the review/,
+    1,
+  ],
   ['merge: ask', {}, /is settled.*ask the user whether to merge\n$/, 0, 'merge: ask'],
   ['a merge setting that is not understood', {}, /ask the user/, 0, 'merge: never'],
   [
