@@ -105,3 +105,28 @@ holds_find(const struct pull *p)
 	waits_for_reviewers(p);
 	return true;
 }
+
+bool
+holds_find_early(const struct pull *p)
+{
+	static const struct rule armed = { "held", "held", RULE_PER_HEAD | RULE_WAITS,
+		"ask the user whether to turn auto-merge off",
+		.task = "turn auto-merge off, or end the hold" };
+	const struct hold *h = holds_list(p);
+
+	while (h != NULL && h->kind != HOLD_LABEL)
+		h = h->next;
+	if (h == NULL)
+		return false;
+	if (json_get(p->pr, "autoMergeRequest") != NULL) {
+		verdict_detail(p->v,
+		    verdict_find(p->v, &armed, "auto", "is held, but auto-merge is armed"),
+		    h->text);
+		verdict_wait(p->v, STANDING_WAITING, "a hold to end");
+		return true;
+	}
+	if (!json_is(p->pr, "mergeStateStatus", "BLOCKED"))
+		return false;
+	verdict_doubt(p->v, armed.kind); /* what was told stands when something else moves */
+	return !p->checks.running && pull_has_stalled(p) && holds_find(p);
+}

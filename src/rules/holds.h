@@ -13,3 +13,5 @@ struct hold {
 const struct hold *holds_list(const struct pull *p);
 /* Adds the finding, if there is a hold. */
 bool holds_find(const struct pull *p);
+/* The same, for a label that explains a stall, or that auto-merge would pass over. */
+bool holds_find_early(const struct pull *p);

@@ -356,7 +356,8 @@ judge_open(struct pull *p)
 		verdict_doubt(p->v,
 		    p->v->standing == STANDING_DONE && !p->checks.running ? READY_KINDS : "behind");
 
-	bool clear = p->v->standing == STANDING_DONE && !waits_find(p) && !holds_find(p);
+	bool clear = p->v->standing == STANDING_DONE && !holds_find_early(p) && !waits_find(p) &&
+	    !holds_find(p);
 
 	if (!feedback_find(p, clear) && clear)
 		ready(p);

@@ -164,10 +164,10 @@ waits_find(const struct pull *p)
 		verdict_wait(p->v, STANDING_UNKNOWN, why);
 		return true;
 	}
+	if (p->checks.unapproved != NULL && (!p->checks.running || pull_has_stalled(p)))
+		return await_approval(p);
 	if (json_true(p->pr, "isInMergeQueue") || p->checks.running)
 		return await_running(p);
-	if (p->checks.unapproved != NULL)
-		return await_approval(p);
 	if (p->checks.missing_count > 0)
 		return await_required(p);
 	if (p->checks.state == CHECKS_NONE && !p->checks.any && pull_head_is_new(p))

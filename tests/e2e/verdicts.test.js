@@ -420,6 +420,23 @@ const cases = [
     /re-request the review/,
     1,
   ],
+  [
+    'a hold that auto-merge would pass over',
+    { ...labelled('wip'), ...pending(), autoMergeRequest: {} },
+    /auto-merge is armed.*wip.*turn auto-merge off/,
+    8,
+  ],
+  ['a hold that explains a stall', { ...labelled('wip'), ...unreviewed }, /^[^|]*is held[^|]*$/, 8],
+  [
+    'a workflow that awaits approval, beside a status that never ends',
+    {
+      ...blocked,
+      checks: [check('tide', null, { startedAt: ago(200) })],
+      suites: suite('COMPLETED', 'ACTION_REQUIRED'),
+    },
+    /awaits approval/,
+    8,
+  ],
   ['merge: ask', {}, /is settled.*ask the user whether to merge\n$/, 0, 'merge: ask'],
   ['a merge setting that is not understood', {}, /ask the user/, 0, 'merge: never'],
   [
