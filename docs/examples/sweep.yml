@@ -5,9 +5,10 @@
 #   GDLC_ARCHIVE_URL     the https address at which you keep gdlc-monitor-VERSION-linux-x86_64.tar.gz
 #   GDLC_ARCHIVE_SHA256  that file's hash, from a SHA256SUMS that you have verified (docs/releases.md)
 #
-# The job's own token cannot read a board. For a board, add --board=OWNER/NUMBER to the sweep, and
-# store a token in the secret GDLC_SWEEP_TOKEN: a classic one with the read:project scope, and with
-# repo if the repository is private.
+# The job's own token cannot read a board. With it, a bug that has no Severity label or issue field is
+# unknown, and the job fails to say so. To read boards, store a token in the secret GDLC_SWEEP_TOKEN: a
+# classic one with the read:project scope, and with repo if the repository is private. To sweep a
+# board's items too, add --board=OWNER/NUMBER.
 name: Sweep
 
 on:

@@ -93,9 +93,13 @@ take_card(struct census *c, const struct ref *of, const cJSON *card)
 		return true;
 	if (json_is(content, "__typename", "PullRequest"))
 		return !json_is(content, "pullState", "OPEN") || take_pull(c, of, content);
-	return (json_is(content, "state", "CLOSED") && status_of(card) == STATUS_DONE) ||
-	    add(c, of, content, REF_ISSUE,
-		1U << monitor_named("board-hygiene") | triage_if_bug(content));
+	if (json_is(content, "state", "CLOSED") && status_of(card) == STATUS_DONE)
+		return true;
+	if (!add(c, of, content, REF_ISSUE,
+		1U << monitor_named("board-hygiene") | triage_if_bug(content)))
+		return false;
+	c->targets.at[c->targets.count - 1].card = card;
+	return true;
 }
 
 static bool
@@ -148,8 +152,11 @@ static struct item
 fetch_board(struct census *c, const char *host, const struct board *board)
 {
 	struct item item = { board_ref(host, board), board_query(c->arena, "Items", board) };
+	struct arena *passing = c->fetch->arena;
 
+	c->fetch->arena = c->arena; /* the targets keep their cards */
 	fetch_items(c->fetch, &item, 1);
+	c->fetch->arena = passing;
 	return item;
 }
 
@@ -165,7 +172,6 @@ census_board(struct census *c, const char *host, struct board *board, bool eithe
 	take_list(c, &item,
 	    text_keep(c->arena, "the items of the board %s/%d", board->owner, board->number),
 	    take_card);
-	census_forget_facts(c);
 }
 
 void

@@ -33,7 +33,7 @@ case_of(const struct survey *s, const struct inquiry *q)
 
 	return (struct rule_case){ s->fetch->arena, &t->ref, t->source, s->config, q->item.facts,
 		clock_wall(), t->last_head, t->head_since,
-		text_is(server_for(t->ref.host)->token_kind, "app") };
+		text_is(server_for(t->ref.host)->token_kind, "app"), t->card };
 }
 
 static size_t

@@ -11,6 +11,7 @@ struct target {
 	const char *label;     /* OWNER/REPO#N, after its host where another has that name */
 	const char *last_head; /* as in a rule_case */
 	int64_t head_since;
+	const cJSON *card;
 
 	bool is_due; /* in this cycle */
 

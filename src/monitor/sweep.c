@@ -59,9 +59,9 @@ gather(struct census *c, const struct start *start, struct config *config)
 	say_progress(start, "listing");
 	if (o->mine)
 		census_mine(c, here.host);
-	list_each(c, &hosts, &o->repos, census_repo);
 	if (o->board)
 		census_board(c, here.host, &config->board, o->named_board.number != 0);
+	list_each(c, &hosts, &o->repos, census_repo);
 	targets_drop_repeats(&c->targets, false);
 	targets_resolve(&c->targets, c->arena, &hosts, "");
 	judge_all(c, start, config);

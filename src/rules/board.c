@@ -35,6 +35,8 @@ board_wants(struct extra *extra, const struct rule_case *c)
 	bool unfiltered = asked != NULL && json_get(asked, "items") == NULL &&
 	    !json_unknown(asked, "items");
 
+	if (c->card != NULL)
+		return false;
 	extra->about = "the configured board";
 	extra->item.ref = board_ref(c->ref->host, board);
 	if (board->number == 0 || !is_of_other_owner(c))
@@ -55,13 +57,14 @@ board_look(const struct rule_case *c, const cJSON **card)
 	    json_get(c->facts, "wholeBoard") ? "wholeBoard.projectV2" : "board.projectV2");
 	bool shows_any = json_first(c->facts, "projectItems.nodes") != NULL;
 
-	*card = NULL;
+	if ((*card = c->card) != NULL)
+		return NULL;
 	if (c->config->board.number == 0)
 		return c->token_is_apps && !shows_any ?
 		    "an app's or a workflow's token may not see its boards" :
 		    NULL;
 	if (!is_of_other_owner(c))
-		return shows_any || board != NULL ? NULL : "the configured board cannot be seen";
+		return board != NULL ? NULL : "the configured board cannot be seen";
 	JSON_EACH (node, board, "items.nodes") {
 		if (json_int(node, "content.number") == c->ref->number &&
 		    !json_true(node, "isArchived") &&

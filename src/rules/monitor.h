@@ -24,6 +24,7 @@ struct rule_case {
 	const char *last_head; /* of the last verdict, or NULL */
 	int64_t head_since;    /* when that was first seen */
 	bool token_is_apps;
+	const cJSON *card; /* on the configured board, where a sweep has listed that; or NULL */
 };
 
 /* A further query about an item. Its facts, or an unknown, join the item's under the key. */

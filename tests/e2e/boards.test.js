@@ -35,7 +35,7 @@ scenario('a board is read to 1,000 cards, and past that is unknown', async (w, g
 scenario('a token that sees no boards finds nothing, and says so', async (w, github) => {
   w.config(MONITORS_ON + BOARD);
   github.seesBoards = false;
-  w.watch(issue(1, bug()));
+  w.watch(issue(1, { ...bug(), projectItems: [card('Done', { number: 2 })] }));
   assert.match(await judged(w, 'acme/app#1'), /the configured board/);
 
   const { out } = await w.once();

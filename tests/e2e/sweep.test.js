@@ -123,6 +123,7 @@ scenario('on a board, Todo is no finding, and what has ended is left out', async
     'acme/app#6': 'ci-failed',
   });
   assert.equal(items.find(({ ref }) => ref === 'acme/app#2').nextMove, '"owner-d"');
+  assert.equal(github.requests.filter(({ query }) => query.includes('projectV2(')).length, 1);
   assert.equal((await w.monitor('sweep --board')).status, 2);
   w.config(BOARD);
   assert.deepEqual((await swept(w, '--board')).kinds, kinds);
