@@ -56,6 +56,10 @@ add_check(struct show *s, const struct check_run *run, const cJSON *node)
 		outline_quote(s->o, "message", json_str(note, "message"));
 	}
 	outline_end(s->o);
+	outline_field(s->o, "note", "",
+	    json_int(node, "annotations.totalCount") > 100 ?
+		"Only its first 100 annotations are shown." :
+		NULL);
 }
 
 static void
@@ -115,7 +119,8 @@ add_thread(struct show *s, const struct pull *p, const cJSON *thread)
 		unseen--;
 	}
 	outline_end(s->o);
-	outline_field(s->o, NULL, "", unseen > 0 ? "Only its first 100 comments are shown." : NULL);
+	outline_field(
+	    s->o, "note", "", unseen > 0 ? "Only its first 100 comments are shown." : NULL);
 	outline_field(s->o, "reply", "reply: ",
 	    usable ? thread_command(
 			 s, "addPullRequestReviewThreadReply", thread, " -f body='YOUR REPLY'") :

@@ -72,7 +72,7 @@ outline_name(struct outline *o, const char *key, const char *label, const char *
 	struct buf text = { 0 };
 
 	buf_puts(&text, mark);
-	text_add_clean(&text, name, NAME_MAX_CHARS, TEXT_MARKUP);
+	text_add_clean(&text, name, NAME_MAX_CHARS, "\"");
 	buf_puts(&text, mark);
 	outline_field(o, key, label, buf_str(&text));
 	buf_free(&text);
@@ -84,16 +84,16 @@ outline_url(struct outline *o, const char *url)
 	outline_field(o, "url", "url: ", text_is_url(url) ? url : NULL);
 }
 
-/* GitHub shows nobody what is in an HTML comment, so that is as good as invisible. */
+/* GitHub shows nobody an HTML comment outside code, so that is as good as invisible. */
 static void
 add_visible(struct buf *out, const char *s)
 {
 	size_t chars = 0, lines = 1;
 
-	for (bool may_hide = true; *s != '\0';) {
+	for (bool may_hide = true, in_code = false; *s != '\0';) {
 		const char *start = s, *end = NULL;
 
-		if (may_hide && text_after(s, "<!--"))
+		if (may_hide && !in_code && text_after(s, "<!--"))
 			may_hide = (end = strstr(s, "-->")) != NULL;
 		if (end != NULL) {
 			s = end + strlen("-->");
@@ -102,6 +102,7 @@ add_visible(struct buf *out, const char *s)
 
 		uint32_t c = utf8_next(&s);
 
+		in_code ^= c == '`';
 		if (c != '\n' && c != '\t' && !utf8_visible(c))
 			continue;
 		if (++chars > QUOTE_MAX_CHARS || (lines += c == '\n') > QUOTE_MAX_LINES) {

@@ -201,3 +201,18 @@ scenario('a board or Severity finding gets the command that sets the field', asy
     /^gh project item-add 1 --owner acme --url \S+\/3'?$/,
   );
 });
+
+scenario('code and paths are shown as they are, and a cut list says so', async (w, github) => {
+  const body = '```suggestion\n<!-- keep -->\n```';
+
+  github.put(
+    pull(1, {
+      checks: [broken({ annotations: Array(101).fill(broken().annotations[0]) })],
+      reviewThreads: [thread('Q&A.md', false, remark('rev', 1, { body }))],
+    }),
+  );
+
+  const { checks, threads } = await shown(w);
+  assert.deepEqual([threads[0].path, threads[0].comments[0].body], ['Q&A.md', body]);
+  assert.match(checks[0].note, /first 100/);
+});
