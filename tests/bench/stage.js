@@ -20,8 +20,8 @@ const leaf = certificate({ issuer: middle });
 const roots = fs.readFileSync('/etc/ssl/certs/ca-certificates.crt') + top.pem;
 
 // A figure counts only where each query was valid and no program complained, except as expected.
-export async function inWorld(body, expected = /^$/) {
-  const w = await World.start({ cert: leaf.pem + middle.pem, key: leaf.key });
+export async function inWorld(body, expected = /^$/, ecdhCurve = 'X25519') {
+  const w = await World.start({ cert: leaf.pem + middle.pem, key: leaf.key, ecdhCurve });
 
   w.env.SSL_CERT_FILE = w.write('bundle.pem', roots);
   w.env.GH_NO_UPDATE_NOTIFIER = '1';

@@ -36,6 +36,17 @@ async function afresh(w) {
   show("`gh api graphql`, run once for each of a cycle's queries", gh, 'ms');
 }
 
+// Left to choose, a server's OpenSSL may prefer this curve, which BearSSL is slowest at.
+async function slowCurve(w) {
+  watchUsual(w);
+  show(
+    'A cycle, with a full handshake that agrees its key on P-384',
+    await (await Loop.start(w)).run(300),
+    'ms',
+  );
+}
+
 export async function run() {
   for (const body of [resumed, afresh]) await inWorld(body);
+  await inWorld(slowCurve, undefined, 'P-384');
 }
