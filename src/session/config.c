@@ -333,6 +333,8 @@ config_resolve(struct config *config, struct arena *arena, struct frame *files)
 		read_file(
 		    &(struct reading){ config, arena, text_keep(arena, "%s", frame_str(files)) },
 		    files);
+	/* A file that does not parse may hold an ask, or a hold label. */
+	config->pulls.asks_to_merge |= config->broken != NULL;
 }
 
 void

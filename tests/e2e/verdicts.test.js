@@ -475,6 +475,15 @@ for (const [name, fields, line, status, settings] of cases) {
   });
 }
 
+scenario('a file that does not parse may have said ask', async (w, github) => {
+  w.config('prSettlement:\n\tmerge: ask\n');
+  github.put(pull(1));
+
+  const { out, err } = await w.monitor('check acme/app#1');
+  assert.match(out, /ask the user/);
+  assert.match(err, /config.yml:2/);
+});
+
 scenario("the user's ask beats a project's tell", async (w) => {
   w.config(`${MONITORS_ON}prSettlement: { merge: tell }`);
   w.config('prSettlement: { merge: ask }', w.home);
