@@ -7,6 +7,10 @@
 static const char built_in[] = "do not merge\ndon't merge\nno merge\nnever merge\nDNM\nWIP\nwork "
 			       "in progress\nhold\non hold\nblocked";
 
+/* Each has one of those in it, and says the opposite or something else. */
+static const char harmless[] = "not blocked\nno longer blocked\nnot on hold\nno longer on hold\n"
+			       "off hold\nno merge conflict\nno merge conflicts\nno merge commits";
+
 struct holds {
 	const struct pull *p;
 	struct hold *first, **last;
@@ -21,12 +25,23 @@ add(struct holds *h, unsigned kind, const char *text)
 }
 
 static bool
-is_among(const struct pull *p, const char *label, const char *phrases)
+says(struct arena *arena, const char *label, const char *phrase, const char *exceptions)
+{
+	char longer[40];
+	bool has = words_have(arena, label, phrase);
+
+	while (has && text_next(&exceptions, "\n", longer, sizeof(longer)))
+		has = !(words_have(arena, longer, phrase) && words_have(arena, label, longer));
+	return has;
+}
+
+static bool
+is_among(const struct pull *p, const char *label, const char *phrases, const char *exceptions)
 {
 	char phrase[200];
 
 	while (text_next(&phrases, "\n", phrase, sizeof(phrase))) {
-		if (*phrase != '\0' && words_have(p->c->scratch, label, phrase))
+		if (*phrase != '\0' && says(p->c->scratch, label, phrase, exceptions))
 			return true;
 	}
 	return false;
@@ -59,8 +74,8 @@ holds_list(const struct pull *p)
 	JSON_EACH (label, p->pr, "labels.nodes") {
 		const char *name = json_str(label, "name");
 
-		if (is_among(p, name, built_in) ||
-		    is_among(p, name, p->c->config->pulls.hold_labels))
+		if (is_among(p, name, built_in, harmless) ||
+		    is_among(p, name, p->c->config->pulls.hold_labels, ""))
 			add(&h, HOLD_LABEL, verdict_quote(p->v, "it has the label ", name, ""));
 	}
 	JSON_EACH (request, p->pr, "reviewRequests.nodes")

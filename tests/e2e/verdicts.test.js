@@ -69,6 +69,9 @@ const cases = [
     '🚧WIP',
     'status: on hold',
     'Blocked ⛔',
+    'OnHold',
+    'onhold',
+    'WIP (not blocked)',
   ].map((name) => [
     `the label ${name}`,
     labelled('bug', name),
@@ -78,6 +81,12 @@ const cases = [
   [
     'labels that only contain a hold',
     labelled('threshold', 'unblocked', 'wipe', 'merge'),
+    MERGE,
+    0,
+  ],
+  [
+    'labels that deny a hold',
+    labelled('not blocked', 'status: No Longer Blocked', 'off-hold', 'no merge conflicts'),
     MERGE,
     0,
   ],
