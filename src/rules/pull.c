@@ -5,18 +5,19 @@
 
 #define NO_CI_AFTER (10 * MINUTE)
 
-/* With no review rule there is no decision, and the writers' latest reviews make one. */
+/*
+ * With no review rule there is no decision, and the writers' latest reviews make one. A writer's
+ * rejection also stands against a decision that passes over it.
+ */
 static enum review
 read_review(const cJSON *pr)
 {
-	enum review review = REVIEW_NONE;
+	bool approved = json_is(pr, "reviewDecision", "APPROVED");
+	enum review review = approved ? REVIEW_APPROVED : REVIEW_NONE;
 
-	if (json_get(pr, "reviewDecision") != NULL) {
-		if (json_is(pr, "reviewDecision", "APPROVED"))
-			return REVIEW_APPROVED;
+	if (!approved && json_get(pr, "reviewDecision") != NULL)
 		return json_is(pr, "reviewDecision", "CHANGES_REQUESTED") ? REVIEW_CHANGES :
 									    REVIEW_REQUIRED;
-	}
 	if (json_unknown(pr, "reviewDecision"))
 		return REVIEW_UNKNOWN;
 	JSON_EACH (latest, pr, "latestOpinionatedReviews.nodes") {
@@ -25,7 +26,8 @@ read_review(const cJSON *pr)
 		if (json_is(latest, "state", "APPROVED"))
 			review = REVIEW_APPROVED;
 	}
-	return item_list_whole(pr, "latestOpinionatedReviews") ? review : REVIEW_UNKNOWN;
+	return approved || item_list_whole(pr, "latestOpinionatedReviews") ? review :
+									     REVIEW_UNKNOWN;
 }
 
 struct pull

@@ -112,6 +112,12 @@ const cases = [
     1,
   ],
   [
+    "a writer's rejection that the decision passes over",
+    { latestOpinionatedReviews: [review('a', 'APPROVED'), review('b', 'CHANGES_REQUESTED')] },
+    /CHANGES_REQUESTED \(by "b"\)/,
+    1,
+  ],
+  [
     'one approval of the head among earlier ones',
     {
       latestOpinionatedReviews: [review('a', 'APPROVED', 'e'.repeat(40)), review('b', 'APPROVED')],

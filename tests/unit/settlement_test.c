@@ -179,6 +179,8 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		bool green = is(ROLLUP, "'SUCCESS'") || is_superseded();
 		bool approved = is(DECISION, "'APPROVED'") ||
 		    writers_decide("{'state':'APPROVED','commit':{'oid':'abc'}}");
+		bool rejected = is(REVIEWS,
+		    "{'state':'APPROVED','commit':{'oid':'abc'}},{'state':'CHANGES_REQUESTED'}");
 
 		expect(found("merged") == (is(STATE, "'MERGED'")), "merged");
 		expect(
@@ -190,12 +192,12 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		expect(found("changes-requested") ==
 			(ready &&
 			    (is(DECISION, "'CHANGES_REQUESTED'") ||
-				writers_decide("{'state':'APPROVED','commit':{'oid':'abc'}},{'"
-					       "state':'CHANGES_REQUESTED'}"))),
+				(is(DECISION, "null 'APPROVED'") && rejected))),
 		    "changes-requested");
 		expect(found("settled") ==
-			(ready && green && approved && is(THREADS, "{'isResolved':true}") &&
-			    github_would_merge() && all_was_seen()),
+			(ready && green && approved && !rejected &&
+			    is(THREADS, "{'isResolved':true}") && github_would_merge() &&
+			    all_was_seen()),
 		    "settled");
 		assert_true(
 		    verdict.findings != NULL || verdict.waits != NULL || is(STATE, "'CLOSED'"));
