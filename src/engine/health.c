@@ -30,16 +30,21 @@ health_note(
     struct arena *arena, struct record *r, const struct target *t, bool host_served, int64_t now)
 {
 	bool faulty = target_has_fault(t);
+	int64_t since = t->verdict.computing && r->computing_since ? r->computing_since : now;
+	bool lingers = now - since >= TELL_AFTER;
 
 	r->asked_at = now;
-	r->trouble = trouble_of(t, host_served);
+	r->computing_since = t->verdict.computing ? since : 0;
+	r->trouble = lingers ? TROUBLE_STUCK : trouble_of(t, host_served);
 	r->answered = r->trouble != TROUBLE_NONE && t->item.answered;
 	r->cause = faulty ? fault_name(t->item.fault) : r->trouble ? "incomplete" : "";
 	r->why = faulty ? t->item.detail : r->trouble ? t->verdict.waits : "";
+	if (lingers)
+		r->why = "GitHub does not work out whether it can be merged";
 	r->fix = faulty ? fault_fix(arena, &t->item) : "";
 	r->misses = r->trouble ? r->misses + 1 : 0;
 	if (r->misses <= 1)
-		r->trouble_since = r->trouble ? now : 0;
+		r->trouble_since = r->trouble ? since : 0;
 }
 
 static struct notice

@@ -58,6 +58,7 @@ struct record {
 	const char *cause, *why, *fix;
 	bool answered;
 	int64_t trouble_since, misses;
+	int64_t computing_since; /* by GitHub, which is trouble once it lasts; else 0 */
 
 	struct record *next;
 };

@@ -79,6 +79,7 @@ static const struct field record_fields[] = {
 	{ "answered",		FLAG,	AT(answered) },
 	{ "troubleSince",	NUMBER,	AT(trouble_since) },
 	{ "misses",		NUMBER,	AT(misses) },
+	{ "computingSince",	NUMBER,	AT(computing_since) },
 };
 static const struct layout records = LAYOUT(struct record, record_fields);
 #undef AT

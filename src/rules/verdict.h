@@ -78,6 +78,7 @@ struct verdict {
 	int64_t rest;        /* how long it needs no look once it is told */
 	bool busy;           /* its checks run, or it is in the queue */
 	bool soon;           /* it waits for something else that needs no person */
+	bool computing;      /* it waits for GitHub alone, which should take moments */
 	const char *pulse;   /* as its monitor reads that; NULL where a glance would not do */
 	struct finding *findings;
 

@@ -174,8 +174,9 @@ waits_find(const struct pull *p)
 		return await(p, MOVER_MACHINE, "checks to start");
 	if (p->review == REVIEW_REQUIRED)
 		return await_review(p);
-	p->v->soon |= pull_is_being_computed(p->pr) || (armed && !pull_has_stalled(p));
-	if (pull_is_being_computed(p->pr))
+	p->v->computing = pull_is_being_computed(p->pr);
+	p->v->soon |= p->v->computing || (armed && !pull_has_stalled(p));
+	if (p->v->computing)
 		return await(p, MOVER_MACHINE, "GitHub to work out the merge state");
 	if (text_is(state, "BEHIND"))
 		return (p->checks.state != CHECKS_PASS || p->review != REVIEW_APPROVED) &&

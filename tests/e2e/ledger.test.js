@@ -278,3 +278,21 @@ scenario('items with no verdict are told after 15 minutes, once for each cause',
   assert.match(await said(w), /^gdlc pr-settlement: acme\/app#1 has had no verdict[^|]*$/);
   assert.equal(await said(w), '');
 });
+
+scenario(
+  'a merge state that GitHub never works out is told once, and a slow one is not',
+  async (w) => {
+    const pr = w.watch(pull(1, { mergeable: 'UNKNOWN', mergeStateStatus: 'UNKNOWN' }));
+
+    for (const minutes of [14, 2, 2, 2]) {
+      assert.equal(await said(w), '');
+      w.passTime(minutes);
+    }
+    assert.match(await said(w), /#1 has had no verdict for 15 min \(GitHub does not work out/);
+    assert.equal(await said(w), '');
+    Object.assign(pr, { mergeable: 'MERGEABLE', mergeStateStatus: 'CLEAN' });
+    assert.match(await said(w), /merge it/);
+    pr.mergeable = 'UNKNOWN';
+    for (let look = 0; look < 4; look++) assert.equal(await said(w), '');
+  },
+);
