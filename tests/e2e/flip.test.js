@@ -130,8 +130,9 @@ scenario('track flips too', async (w) => {
 
 scenario('gdlc-monitor holds no mutation, and gdlc-hook holds one', () => {
   const count = (program) =>
-    fs.readFileSync(`${BIN}/${program}`, 'latin1').split(/mutation|updateProjectV2ItemFieldValue\(/)
-      .length - 1;
+    fs
+      .readFileSync(`${BIN}/${program}`, 'latin1')
+      .split(/\bmutation|updateProjectV2ItemFieldValue\(/).length - 1;
 
   assert.deepEqual([count('gdlc-monitor'), count('gdlc-hook')], [0, 2]);
 });
