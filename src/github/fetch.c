@@ -15,6 +15,8 @@
 #define SLOW (3 * SECOND)
 #define NEARLY 100 /* a child gives up a moment before its deadline */
 
+enum { LONE_MAX = 10 };
+
 static int64_t
 deadline_of(const struct fetch *f)
 {
@@ -191,20 +193,28 @@ forget_answers(struct item *items, size_t count)
 			item->cursor };
 }
 
+/* After so many single items in a row were too much: whether the fault is the host's. */
+static bool
+is_hopeless(struct fetch *f, struct server *s, const struct ref *ref, size_t lone)
+{
+	return lone == LONE_MAX ||
+	    (lone == 2 && query(f, s, &(struct item){ *ref, "Viewer" }, 1) != FAULT_NONE);
+}
+
 /*
- * A batch that is too much is halved at once. One item that is too much by itself does not hide the
- * rest, but two in a row, or any other fault, end the asking.
+ * A batch that is too much is halved at once. An item that is too much by itself does not hide the
+ * rest, but any other fault ends the asking.
  */
 static void
 query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 {
 	size_t most = query_named(items->query)->batch;
-	bool usual = most == QUERY_BATCH, lone = false, any_lone = false;
+	bool usual = most == QUERY_BATCH, any_lone = false;
 
 	if (usual && s->pace.batch > 0 && clock_wall() < s->pace.batch_until)
 		most = MIN(most, (size_t)s->pace.batch);
 
-	size_t batch = most;
+	size_t batch = most, lone = 0;
 
 	for (size_t at = 0; at < count;) {
 		size_t size = MIN(batch, count - at);
@@ -216,12 +226,14 @@ query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 			batch = (size + 1) / 2;
 			continue;
 		}
-		if (fault != FAULT_NONE && (!too_much || lone)) {
+		batch = lone > 0 && !too_much ? most : batch;
+		lone = too_much ? lone + 1 : 0;
+		any_lone |= too_much;
+		if (fault != FAULT_NONE &&
+		    (!too_much || (at + 1 < count && is_hopeless(f, s, &items->ref, lone)))) {
 			fail(items + at, count - at, items[at]);
 			return;
 		}
-		batch = lone && !too_much ? most : batch;
-		any_lone |= lone = too_much;
 		at += size;
 	}
 	if (usual && batch < most && !any_lone) {

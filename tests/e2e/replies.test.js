@@ -117,12 +117,12 @@ for (const [name, reply] of Object.entries(timeouts)) {
 }
 
 scenario(
-  'a host that fails whatever the size is given up on after two single items',
+  'a host that fails whatever the size is given up on after two single items and a bare query',
   async (w, github) => {
     w.watch(...Array.from({ length: 30 }, (_, i) => pull(i + 1)));
     github.always = [502, ''];
     assert.equal((await w.monitor('check')).status, 3);
-    assert.deepEqual(sizes(github), [10, 5, 3, 2, 1, 1]);
+    assert.deepEqual(sizes(github), [10, 5, 3, 2, 1, 1, 0]);
   },
 );
 
@@ -214,6 +214,18 @@ scenario('an item that always sinks its query hides no other', async (w, github)
   const monitor = w.loop('--interval 10ms');
   await until(() => monitor.out.includes('#6'));
   assert.deepEqual(monitor.out.match(/#\d/g), ['#1', '#2', '#3', '#5', '#6']);
+});
+
+scenario('several such items in a row hide no other, up to ten of them', async (w, github) => {
+  w.watch(...Array.from({ length: 12 }, (_, i) => pull(i + 1, failing())));
+  for (const [heavy, seen] of [
+    [4, 8],
+    [10, 0],
+  ]) {
+    github.always = (_, record) =>
+      record.variables.number0 <= heavy ? [504, ''] : github.answer(record);
+    assert.equal((await w.monitor('check')).out.split('1 failing').length - 1, seen);
+  }
 });
 
 scenario('items past a resource limit are asked for in smaller batches', async (w, github) => {
