@@ -23,7 +23,7 @@ add_gap(struct census *c, const char *list, int64_t count, const struct item *it
 {
 	struct gap **last = &c->gaps;
 	const char *detail = json_true(item->facts, "list.pageInfo.hasNextPage") ?
-	    "a list is read to 10,000 items" :
+	    "a list is read to 100 pages of at most 100 items" :
 	    "the token cannot see them";
 
 	while (*last != NULL)

@@ -77,7 +77,9 @@ add_head(struct writer *w, const struct part *part)
 		size_t len = strspn(s + 1, TEXT_ALNUM);
 
 		text_copy(word, sizeof(word), s + 1, len);
-		if (*s == '$')
+		if (*s == '$' && text_is(word, "size"))
+			buf_printf(&w->body, "%d", 100 >> w->item->halvings);
+		else if (*s == '$')
 			add_variable(w, word);
 		else
 			use_variable(w, word, "String", word);

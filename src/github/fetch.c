@@ -15,7 +15,7 @@
 #define SLOW (3 * SECOND)
 #define NEARLY 100 /* a child gives up a moment before its deadline */
 
-enum { LONE_MAX = 10 };
+enum { HALVINGS_MAX = 3, LONE_MAX = 10 };
 
 static int64_t
 deadline_of(const struct fetch *f)
@@ -190,7 +190,7 @@ forget_answers(struct item *items, size_t count)
 {
 	for (struct item *item = items; item < items + count; item++)
 		*item = (struct item){ item->ref, item->query, item->id, item->text, item->list,
-			item->cursor };
+			item->cursor, item->halvings };
 }
 
 /* After so many single items in a row were too much: whether the fault is the host's. */
@@ -202,8 +202,8 @@ is_hopeless(struct fetch *f, struct server *s, const struct ref *ref, size_t lon
 }
 
 /*
- * A batch that is too much is halved at once. An item that is too much by itself does not hide the
- * rest, but any other fault ends the asking.
+ * A batch that is too much is halved at once, and so is a page. An item that is too much by itself
+ * does not hide the rest, but any other fault ends the asking.
  */
 static void
 query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
@@ -224,6 +224,12 @@ query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 		if (too_much && size > 1) {
 			forget_answers(items + at, size);
 			batch = (size + 1) / 2;
+			continue;
+		}
+		if (too_much && query_named(items[at].query)->has_size &&
+		    items[at].halvings < HALVINGS_MAX) {
+			items[at].halvings++;
+			forget_answers(items + at, size);
 			continue;
 		}
 		batch = lone > 0 && !too_much ? most : batch;

@@ -11,6 +11,7 @@ struct item {
 	const char *id, *text;   /* $id and $text, where the query has them */
 	const struct part *list; /* of a further page, which follows the cursor */
 	const char *cursor;
+	int halvings; /* of $size, which is 100 at first */
 
 	cJSON *facts; /* NULL after a fault, unless that hit only some fields */
 	enum fault fault;

@@ -27,7 +27,8 @@ pages_next(struct item *page, const struct item *item, const struct part *list)
 					  NULL;
 	const char *cursor = json_str(info, "endCursor");
 
-	*page = (struct item){ item->ref, item->query, item->id, item->text, list, cursor };
+	*page = (struct item){ item->ref, item->query, item->id, item->text, list, cursor,
+		item->halvings };
 	return json_true(info, "hasNextPage") && *cursor != '\0' && strlen(cursor) <= CURSOR_MAX;
 }
 
@@ -51,6 +52,7 @@ pages_join(struct item *item, const struct item *page)
 	cJSON *nodes = json_get(list, "nodes"), *more = json_get(rest, "nodes");
 	const cJSON *info = json_get(rest, "pageInfo");
 
+	item->halvings = page->halvings;
 	if (page->fault != FAULT_NONE)
 		item_blame(item, page);
 	if (!cJSON_IsArray(nodes) || !cJSON_IsArray(more) || !cJSON_IsObject(info) ||

@@ -158,6 +158,7 @@ read_query(const char *name)
 		part->path = path_of(part);
 		part->paged &= part->path != NULL;
 		q->has_it |= text_is(part->key, "it");
+		q->has_size |= strstr(part->head, "$size") != NULL;
 	}
 	return q;
 }

@@ -2,8 +2,8 @@
  * The queries of the .graphql files in src/, which the build gathers into one text. Each has one
  * top-level field; an item's facts are that field, or what it holds under the alias "it".
  *
- * A list that asks for pageInfo is followed to its end. These directives are ours, and are not
- * sent:
+ * A list that asks for pageInfo is followed to its end. One that asks for $size gets smaller pages
+ * where it times out. These directives are ours, and are not sent:
  *
  *   @optional              left out where an older server does not know a word of it
  *   @needs(scope: "S")     the same, and left out where the token lacks that scope; unless it is
@@ -34,7 +34,7 @@ struct part {
 struct query {
 	const char *name;
 	struct part *top;
-	bool has_it;
+	bool has_it, has_size;
 	size_t batch, pages;
 	struct query *next;
 };

@@ -227,3 +227,16 @@ scenario('a terminal gets progress, and bad usage is 2', async (w, github) => {
   ])
     assert.equal((await w.monitor(`sweep${flags}`)).status, 2, flags);
 });
+
+scenario('a list that times out is read in smaller pages, but not for ever', async (w, github) => {
+  const pageSize = ({ query }) => Number(query.match(/list: \w+\(first: (\d+)/)?.[1] ?? 0);
+  const pageSizes = () => github.requests.splice(0).map(pageSize).filter(Boolean);
+
+  putPulls(github, 60);
+  github.always = (_, record) => (pageSize(record) > 25 ? [504, ''] : github.answer(record));
+  assert.equal((await swept(w, '--mine')).items.length, 60);
+  assert.deepEqual(pageSizes(), [100, 50, 25, 25, 25]);
+  github.always = [504, ''];
+  assert.equal((await swept(w, '--mine')).status, 3);
+  assert.deepEqual(pageSizes(), [100, 50, 25, 12]);
+});
