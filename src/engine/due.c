@@ -14,8 +14,11 @@ is_due(struct cycle *c, const struct target *t, const struct record *r)
 {
 	const struct server *s = server_for(t->ref.host);
 	int64_t age = r != NULL && r->asked_at <= c->began ? c->began - r->asked_at : NEVER;
+	/* It was never asked about, or was closed and may just have been opened again. */
+	bool is_new = r == NULL || r->asked_at == 0 ||
+	    (r->state == STATE_CLOSED && c->pushed > r->asked_at);
 
-	if ((r != NULL && !r->untold && r->trouble == TROUBLE_NONE && age < r->rest) ||
+	if ((!is_new && !r->untold && r->trouble == TROUBLE_NONE && age < r->rest) ||
 	    server_quota(s) == QUOTA_RESERVE || (c->e->deadline != 0 && server_hung_lately(s)))
 		return false;
 
@@ -27,7 +30,7 @@ is_due(struct cycle *c, const struct target *t, const struct record *r)
 	}
 	if (server_quota(s) == QUOTA_UNDER_QUARTER && c->e->started)
 		return c->tick && age >= STRETCH * c->config->cadence.interval;
-	return c->tick || (c->stirred && (r == NULL || r->asked_at == 0) && glance_covers(c, t));
+	return c->tick || (c->stirred && is_new && glance_covers(c, t));
 }
 
 void

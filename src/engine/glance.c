@@ -21,6 +21,7 @@ is_recent(int64_t time)
 void
 glance_listen(struct cycle *c)
 {
+	c->pushed = watch_pushed(c->session);
 	if (c->config->cadence.is_fixed)
 		return;
 
@@ -28,7 +29,6 @@ glance_listen(struct cycle *c)
 
 	c->stirred = stirred != c->e->stirred && is_recent(stirred);
 	c->e->stirred = stirred;
-	c->pushed = watch_pushed(c->session);
 }
 
 bool

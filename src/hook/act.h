@@ -17,7 +17,7 @@ enum act_kind {
 	ACT_PLAN,      /* any write by the planning server */
 	ACT_EDIT,      /* of a file */
 	ACT_FAILURE,   /* a command failed, in a way that looks like a bug */
-	ACT_PUSH,      /* may have moved a branch on GitHub */
+	ACT_PUSH,      /* may have moved a branch on GitHub, or set its checks going */
 	ACT_SWITCH,    /* may have checked out another branch */
 	ACT_SESSION,   /* begins, or is resumed, cleared or compacted */
 };

@@ -167,7 +167,8 @@ static const struct {
 	    CREATE_VALUED " -B --base --add-assignee --add-label --add-project --add-reviewer "
 			  "--remove-assignee --remove-label --remove-project --remove-reviewer",
 	    "", note_reviewers },
-	{ "pr", "update-branch", REPO, "", pushed },
+	{ "pr", "update-branch ready reopen merge", REPO, "", pushed },
+	{ "run", "rerun", REPO, "", pushed },
 	{ "pr", "checkout co", REPO " -b --branch --worktree", "", switched },
 	{ "pr", "revert", REPO " -b --body -F --body-file -t --title", "", pull_create },
 	{ "stack", "submit", REPO, "", stack_submit },

@@ -55,6 +55,21 @@ describe('at the default pace', { concurrency: true }, () => {
     assert.equal(github.requests.length, 3);
   });
 
+  for (const [command, before, shown] of [
+    ['gh pr reopen 1', { state: 'CLOSED' }, /closed/],
+    ['gh run rerun 5 --failed', { checks: [check('a', 'CANCELLED')] }, /failing/],
+  ]) {
+    scenario(`what follows ${command} is looked at at once`, async (w) => {
+      const pr = w.watch(pull(1, before));
+      const monitor = w.spawn('gdlc-monitor', 'run --initial-delay 0s'.split(' '));
+
+      await until(async () => shown.test((await w.monitor('status --line')).out));
+      Object.assign(pr, pull(1, { checks: [check('a', null), check('b', 'FAILURE')] }));
+      await w.after(command);
+      await until(() => monitor.out.includes('"b"'));
+    });
+  }
+
   scenario('a host that hangs is asked after the others are told', async (w, github, t) => {
     const hung = await GitHub.start();
 
