@@ -81,21 +81,30 @@ news_add(struct queue *q, const char *label, const struct finding *f, enum reaso
 	return &q->at[q->count++];
 }
 
-/* A short line has room for one detail, and that should name what is new. */
+/*
+ * A short line has room for one detail, and that should name what is new. What has been tried too
+ * often is marked, since the step is not for it.
+ */
 static void
-lead_with_untold(struct arena *arena, struct finding *f, const struct entry *e)
+arrange_details(
+    struct arena *arena, struct finding *f, const struct record *r, const struct entry *e)
 {
 	struct detail *lists[2] = { NULL, NULL }, **ends[] = { &lists[0], &lists[1] };
 
 	for (const struct detail *d = f->details; d != NULL; d = d->next) {
-		const struct cause *c = f->causes;
+		bool untold = false, spent = false;
 
-		while (c != NULL && !(c->detail == d && is_untold(e, c)))
-			c = c->next;
+		for (const struct cause *c = f->causes; c != NULL; c = c->next) {
+			untold |= c->detail == d && is_untold(e, c);
+			spent |= c->detail == d && tries_of(r, c) > TRIES_MAX;
+		}
 
-		struct detail ***end = &ends[c == NULL], *copy = arena_alloc(arena, sizeof(*copy));
+		struct detail ***end = &ends[spent || !untold],
+			      *copy = arena_alloc(arena, sizeof(*copy));
 
-		*copy = (struct detail){ d->text, d->url };
+		*copy = (struct detail){
+			spent ? text_keep(arena, "%s left to the user", d->text) : d->text, d->url
+		};
 		**end = copy;
 		*end = &copy->next;
 	}
@@ -145,7 +154,7 @@ sift_finding(const struct sifting *s, struct record *r, struct entry *e, const s
 	news->item_told_at = r->told_at;
 	news->record = r;
 	news->entry = e;
-	lead_with_untold(s->arena, &news->finding, e);
+	arrange_details(s->arena, &news->finding, r, e);
 }
 
 static bool

@@ -296,3 +296,17 @@ scenario(
     for (let look = 0; look < 4; look++) assert.equal(await said(w), '');
   },
 );
+
+scenario(
+  'a check that was left to the user is not offered for a re-run with another',
+  async (w) => {
+    const pr = w.watch(pull(1));
+
+    for (const step of [/fix or/, /fix or/, /fix or/, /stop re-running/]) {
+      pr.checks = [check('flaky', 'FAILURE')];
+      assert.match(await said(w), step);
+    }
+    pr.checks = [check('flaky', 'FAILURE'), check('unit', 'FAILURE')];
+    assert.match(await said(w), /\("unit", "flaky" left to the user\) -- next step: fix or/);
+  },
+);
