@@ -8,6 +8,7 @@
 #include "engine/branch.h"
 #include "engine/health.h"
 #include "engine/schedule.h"
+#include "github/server.h"
 #include "rules/pr_settlement.h"
 #include "session/files.h"
 #include "session/watch.h"
@@ -104,11 +105,23 @@ note_lookup(struct ledger *l, const struct item *item, const struct refs *found,
 		log_warn("%s: the branch's pull request: %s", l->lookup->label, item->detail);
 }
 
+static bool
+is_paused(const struct record *lookup, const struct fetch *f)
+{
+	const struct server *s = server_for(lookup->ref.host);
+
+	return server_quota(s) == QUOTA_RESERVE || (f->deadline != NEVER && server_hung_lately(s));
+}
+
 void
 finder_look(
     struct keeper *k, const struct session *s, struct fetch *f, int64_t interval, bool retry)
 {
 	struct ledger *l = keeper_read(k, s);
+
+	if (l->lookup != NULL && is_paused(l->lookup, f))
+		return;
+
 	struct location place = locate(s);
 	const char *stamp = stamp_of(s, &place);
 	const struct item *asked = NULL;

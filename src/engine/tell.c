@@ -35,10 +35,13 @@ note_watched(const struct cycle *c, struct ledger *l)
 	ledger_age(l, clock_wall());
 }
 
+/* The reserve is told for each reset that it waits for, where it keeps something from being seen.
+ */
 static void
-note_pace(struct cycle *c, struct ledger *l, const char *host)
+note_pace(struct cycle *c, struct ledger *l, const char *host, bool needed)
 {
 	const struct server *s = server_for(host);
+	const char *reset = text_keep(l->arena, "%lld", (long long)(s->pace.reset / MINUTE));
 	struct pace **p = &l->paces;
 
 	for (; *p != NULL; p = &(*p)->next) {
@@ -47,9 +50,9 @@ note_pace(struct cycle *c, struct ledger *l, const char *host)
 	}
 	*p = arena_alloc(l->arena, sizeof(**p));
 	**p = s->pace;
-	if (server_quota(s) == QUOTA_RESERVE)
+	if (needed && server_quota(s) == QUOTA_RESERVE)
 		tell_complain(c,
-		    (struct complaint){ { TROUBLE_RESERVE, s->host, "", "" }, s->host,
+		    (struct complaint){ { TROUBLE_RESERVE, s->host, reset, "" }, s->host,
 			text_keep(l->arena, "is not being watched for the next %lld min",
 			    (long long)(s->pace.reset - clock_wall()) / MINUTE + 1),
 			"its rate limit is down to the last tenth, which is kept for other tools",
@@ -93,9 +96,9 @@ keep_verdicts(struct cycle *c, struct ledger *l, struct queue *q)
 	glance_schedule(c, l);
 	l->paces = NULL;
 	EACH_TARGET (t, &c->watched)
-		note_pace(c, l, t->ref.host);
+		note_pace(c, l, t->ref.host, true);
 	if (l->lookup != NULL)
-		note_pace(c, l, l->lookup->ref.host);
+		note_pace(c, l, l->lookup->ref.host, c->pushed > l->lookup->asked_at);
 	c->e->awaited = false;
 	for (const struct record *r = l->records; r != NULL; r = r->next)
 		c->e->awaited |= is_awaited(r);

@@ -116,3 +116,28 @@ scenario('a smaller batch that worked is remembered by the next process', async 
   await w.once();
   assert.equal(github.requests.length, 5);
 });
+
+scenario('a quota that is low again after its reset is told again', async (w, github) => {
+  w.watch(pull(1, pending()));
+  github.quota = quota(400, 100);
+  assert.match((await w.once()).out, /the next 2 min/);
+  w.passTime(3);
+  github.quota = quota(400, 3000);
+  assert.match((await w.once()).out, /the next 5\d min/);
+  assert.equal((await w.once()).out, '');
+});
+
+scenario(
+  'with nothing watched, the reserve is told only once a push goes unseen',
+  async (w, github) => {
+    w.repo();
+    w.git('switch -c branch-1');
+    w.push();
+    w.point();
+    github.quota = quota(400);
+    for (let look = 0; look < 4; look++, w.passTime(10)) assert.equal((await w.once()).out, '');
+    await w.after('git push');
+    assert.match((await w.once()).out, /last tenth/);
+    assert.equal(github.requests.length, 1);
+  },
+);
