@@ -66,7 +66,8 @@ finder_is_due(const struct ledger *l, const struct session *s, bool thorough)
 		return true;
 	if (l->branch.is_barren || (l->lookup && l->branch.has_pull && is_open(l, &l->lookup->ref)))
 		return false;
-	return thorough || age < 0 || age >= RECENT;
+	return thorough || age < 0 || age >= RECENT ||
+	    (l->lookup != NULL && l->lookup->trouble == TROUBLE_OUTAGE);
 }
 
 static bool

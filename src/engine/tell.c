@@ -99,7 +99,7 @@ keep_verdicts(struct cycle *c, struct ledger *l, struct queue *q)
 		note_pace(c, l, t->ref.host, true);
 	if (l->lookup != NULL)
 		note_pace(c, l, l->lookup->ref.host, c->pushed > l->lookup->asked_at);
-	c->e->awaited = false;
+	c->e->awaited = l->lookup != NULL && l->lookup->trouble == TROUBLE_OUTAGE;
 	for (const struct record *r = l->records; r != NULL; r = r->next)
 		c->e->awaited |= is_awaited(r);
 }

@@ -167,3 +167,33 @@ scenario('bad input and bad flags exit 0, with no answer', async (w) => {
     assert.deepEqual([status, out], [0, '']);
   }
 });
+
+function onPushedBranch(w) {
+  w.github.put(pull(1, failing()));
+  w.repo();
+  w.git('switch -c branch-1');
+  w.push();
+}
+
+scenario(
+  "a failed search for the branch's pull request is tried at the next Stop",
+  async (w, github) => {
+    onPushedBranch(w);
+    github.script = [[500, '']];
+    assert.equal(await w.stopTurn(), '');
+    assert.match(await w.stopTurn(), /#1 has 1 failing/);
+  },
+);
+
+scenario('a wait outlasts such a failure', async (w, github) => {
+  onPushedBranch(w);
+  hurry(w);
+  github.script = [[500, '']];
+  assert.match(await w.stopTurn({}, waiting), /#1 has 1 failing/);
+});
+
+scenario('a search that hung is not made again at the next Stop', async (w, github) => {
+  onPushedBranch(w);
+  github.always = () => {};
+  assert.deepEqual([await w.stopTurn(), await w.stopTurn(), github.requests.length], ['', '', 1]);
+});
