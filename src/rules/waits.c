@@ -159,6 +159,8 @@ waits_find(const struct pull *p)
 	    "ask the user who can merge", .mover = MOVER_MAINTAINER, .task = "merge or close it");
 	const char *state = json_str(p->pr, "mergeStateStatus"), *why = unknown_fact(p);
 	bool armed = json_get(p->pr, "autoMergeRequest") != NULL;
+	bool blocked = !text_in(state, "CLEAN HAS_HOOKS UNSTABLE");
+	bool needs_reviewer = blocked && json_first(p->pr, "reviewRequests.nodes") != NULL;
 
 	if (why != NULL) {
 		verdict_wait(p->v, STANDING_UNKNOWN, why);
@@ -175,19 +177,18 @@ waits_find(const struct pull *p)
 	if (p->review == REVIEW_REQUIRED)
 		return await_review(p);
 	p->v->computing = pull_is_being_computed(p->pr);
-	p->v->soon |= p->v->computing || (armed && !pull_has_stalled(p));
+	p->v->soon |= p->v->computing || (armed && !needs_reviewer && !pull_has_stalled(p));
 	if (p->v->computing)
 		return await(p, MOVER_MACHINE, "GitHub to work out the merge state");
 	if (text_is(state, "BEHIND"))
 		return (p->checks.state != CHECKS_PASS || p->review != REVIEW_APPROVED) &&
 		    await_other(p, "an update from its base", &update, "it is behind its base");
+	if (needs_reviewer)
+		return await_review(p);
 	if (armed)
 		return await_other(
 		    p, "auto-merge", &look, "auto-merge is armed, but does not fire");
-	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE") &&
-	    json_first(p->pr, "reviewRequests.nodes"))
-		return await_review(p);
-	if (!text_in(state, "CLEAN HAS_HOOKS UNSTABLE"))
+	if (blocked)
 		return await_other(p, "a branch rule to be met", &look, "a branch rule is not met");
 	if (json_true(p->pr, "repository.isArchived") ||
 	    (p->c->source != SOURCE_SWEEP &&

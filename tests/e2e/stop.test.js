@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { bug, failing, issue, pending, pull, thread } from '../support/items.js';
+import { ago, asked, bug, failing, issue, pending, pull, thread, user } from '../support/items.js';
 import { scenario, until } from '../support/world.js';
 
 const continued = { stop_hook_active: true };
@@ -196,4 +196,12 @@ scenario('a search that hung is not made again at the next Stop', async (w, gith
   onPushedBranch(w);
   github.always = () => {};
   assert.deepEqual([await w.stopTurn(), await w.stopTurn(), github.requests.length], ['', '', 1]);
+});
+
+scenario('it does not wait for auto-merge that waits for a reviewer', async (w) => {
+  const armed = { autoMergeRequest: { enabledAt: ago(0) }, mergeStateStatus: 'BLOCKED' };
+
+  w.watch(pull(1, { ...armed, reviewDecision: null, ...asked(user('reviewer')) }));
+  assert.equal(await w.stopTurn({}, waiting), '');
+  assert.match((await w.monitor('status --line')).out, /waiting for review/);
 });
