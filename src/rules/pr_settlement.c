@@ -381,6 +381,8 @@ judge(struct verdict *v, const struct rule_case *c)
 		merged(v, c);
 	} else if (state == STATE_CLOSED) {
 		closed(v, c);
+	} else if (json_true(p.pr, "repository.isArchived")) {
+		waits_in_archive(&p);
 	} else {
 		note_pace(&p);
 		failing_checks(&p);

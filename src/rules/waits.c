@@ -149,6 +149,15 @@ await_other(const struct pull *p, const char *what, const struct rule *rule, con
 	return await(p, rule->mover, what);
 }
 
+void
+waits_in_archive(const struct pull *p)
+{
+	static const struct rule rule = STALL("ask the user where the work should go",
+	    .mover = MOVER_MAINTAINER, .task = "unarchive it, or let it be");
+
+	await_other(p, "its repository to be unarchived", &rule, "its repository is archived");
+}
+
 bool
 waits_find(const struct pull *p)
 {
@@ -190,9 +199,8 @@ waits_find(const struct pull *p)
 		    p, "auto-merge", &look, "auto-merge is armed, but does not fire");
 	if (blocked)
 		return await_other(p, "a branch rule to be met", &look, "a branch rule is not met");
-	if (json_true(p->pr, "repository.isArchived") ||
-	    (p->c->source != SOURCE_SWEEP &&
-		text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE")))
+	if (p->c->source != SOURCE_SWEEP &&
+	    text_in(json_str(p->pr, "repository.viewerPermission"), "READ TRIAGE"))
 		return await_other(p, "someone who may merge", &merger,
 		    "it is ready, but this account may not merge");
 	return false;

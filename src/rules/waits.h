@@ -7,3 +7,5 @@
 bool waits_find(const struct pull *p);
 /* For one that has other findings: adds the stall, if a reviewer has not answered. */
 void waits_for_reviewers(const struct pull *p);
+/* Nothing can be pushed to, run in or merged into an archived repository. */
+void waits_in_archive(const struct pull *p);

@@ -149,6 +149,12 @@ const cases = [
     /^[^|]*is held[^|]*$/,
     8,
   ],
+  [
+    'a conflict in an archived repository',
+    { ...still, mergeable: 'CONFLICTING', repository: { ...pull(1).repository, isArchived: true } },
+    /^[^|]*has stalled: its repository is archived[^|]*$/,
+    8,
+  ],
   ['a hold while checks run', { ...labelled('wip'), ...pending() }, SILENT, 8],
   ['labels that cannot be read', { labels: failure('SERVICE_UNAVAILABLE') }, SILENT, 3],
   [

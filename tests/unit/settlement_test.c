@@ -175,7 +175,8 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 	for (int i = 0; i < 30000; i++) {
 		draw_and_judge();
 
-		bool open = is(STATE, "'OPEN'"), ready = open && !is(DRAFT, "true");
+		bool open = is(STATE, "'OPEN'") && !is(ARCHIVED, "true"),
+		     ready = open && !is(DRAFT, "true");
 		bool green = is(ROLLUP, "'SUCCESS'") || is_superseded();
 		bool approved = is(DECISION, "'APPROVED'") ||
 		    writers_decide("{'state':'APPROVED','commit':{'oid':'abc'}}");
