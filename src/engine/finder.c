@@ -19,6 +19,9 @@
 #define GAP_MIN (2 * MINUTE)
 #define GAP_MAX (15 * MINUTE)
 
+/* What this process may hold a lock for. It can outlive a session, and so a ledger. */
+static struct refs claimed;
+
 /* Where the session is, or else where it began. */
 static struct location
 locate(const struct session *s)
@@ -171,10 +174,30 @@ lock(enum lock_mode mode, const char *role, const struct ref *ref)
 bool
 finder_claim(const struct ref *pull, enum source source)
 {
+	if (!refs_have(&claimed, pull))
+		refs_add(&claimed, pull);
 	if (source == SOURCE_BRANCH)
 		return !lock(LOCK_TEST, "recorded", pull) && lock(LOCK_SOLE, "found", pull);
 	lock(LOCK_SHARED, "recorded", pull);
 	return true;
+}
+
+static void
+give_up_claims(const struct ledger *l)
+{
+	size_t kept = 0;
+
+	for (const struct ref *pull = claimed.at; pull < claimed.at + claimed.count; pull++) {
+		const struct record *r = ledger_find(l, pr_settlement.name, pull);
+
+		if (r != NULL && r->watched) {
+			claimed.at[kept++] = *pull;
+			continue;
+		}
+		lock(LOCK_DROP, "recorded", pull);
+		lock(LOCK_DROP, "found", pull);
+	}
+	claimed.count = kept;
 }
 
 void
@@ -182,11 +205,9 @@ finder_tidy(struct ledger *l, const struct config *config, unsigned chosen)
 {
 	if (!(chosen & 1U << monitor_named(pr_settlement.name)))
 		return; /* they are another process's */
+	give_up_claims(l);
 	for (struct record *r = l->records; r != NULL; r = r->next) {
-		if (!r->watched) {
-			lock(LOCK_DROP, "recorded", &r->ref);
-			lock(LOCK_DROP, "found", &r->ref);
-		} else if (r->source == SOURCE_BRANCH && !finder_claim(&r->ref, r->source)) {
+		if (r->watched && r->source == SOURCE_BRANCH && !finder_claim(&r->ref, r->source)) {
 			r->status = "another session is told of it";
 			r->brief = "";
 			r->entries = NULL;

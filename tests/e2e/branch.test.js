@@ -207,3 +207,32 @@ scenario('a bare number is of this repository, and no ref is the branch', async 
   w.git('switch -c branch-1');
   assert.deepEqual(await refs(''), ['acme/app#1']);
 });
+
+scenario(
+  'a process that resumes another session gives up what the first one watched',
+  async (w, github) => {
+    const pr = github.put(pull(1, pending()));
+    const [first, second] = ['71', '72'].map((CLAUDE_PID) => ({ env: { CLAUDE_PID } }));
+    const start = (session, source, host) => {
+      w.session = session;
+      return w.hook('SessionStart', { source }, host);
+    };
+
+    w.repo();
+    await start('old', 'startup', first);
+    await w.once(first);
+    await start('creator', 'startup', first);
+    await w.after('gh pr create -f', github.url(pr), first);
+    w.loop(undefined, first);
+    await w.cycles(2);
+    await start('old', 'resume', first);
+    w.git(`worktree add ${w.home}/other -b branch-1`);
+    w.git('update-ref refs/remotes/origin/branch-1 HEAD');
+    w.project = `${w.home}/other`;
+    await start('finder', 'startup', second);
+
+    const monitor = w.loop(undefined, second);
+    Object.assign(pr, failing());
+    await until(() => monitor.out.includes('#1 has 1 failing'));
+  },
+);
