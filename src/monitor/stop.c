@@ -1,4 +1,5 @@
 /* gdlc-monitor hook: one cycle when the agent would stop, for sessions that no monitor serves. */
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "engine/cycle.h"
+#include "engine/sources.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
 #include "render/line.h"
@@ -124,6 +126,18 @@ watch(struct engine *e, const struct session *s, struct config *config)
 	}
 }
 
+/* The hook may have recorded something that no cycle has seen yet. */
+static bool
+had_work(const struct ledger *l, const struct session *s, const struct config *config)
+{
+	struct targets watched = { 0 };
+
+	if (session_read(s, &(struct pointer){ 0 }))
+		sources_list(&watched, s, l, config, ALL_MONITORS);
+	free(watched.at);
+	return l->records != NULL || watched.count > 0;
+}
+
 int
 stop_main(const struct start *start)
 {
@@ -145,7 +159,7 @@ stop_main(const struct start *start)
 	const struct ledger *l = keeper_read(&e.keeper, &s);
 
 	if (!config.packs.monitors) {
-		if (l->records != NULL)
+		if (had_work(l, &s, &config))
 			cycle_tell_end(&e, &s, &config, config.broken);
 	} else if (!cycle_is_idle(l, &s, &config) && count_block(&e.keeper, &s, true)) {
 		watch(&e, &s, &config);

@@ -205,3 +205,10 @@ scenario('it does not wait for auto-merge that waits for a reviewer', async (w) 
   assert.equal(await w.stopTurn({}, waiting), '');
   assert.match((await w.monitor('status --line')).out, /waiting for review/);
 });
+
+scenario('a config file that breaks before the first Stop is told, once', async (w, github) => {
+  await w.after('gh pr create -f', github.url(github.put(pull(1, failing()))));
+  w.config('packs: { monitors: true\n');
+  assert.match(await w.stopTurn(), /nothing is being watched any more \(.*config\.yml/);
+  assert.equal(await w.stopTurn(), '');
+});
