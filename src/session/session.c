@@ -170,14 +170,23 @@ config_load_for(struct config *config, const struct session *s)
 {
 	struct config first;
 	struct pointer own;
-	const char *began = session_read(s, &own) ? own.began : text_env("CLAUDE_PROJECT_DIR");
+	bool opted_in = session_read(s, &own);
+	const char *began = opted_in ? own.began : text_env("CLAUDE_PROJECT_DIR");
 
 	config_load(config, s->arena, s->folder);
-	if (*began != '/' || text_is(began, s->folder) || project_defines_packs(config, s->arena))
+	if (*began != '/')
 		return;
-	config_load(&first, s->arena, began);
-	if (project_defines_packs(&first, s->arena))
-		*config = first;
+	if (!text_is(began, s->folder) && !project_defines_packs(config, s->arena)) {
+		config_load(&first, s->arena, began);
+		if (project_defines_packs(&first, s->arena))
+			*config = first;
+	}
+	/* The file that went with the folder may have held an ask, or a hold label. */
+	if (opted_in && config->from[SECTION_PACKS] == NULL && config->broken == NULL &&
+	    !files_locate(s->arena, began).exists) {
+		config->from[SECTION_PACKS] = "the folder that the session began in, which is gone";
+		config->packs.monitors = config->pulls.asks_to_merge = true;
+	}
 }
 
 /*

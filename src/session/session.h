@@ -22,7 +22,8 @@ bool session_read(const struct session *s, struct pointer *p);
 
 /*
  * The config of the session's folder. Where no project file there defines packs, and one does for
- * the folder that the session began in, the config of that.
+ * the folder that the session began in, the config of that. Where that folder has been removed, the
+ * monitors stay on.
  */
 void config_load_for(struct config *config, const struct session *s);
 

@@ -320,3 +320,21 @@ scenario(
     assert.equal(await noted(w.after('git log; echo git push')), undefined);
   },
 );
+
+scenario('with its worktree removed, a session still records, and is told at Stop', async (w) => {
+  const [main, tree] = [w.project, `${w.home}/tree`];
+
+  w.repo();
+  w.git(`worktree add ${tree} -b work`);
+  w.project = tree;
+  await start(w, 'startup');
+  w.git(`worktree remove ${tree}`, main);
+  w.project = w.home;
+
+  const pr = await create(w, 1);
+  Object.assign(pr, pull(1));
+  assert.match(await w.stopTurn(), /#1 is settled.*ask the user/);
+  w.config('packs: { monitors: false }', w.home);
+  Object.assign(pr, failing());
+  assert.equal(await w.stopTurn(), '');
+});
