@@ -148,6 +148,7 @@ session_find(struct session *session, struct arena *arena, int64_t now)
 	if (s.rank == RANK_NONE)
 		return false;
 	*session = s.best;
+	session->by_folder = s.rank < RANK_AGENT;
 	text_set(found_before, sizeof(found_before), session->id);
 	return true;
 }

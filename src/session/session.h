@@ -9,6 +9,7 @@ struct session {
 	struct arena *arena;
 	const char *id;     /* as it stands in file names */
 	const char *folder; /* where its last event came from */
+	bool by_folder;     /* it was found by that alone, and so may be a neighbour */
 };
 
 /* False unless the id has 1 to 200 characters and the folder is an absolute path. */

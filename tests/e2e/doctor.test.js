@@ -149,3 +149,11 @@ scenario(
     );
   },
 );
+
+scenario("a neighbour's session does not pass for one whose hook never ran", async (w) => {
+  const agentRow = async (env) => (await doctor(w, env)).find(({ name }) => name === 'agent');
+
+  await w.hook('SessionStart', { source: 'startup' }, { env: { CLAUDE_PID: '71' } });
+  for (const env of [{ CODEX_SESSION_ID: 'x' }, { CLAUDE_PID: '72', CLAUDE_CODE_SESSION_ID: 'x' }])
+    assert.match((await agentRow(env)).detail, /has not run the plugin's hook/);
+});
