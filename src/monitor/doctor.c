@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "broker/policy.h"
 #include "ipc/ask.h"
@@ -11,6 +12,7 @@
 #include "monitor/roster.h"
 #include "rules/monitor.h"
 #include "session/hosts.h"
+#include "session/session.h"
 
 static void
 sandbox(struct checkup *c, const struct start *start)
@@ -191,10 +193,14 @@ doctor_main(const struct start *start)
 	struct checkup c = { &arena };
 	struct refs refs = { 0 };
 	struct config config;
+	struct session s;
 
 	sandbox(&c, start);
 	policy(&c);
 	config_load(&config, &arena, "");
+	if (config.from[SECTION_PACKS] == NULL && session_find(&s, &arena, clock_wall()) &&
+	    !s.by_folder)
+		config_load_for(&config, &s); /* the agent has left its project */
 	configuration(&c, &config);
 	folders(&c);
 

@@ -157,3 +157,11 @@ scenario("a neighbour's session does not pass for one whose hook never ran", asy
   for (const env of [{ CODEX_SESSION_ID: 'x' }, { CLAUDE_PID: '72', CLAUDE_CODE_SESSION_ID: 'x' }])
     assert.match((await agentRow(env)).detail, /has not run the plugin's hook/);
 });
+
+scenario("it passes in an agent's shell that has left the project", async (w) => {
+  Object.assign(w.env, { CLAUDE_PID: '71', CLAUDE_CODE_SESSION_ATTENDED: '0' });
+  await w.hook('SessionStart', { source: 'startup' });
+  w.project = w.folder('elsewhere');
+  await w.after('cd ../../elsewhere');
+  assert.equal((await w.monitor('doctor')).status, 0);
+});
