@@ -14,7 +14,7 @@
 
 #define GIT "git", "--no-optional-locks", "-c", "core.fsmonitor=false"
 
-/* All that git is ever asked. The second command for remotes exits 1 where none is marked. */
+/* All that git is ever asked. Its config command exits 1 where nothing matches. */
 static const struct {
 	enum message request;
 	int worst_status;
@@ -29,6 +29,7 @@ static const struct {
 	    { GIT, "for-each-ref",
 		"--format=%(HEAD)%09%(refname)%09%(objectname)%09%(symref)%09%(upstream)",
 		"refs/heads", "refs/remotes" } },
+	{ MSG_GIT_REFS, 1, { GIT, "config", "--get-regexp", "^branch\\..*\\.merge$" } },
 };
 
 /* Adds a git_result and tool_run()'s status, for sift. */

@@ -65,15 +65,31 @@ branch_named(const struct listing *l, const char *name)
 			buf_puts(&commits, l->rows[i][COMMIT]);
 		}
 	}
-	return (struct branch){ !is_default(l, name), name, text_take(l->arena, &remotes),
-		text_take(l->arena, &commits) };
+	bool is_pushed = remotes.len > 0;
+
+	return (struct branch){ !is_default(l, name), is_pushed, name,
+		text_take(l->arena, &remotes), text_take(l->arena, &commits) };
+}
+
+/* A clone of one branch has no remote-tracking branch for another, nor has a remote that is a URL.
+ */
+static bool
+merges_namesake(const struct listing *l, const char *name)
+{
+	const char *setting = text_keep(l->arena, "branch.%s.merge refs/heads/%s", name, name);
+
+	for (size_t i = 0; i < l->count; i++) {
+		if (text_is(l->rows[i][MARK], setting))
+			return true;
+	}
+	return false;
 }
 
 struct branch
 branch_parse(struct arena *arena, const char *refs)
 {
 	struct listing l = { arena };
-	struct branch b = { false, "", "", "" };
+	struct branch b = { false, false, "", "", "" };
 	char *text = text_keep(arena, "%s", refs);
 	const char *name = NULL, *upstream = "";
 
@@ -88,10 +104,11 @@ branch_parse(struct arena *arena, const char *refs)
 	}
 	if (name != NULL)
 		b = branch_named(&l, name);
+	b.is_pushed |= name != NULL && *upstream == '\0' && merges_namesake(&l, name);
 	/* It may have been pushed under another name; but an upstream is often just where it began.
 	 */
-	if (b.may_have_pull && *b.remotes == '\0' && *upstream != '\0' &&
-	    !is_default(&l, upstream) && !is_local(&l, upstream))
+	if (b.may_have_pull && !b.is_pushed && *upstream != '\0' && !is_default(&l, upstream) &&
+	    !is_local(&l, upstream))
 		b = branch_named(&l, upstream);
 	free(l.rows);
 	return b;
@@ -168,8 +185,13 @@ branch_find_pulls(
 		const struct item *item = &items[i / COUNT(lists)];
 
 		JSON_EACH (pull, item->facts, lists[i % COUNT(lists)]) {
-			if (!(anyones || json_true(pull, "viewerDidAuthor")) ||
-			    !is_from(pull, items, holders) || !ref_from_node(&ref, pull))
+			bool own = json_true(pull, "viewerDidAuthor");
+			/* Where no remote shows the branch, it may be in a fork that is no remote.
+			 */
+			bool fits = is_from(pull, items, holders) ||
+			    (own && b->is_pushed && *b->remotes == '\0');
+
+			if (!(anyones || own) || !fits || !ref_from_node(&ref, pull))
 				continue;
 			text_set(ref.host, sizeof(ref.host), item->ref.host);
 			ref.kind = REF_PR;

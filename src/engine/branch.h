@@ -6,8 +6,9 @@
 
 struct branch {
 	bool may_have_pull;  /* it is a branch, and not the default one */
+	bool is_pushed;      /* as far as the clone shows */
 	const char *name;    /* on the remote */
-	const char *remotes; /* that have it, space-separated; "" where it was never pushed */
+	const char *remotes; /* that are known to have it, space-separated */
 	const char *commits; /* that it is at there */
 };
 

@@ -132,11 +132,12 @@ finder_look(
 	struct refs found = { 0 };
 	struct branch b;
 	bool answered = branch_read(&b, s->arena, place.top);
-	/* A clone of one branch keeps no trace of a push of another. */
-	bool pushed = *b.remotes != '\0' || watch_pushed(s) > l->branch.looked_at;
 	const char *state = text_keep(
 	    s->arena, "%s %s %lld", b.name, b.commits, (long long)watch_pushed(s));
 	const char *key = files_hash(s->arena, state);
+	/* A clone of one branch may keep no trace of a push of another. */
+	bool pushed = b.is_pushed || watch_pushed(s) > l->branch.looked_at ||
+	    (l->lookup != NULL && text_is(l->lookup->head, key));
 
 	if (b.may_have_pull && pushed && is_time_to_ask(l->lookup, key, interval, retry))
 		asked = branch_find_pulls(&found, &b, f, place.top, false);

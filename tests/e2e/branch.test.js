@@ -236,3 +236,34 @@ scenario(
     await until(() => monitor.out.includes('#1 has 1 failing'));
   },
 );
+
+for (const [name, remote, head] of [
+  ['a clone of one branch', () => 'origin', 'acme/app'],
+  ['a fork that is no remote', (github) => `https://${github.host}/me/app.git`, 'me/app'],
+]) {
+  scenario(`a branch is found by its settings alone, in ${name}`, async (w, github) => {
+    github.put(pull(1, { ...failing(), headRepository: { nameWithOwner: head } }));
+    onBranch(w);
+    w.git('remote set-branches origin main');
+    w.git(`config branch.branch-1.remote ${remote(github)}`);
+    w.git('config branch.branch-1.merge refs/heads/branch-1');
+    assert.match((await w.once()).out, /acme\/app#1 has 1 failing/);
+  });
+}
+
+scenario(
+  'a push that left no trace in the clone is asked about more than once',
+  async (w, github) => {
+    onBranch(w);
+    w.write(
+      'home/.local/state/gdlc/watch/s1-pushed.json',
+      JSON.stringify({ at: Date.now() - 3600000, version: 1 }),
+    );
+    await w.once();
+    await w.once();
+    assert.equal(lookups(github), 1);
+    github.put(pull(1, failing()));
+    w.passTime(15);
+    assert.match((await w.once()).out, /#1 has 1 failing/);
+  },
+);
