@@ -146,7 +146,9 @@ git(struct checkup *c)
 		[GIT_NO_TREE] = { "git", LEVEL_OK,
 		    "this folder is in no work tree, so git is not needed", NULL },
 		[GIT_MISSING] = { "git", LEVEL_WARN,
-		    "not found on PATH, so uncommitted work is not watched", "install git" },
+		    "not found on PATH, so uncommitted work is not watched, nor the branch's pull "
+		    "request",
+		    "install git" },
 		[GIT_UNKNOWN] = { "git", LEVEL_WARN,
 		    "gave no clear answer (see stderr), so uncommitted work is not watched", NULL },
 	};
@@ -161,22 +163,34 @@ git(struct checkup *c)
 	frame_free(&f);
 }
 
+static void
+remotes(struct checkup *c, const struct hosts *hosts)
+{
+	const char *listing = hosts_list_remotes(c->arena, "");
+
+	if (*listing != '\0' &&
+	    !hosts_next_remote(&listing, hosts->configured, &(struct remote){ 0 }))
+		checkup_add(c, "git", LEVEL_WARN,
+		    "no remote's URL names a configured host, so the branch's pull request is not "
+		    "looked for",
+		    "log in to its host, or put the host's name in place of an SSH alias");
+}
+
 /* Each host of a watched item; with none, the one that a new item would most likely be on. */
 static void
-each_host(struct checkup *c, struct refs *refs, const char *folder, const struct board *board)
+each_host(struct checkup *c, const struct hosts *hosts, struct refs *refs, const char *folder,
+    const struct board *board)
 {
 	struct buf seen = { 0 };
-	struct hosts hosts;
 
-	hosts_load(&hosts, c->arena);
-	if (*hosts.problem != '\0')
+	if (*hosts->problem != '\0')
 		checkup_add(
-		    c, "host", LEVEL_WARN, hosts.problem, "correct it, or run gh auth login");
+		    c, "host", LEVEL_WARN, hosts->problem, "correct it, or run gh auth login");
 	refs_drop_repeats(refs);
 	if (refs->count == 0)
 		refs_add(refs, &(struct ref){ 0 });
 	for (size_t i = 0; i < refs->count; i++)
-		hosts_fill(&hosts, folder, &refs->at[i]);
+		hosts_fill(hosts, folder, &refs->at[i]);
 	for (const struct ref *ref = refs->at; ref < refs->at + refs->count; ref++) {
 		if (text_in(ref->host, buf_str(&seen)))
 			continue;
@@ -193,6 +207,7 @@ doctor_main(const struct start *start)
 	struct checkup c = { &arena };
 	struct refs refs = { 0 };
 	struct config config;
+	struct hosts hosts;
 	struct session s;
 
 	sandbox(&c, start);
@@ -207,7 +222,10 @@ doctor_main(const struct start *start)
 	const char *folder = roster_check(&c, &config, &refs);
 
 	git(&c);
-	each_host(&c, &refs, folder, &config.board);
+	hosts_load(&hosts, &arena);
+	if (config.pulls.watch_branch)
+		remotes(&c, &hosts);
+	each_host(&c, &hosts, &refs, folder, &config.board);
 
 	int error = ask_print(checkup_render(&c, start->options.json));
 

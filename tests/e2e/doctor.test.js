@@ -165,3 +165,13 @@ scenario("it passes in an agent's shell that has left the project", async (w) =>
   await w.after('cd ../../elsewhere');
   assert.equal((await w.monitor('doctor')).status, 0);
 });
+
+scenario("it warns where no remote could have the branch's pull request", async (w, github) => {
+  const warnings = async () =>
+    (await doctor(w)).filter(({ name, status }) => name === 'git' && status === 'warn');
+
+  w.repo('git@work-alias:acme/app.git');
+  assert.match((await warnings())[0].detail, /no remote's URL names a configured host/);
+  w.git(`remote set-url origin https://${github.host}/acme/app.git`);
+  assert.deepEqual(await warnings(), []);
+});
