@@ -11,14 +11,15 @@
 	"agent-task api browse discussion gist issue label pr project release repo run search " \
 	"stack status workflow"
 #define PUSHING "submit ss propose spr ghstack"
-#define CREATING \
-	PUSHING " create new open ship publish send upload file report backport request pr town"
+#define OPENING "create submit open propose ship publish"
+#define CREATING PUSHING " " OPENING " new send upload file report backport request pr town"
 #define READING \
 	"list ls view show status log logs get search check checks info test tests lint install " \
 	"help untrack track"
 #define CREATED "created opened submitted filed"
 
 enum { URLS_MAX = 10, /* more make a listing */ LEADING_WORDS = 3, LINE_MAX_READ = 400 };
+enum { NOWHERE = LEADING_WORDS + 1 };
 
 enum guess { READS, UNCLEAR, CREATES };
 
@@ -42,18 +43,20 @@ has_word(const char *text, size_t len, const char *list)
 	return false;
 }
 
-/* In the program's name or its first operands, which say what it is to do; not in prose. */
-static bool
-is_told_to(const struct invocation *call, const struct args *args, const char *list)
+/*
+ * The program's name and its first operands say what it is to do, unless they are prose. Returns
+ * which of them first has a word of the list, or NOWHERE.
+ */
+static size_t
+place_of(const struct invocation *call, const struct args *args, const char *list)
 {
-	bool found = has_word(call->program, strlen(call->program), list);
+	for (size_t i = 0; i <= (text_is(call->program, "git") ? 1 : LEADING_WORDS); i++) {
+		const char *word = i == 0 ? call->program : args_operand(args, i - 1);
 
-	for (size_t i = 0; i < (text_is(call->program, "git") ? 1 : LEADING_WORDS); i++) {
-		const char *word = args_operand(args, i);
-
-		found |= strchr(word, ' ') == NULL && has_word(word, strlen(word), list);
+		if (strchr(word, ' ') == NULL && has_word(word, strlen(word), list))
+			return i;
 	}
-	return found;
+	return NOWHERE;
 }
 
 static bool
@@ -71,8 +74,9 @@ static enum guess
 guess_call(struct acts *acts, const struct invocation *call, const char *output)
 {
 	bool gh = text_is(call->program, "gh"), git = text_is(call->program, "git");
+	bool sources = text_in(call->program, "source .");
 
-	if (script_only_shows(call->program))
+	if (script_only_shows(call->program) && !sources)
 		return READS;
 
 	struct args args = args_read(acts->arena, call->args, "-C -c -R --repo");
@@ -83,11 +87,19 @@ guess_call(struct acts *acts, const struct invocation *call, const char *output)
 	if (gh && text_is(args_operand(&args, 0), "api") &&
 	    (strstr(output, "\"createPullRequest\":") || strstr(output, "\"createIssue\":")))
 		return CREATES;
-	if ((gh && text_in(args_operand(&args, 0), GH_OWN)) || is_told_to(call, &args, READING))
+	if (gh && text_in(args_operand(&args, 0), GH_OWN))
 		return READS;
-	if (is_told_to(call, &args, PUSHING))
+
+	size_t reading = place_of(call, &args, READING);
+
+	/* What comes after "create" is a name, such as that of the branch fix-lint. */
+	if (reading != NOWHERE && reading <= place_of(call, &args, OPENING))
+		return READS;
+	if (place_of(call, &args, PUSHING) != NOWHERE)
 		acts_add(acts, ACT_PUSH);
-	return is_told_to(call, &args, CREATING) ? CREATES : git ? READS : UNCLEAR;
+	if (place_of(call, &args, CREATING) != NOWHERE)
+		return CREATES;
+	return git || sources ? READS : UNCLEAR;
 }
 
 static enum guess

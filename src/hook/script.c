@@ -45,7 +45,8 @@ script_only_shows(const char *program)
 	return text_in(program,
 	    "cat tail head less grep egrep rg sed awk jq diff find echo printf set source . true "
 	    "sleep pwd date which mkdir rm cp mv ln touch chmod ls wc sort tee test [ [[ exit "
-	    "bat cut tr uniq man tldr type command");
+	    "bat cut tr uniq man tldr type command column fold tac nl more paste read basename "
+	    "delta");
 }
 
 static bool

@@ -183,18 +183,21 @@ scenario(
       ['curl -d @pr.json "$API/repos/acme/app/pulls"', `{"html_url":"${pr(7)}"}`],
       ['gh api graphql -F query=@m', `{"data":{"createPullRequest":{"url":"${pr(8)}"}}}`],
       ['gh my-alias', github.url(issue(9))],
+      ['./scripts/open-pr.sh fix-lint', pr(10)],
+      ['gs branch submit --branch fix-tests', pr(11)],
+      ['source ./pr.sh', pr(12)],
     ];
 
     for (const [command, output] of cases) {
       const { text } = await w.after(command, output);
 
-      assert.match(text, /^gdlc: If that command created acme\/app#\d,[^\n]*$/, command);
+      assert.match(text, /^gdlc: If that command created acme\/app#\d+,[^\n]*$/, command);
       assert.equal((await w.after(command, output)).out, '', command);
       await w.spawn('/bin/sh', ['-c', text.match(/running: (.*)/)[1]]).done;
     }
     assert.deepEqual(
       [w.listed('prs'), w.listed('issues'), active(w)],
-      [[1, 2, 3, 4, 5, 6, 7, 8], [9], null],
+      [[1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12], [9], null],
     );
   },
 );
@@ -208,6 +211,10 @@ scenario(
     await w.spawn('gdlc-hook', ['untrack', 'acme/app#3']).done;
     for (const [command, output = `Created ${url}\n${url}`] of [
       ['gh pr list --json url | jq -r .[].url'],
+      ['gh pr list --json url -q .[].url | column -t'],
+      ['gh pr list --json url -q .[].url | while read u; do echo $u; done'],
+      ['source .venv/bin/activate && gh pr view --json url -q .url'],
+      ['npm test create'],
       ['cat NOTES.md'],
       ['git log -3 new-pr'],
       ['git diff new-pr'],
