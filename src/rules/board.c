@@ -35,13 +35,12 @@ board_wants(struct extra *extra, const struct rule_case *c)
 	bool unfiltered = asked != NULL && json_get(asked, "items") == NULL &&
 	    !json_unknown(asked, "items");
 
-	if (c->card != NULL)
+	if (c->card != NULL || board->number == 0)
 		return false;
 	extra->about = "the configured board";
 	extra->item.ref = board_ref(c->ref->host, board);
-	if (board->number == 0 || !is_of_other_owner(c))
-		return board->number != 0 &&
-		    monitor_want(extra, "board", board_query(c->scratch, "Board", board));
+	if (!is_of_other_owner(c))
+		return monitor_want(extra, "board", board_query(c->scratch, "Board", board));
 	if (unfiltered)
 		return monitor_want(
 		    extra, "wholeBoard", board_query(c->scratch, "AllCards", board));

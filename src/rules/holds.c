@@ -143,5 +143,7 @@ holds_find_early(const struct pull *p)
 	if (!json_is(p->pr, "mergeStateStatus", "BLOCKED"))
 		return false;
 	verdict_doubt(p->v, armed.kind); /* what was told stands when something else moves */
-	return !p->checks.running && pull_has_stalled(p) && holds_find(p);
+	if (p->checks.running || !pull_has_stalled(p))
+		return false;
+	return holds_find(p);
 }

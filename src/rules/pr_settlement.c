@@ -406,13 +406,13 @@ wants(struct extra *extra, const struct rule_case *c)
 	const cJSON *pr = c->facts;
 
 	/* The cards are a request of their own, since one board field can sink a whole query. */
-	if (json_is(pr, "state", "MERGED"))
-		return json_first(pr, "closingIssuesReferences.nodes") != NULL &&
-		    monitor_want(extra, "linked", "Linked");
-	if (!json_is(pr, "state", "CLOSED"))
-		return pull_count_open_threads(pr) > 0 && has_unsubmitted_review(pr) &&
-		    monitor_want(extra, "submitted", "SubmittedThreads");
-	if (!(c->config->pulls.also_tell & TELL_CLOSED))
+	if (json_is(pr, "state", "MERGED") &&
+	    json_first(pr, "closingIssuesReferences.nodes") != NULL)
+		return monitor_want(extra, "linked", "Linked");
+	if (json_is(pr, "state", "OPEN") && pull_count_open_threads(pr) > 0 &&
+	    has_unsubmitted_review(pr))
+		return monitor_want(extra, "submitted", "SubmittedThreads");
+	if (!json_is(pr, "state", "CLOSED") || !(c->config->pulls.also_tell & TELL_CLOSED))
 		return false;
 	return json_get(pr, "closing") ? monitor_want(extra, "viewer", "Viewer") :
 					 monitor_want(extra, "closing", "Closing");

@@ -189,9 +189,11 @@ waits_find(const struct pull *p)
 	p->v->soon |= p->v->computing || (armed && !needs_reviewer && !pull_has_stalled(p));
 	if (p->v->computing)
 		return await(p, MOVER_MACHINE, "GitHub to work out the merge state");
+	if (text_is(state, "BEHIND") && p->checks.state == CHECKS_PASS &&
+	    p->review == REVIEW_APPROVED)
+		return false;
 	if (text_is(state, "BEHIND"))
-		return (p->checks.state != CHECKS_PASS || p->review != REVIEW_APPROVED) &&
-		    await_other(p, "an update from its base", &update, "it is behind its base");
+		return await_other(p, "an update from its base", &update, "it is behind its base");
 	if (needs_reviewer)
 		return await_review(p);
 	if (armed)
