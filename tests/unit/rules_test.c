@@ -1,9 +1,11 @@
 /* The corners of the rules: facts that are odd, missing or unknown. */
 #include "case.h"
 
+#include "rules/board.h"
 #include "rules/board_hygiene.h"
 #include "rules/bug_triage.h"
 #include "rules/checks.h"
+#include "rules/milestone.h"
 #include "rules/pr_settlement.h"
 #include "rules/status.h"
 
@@ -150,14 +152,98 @@ TEST(spellings_of_a_status)
 }
 
 #define BUG OPEN "'issueType':{'name':'Bug'},'projectItems':" ALL("")
+#define LABELS "'labels':" ALL("") ","
 
 TEST(a_severity_that_cannot_be_seen_may_be_there)
 {
-	SAYS(bug_triage, BUG ",'createdAt':" DAY1 ",'issueFieldValues':'?'",
+	SAYS(bug_triage, LABELS BUG ",'createdAt':" DAY1 ",'issueFieldValues':'?'",
 	    "its Severity could not be read");
-	SAYS(bug_triage, BUG ",'createdAt':" DAY1 ",'issueFieldValues':" ALL("{'field':'?'}"),
+	SAYS(bug_triage,
+	    LABELS BUG ",'createdAt':" DAY1 ",'issueFieldValues':" ALL("{'field':'?'}"),
 	    "its Severity could not be read");
-	SAYS(bug_triage, BUG ",'createdAt':'?'", "its Severity could not be read");
+	SAYS(bug_triage, BUG ",'labels':'?','createdAt':" DAY1, "its Severity could not be read");
+	SAYS(bug_triage, LABELS BUG ",'createdAt':'?'", "its Severity could not be read");
+}
+
+#define FOREIGN "'repository':{'nameWithOwner':'acme/app'},'projectItems':" ALL("") ","
+#define CARD(more, repo) \
+	"{" more "'content':{'number':1,'repository':{'nameWithOwner':'" repo "'}}}"
+
+/* What hides the card of an issue, where the board is another owner's. */
+static const char *
+hidden_on(const char *items, const cJSON **card)
+{
+	struct rule_case *c = case_of(
+	    facts(text_keep(&arena, "{" FOREIGN "'board':{'projectV2':{'items':%s}}}", items)));
+	struct extra extra = { 0 };
+
+	settings.board = (struct board){ "else", 1 };
+	assert_true(board_wants(&extra, c));
+	assert_string_equal(extra.key, "board");
+	return board_look(c, card);
+}
+
+TEST(another_owners_board)
+{
+	const cJSON *card;
+
+	assert_null(
+	    hidden_on(ALL(CARD("'isArchived':true,", "acme/app") "," CARD("", "acme/lib")), &card));
+	assert_null(card);
+	assert_string_equal(hidden_on("'?'", &card), "the configured board could not all be read");
+	assert_null(status_card(facts("{" NAMED("Todo") "}"), &settings.board));
+}
+
+TEST(an_apps_token_that_sees_one_board_sees_them)
+{
+	struct rule_case *c = case_of(facts("{" NAMED("Todo") "}"));
+	const cJSON *card;
+
+	settings.board.number = 0;
+	c->token_is_apps = true;
+	assert_null(board_look(c, &card));
+}
+
+TEST(a_listed_card_whose_fields_cannot_be_read)
+{
+	const struct monitor *both[] = { &board_hygiene, &bug_triage };
+
+	for (size_t i = 0; i < COUNT(both); i++) {
+		struct rule_case *c = case_of(facts("{" BUG "," LABELS "'createdAt':" DAY1 "}"));
+		struct verdict v = { .arena = &arena };
+
+		c->card = facts("{'status':'?','severity':'?'}");
+		both[i]->judge(&v, c);
+		assert_int_equal(v.standing, STANDING_UNKNOWN);
+	}
+}
+
+TEST(an_issue_has_waited_since_the_earliest_time_that_is_known)
+{
+	struct verdict v = { .arena = &arena };
+	const int64_t times[] = { 5, 0, 3, 4 };
+
+	for (size_t i = 0; i < COUNT(times); i++)
+		monitor_note_issue(&v, NULL, times[i]);
+	assert_int_equal(v.since, 3);
+}
+
+TEST(a_milestone_that_is_partly_seen_is_not_judged)
+{
+	const char *const cases[] = { "'dueOn':'?'", "'issues':{'totalCount':0,'nodes':'?'}",
+		"'pullRequests':{'totalCount':0,'nodes':'?'}" };
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		struct verdict v = { .arena = &arena };
+
+		milestone_judge(&v,
+		    facts(text_keep(&arena,
+			"{%s,'issues':{'totalCount':0},'pullRequests':{'totalCount':0},'openIssues'"
+			":{'totalCount':0},'openPulls':{'totalCount':0}}",
+			cases[i])),
+		    0);
+		assert_true(v.standing == STANDING_UNKNOWN && v.findings == NULL);
+	}
 }
 
 TEST(the_first_reason_to_wait_is_kept)
@@ -178,4 +264,8 @@ MAIN(CASE(required_failures_are_named_first_and_odd_links_left_out), CASE(which_
     CASE(a_pull_request_that_cannot_be_read), CASE(the_board_is_silent_about_what_it_cannot_see),
     CASE(spellings_of_a_status),
     CASE(no_checks_is_a_finding_ten_minutes_after_the_head_was_first_seen),
-    CASE(a_severity_that_cannot_be_seen_may_be_there), CASE(the_first_reason_to_wait_is_kept))
+    CASE(a_severity_that_cannot_be_seen_may_be_there), CASE(another_owners_board),
+    CASE(an_apps_token_that_sees_one_board_sees_them),
+    CASE(a_listed_card_whose_fields_cannot_be_read),
+    CASE(an_issue_has_waited_since_the_earliest_time_that_is_known),
+    CASE(a_milestone_that_is_partly_seen_is_not_judged), CASE(the_first_reason_to_wait_is_kept))
