@@ -4,8 +4,9 @@
  * hostile PEER MESSAGE FIELD... [-- MESSAGE FIELD...]...
  * Peers, messages and constants go by their names in ipc/protocol.h. A field is a number if it is
  * such a name or begins with "=", and the largest one for "=". Each result goes to stderr, as its
- * first number and then as text. PEER "loop" is a PEER_RUN that is restarted.
+ * first number, as text, and as its last number. PEER "loop" is a PEER_RUN that is restarted.
  */
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -53,11 +54,16 @@ value_of(const char *word)
 static void
 show(struct frame *f)
 {
+	long long last = 0;
+
+	if (f->bytes.len >= sizeof(last))
+		memcpy(&last, f->bytes.data + f->bytes.len - sizeof(last), sizeof(last));
 	log_warn("first: %lld", (long long)frame_int(f));
 	for (size_t i = 0; i < f->bytes.len; i++)
 		f->bytes.data[i] = (char)(f->bytes.data[i] < ' ' ? ' ' : f->bytes.data[i]);
 	for (size_t i = 0; i < f->bytes.len; i += 400)
 		log_warn("result: %.400s", f->bytes.data + i);
+	log_warn("last: %lld", last);
 	frame_free(f);
 }
 

@@ -71,7 +71,7 @@ scenario('a rest ends when the watch changes, even in a folder that was made aga
 });
 
 scenario('a switch of HEAD changes the stamp, and git lists the branches', async (w) => {
-  const tree = async () => (await hostile(w, 'PEER_RUN MSG_TREE', '')).err;
+  const tree = async () => (await hostile(w, 'PEER_RUN MSG_TREE', '')).err.match(/last: \d+/)[0];
 
   w.repo();
 
