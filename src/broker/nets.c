@@ -182,8 +182,7 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 		if (result->type == MSG_REPLY)
 			return 0;
 		child_stop(&net->child);
-		/* The token may have been replaced since it was read. A write is never sent twice.
-		 */
+		/* The token may have been replaced since. A write is never sent twice. */
 		if (fresh || request->type == MSG_FLIP)
 			return 0;
 	}

@@ -71,7 +71,8 @@ branch_named(const struct listing *l, const char *name)
 		text_take(l->arena, &remotes), text_take(l->arena, &commits) };
 }
 
-/* A clone of one branch has no remote-tracking branch for another, nor has a remote that is a URL.
+/*
+ * A clone of one branch has no remote-tracking branch for another, nor has a remote that is a URL.
  */
 static bool
 merges_namesake(const struct listing *l, const char *name)
@@ -105,7 +106,8 @@ branch_parse(struct arena *arena, const char *refs)
 	if (name != NULL)
 		b = branch_named(&l, name);
 	b.is_pushed |= name != NULL && *upstream == '\0' && merges_namesake(&l, name);
-	/* It may have been pushed under another name; but an upstream is often just where it began.
+	/*
+	 * It may have been pushed under another name; but an upstream is often just where it began.
 	 */
 	if (b.may_have_pull && !b.is_pushed && *upstream != '\0' && !is_default(&l, upstream) &&
 	    !is_local(&l, upstream))
@@ -186,7 +188,8 @@ branch_find_pulls(
 
 		JSON_EACH (pull, item->facts, lists[i % COUNT(lists)]) {
 			bool own = json_true(pull, "viewerDidAuthor");
-			/* Where no remote shows the branch, it may be in a fork that is no remote.
+			/*
+			 * Where no remote shows the branch, it may be in a fork that is no remote.
 			 */
 			bool fits = is_from(pull, items, holders) ||
 			    (own && b->is_pushed && *b->remotes == '\0');

@@ -35,7 +35,8 @@ note_watched(const struct cycle *c, struct ledger *l)
 	ledger_age(l, clock_wall());
 }
 
-/* The reserve is told for each reset that it waits for, where it keeps something from being seen.
+/*
+ * The reserve is told for each reset that it waits for, where it keeps something from being seen.
  */
 static void
 note_pace(struct cycle *c, struct ledger *l, const char *host, bool needed)

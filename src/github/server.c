@@ -64,7 +64,8 @@ server_quota(const struct server *s)
 
 	if (p->limit == 0 || until_reset <= 0 || until_reset > QUOTA_WINDOW)
 		return QUOTA_PLENTY;
-	/* Each other session spends one more request before it knows, so all stop a little early.
+	/*
+	 * Each other session spends one more request before it knows, so all stop a little early.
 	 */
 	if (p->remaining < p->limit / 10 + p->limit / 100)
 		return QUOTA_RESERVE;

@@ -95,7 +95,8 @@ lifecycle_comment_want(struct hook *h, struct act *act)
 	    (strstr(h->event->output, "is already closed") ||
 		strstr(h->event->output, "is already open")))
 		return;
-	/* GitHub can show that a close worked, but not this. With no terminal, it prints nothing.
+	/*
+	 * GitHub can show that a close worked, but not this. With no terminal, it prints nothing.
 	 */
 	if (act->kind == ACT_SET_FIELD && h->event->may_have_failed && *h->event->output != '\0')
 		return;

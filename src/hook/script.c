@@ -19,7 +19,8 @@ struct reader {
 	bool ended_there, failed;
 };
 
-/* Programs that run their arguments: the flags that take a value, and the operands that come first.
+/*
+ * Programs that run their arguments: the flags that take a value, and the operands that come first.
  */
 static const struct {
 	const char *name, *valued;

@@ -62,8 +62,10 @@ decode_root(br_x509_decoder_context *d, const struct cert *root, int64_t now)
 	if (now < moment(d->notbefore_days, d->notbefore_seconds) ||
 	    now >= moment(d->notafter_days, d->notafter_seconds))
 		return BR_ERR_X509_EXPIRED;
-	/* Its own signature proves nothing and may be weak, but must be one that its key could
-	 * make. */
+	/*
+	 * Its own signature proves nothing and may be weak, but must be one that its key could
+	 * make.
+	 */
 	if (br_x509_decoder_get_signer_key_type(d) != key->key_type &&
 	    cert_refused_signature(root) == NULL)
 		return BR_ERR_X509_UNSUPPORTED;

@@ -141,7 +141,8 @@ sift_main(void)
 	job.status = (int)frame_int(&setup);
 	if (error != 0)
 		job.status = -error;
-	/* A complaint of any kind makes the answer unknown: git goes on when a filter cannot run.
+	/*
+	 * A complaint of any kind makes the answer unknown: git goes on when a filter cannot run.
 	 */
 	if (error != 0 || job.complaint->len > 0)
 		job.result = GIT_UNKNOWN;

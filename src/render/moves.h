@@ -5,6 +5,7 @@
 
 /* The finding may be NULL, for what the item waits for. NULL where it is nobody's move. */
 const char *moves_who(const struct target *t, const struct finding *f);
-/* A finding's step: the agent's own, but in a sweep such as "the author should update the branch".
+/*
+ * A finding's step: the agent's own, but in a sweep such as "the author should update the branch".
  */
 const char *moves_step(const struct target *t, const struct finding *f);

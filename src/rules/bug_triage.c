@@ -20,7 +20,8 @@ bug_is_one(const cJSON *issue)
 	return found;
 }
 
-/* "severity:high", "High severity" and "sev2" give one. "needs-severity" says that there is none.
+/*
+ * "severity:high", "High severity" and "sev2" give one. "needs-severity" says that there is none.
  */
 static bool
 gives_severity(struct arena *arena, const char *label)

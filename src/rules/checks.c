@@ -88,7 +88,8 @@ by_check(const struct check_run *a, const struct check_run *b)
 	return order;
 }
 
-/* An older run's job can start after a newer run's. Of two that began together, the worse counts.
+/*
+ * An older run's job can start after a newer run's. Of two that began together, the worse counts.
  */
 static int
 by_check_then_age(const void *x, const void *y)
@@ -285,7 +286,8 @@ checks_read(struct arena *arena, const cJSON *commit, const cJSON *base, const c
 	tally(&c, runs, keep_newest(runs, count));
 	if (c.whole)
 		find_missing(&c, arena, nodes, base);
-	/* The rollup stands, unless all the runs were seen and one that does not count explains it.
+	/*
+	 * The rollup stands, unless all the runs were seen and one that does not count explains it.
 	 */
 	if (!(whole && explained))
 		c.state = MAX(c.state, rolled);

@@ -129,8 +129,10 @@ add_unanswered(struct feedback **start, const struct pull *p, const char *path, 
 			replied = true;
 		} else if (is_feedback(p, node) && feedback_is_trusted(p, node) &&
 		    time_of(node) >= answered) {
-			/* A retort in a resolved thread does not open it, so no thread would tell
-			 * of it. */
+			/*
+			 * A retort in a resolved thread does not open it, so no thread would tell
+			 * of it.
+			 */
 			bool retort = replied && all_resolved &&
 			    time_of(node) > dealt_with_until(p);
 

@@ -45,7 +45,8 @@ status_of(const cJSON *card)
 	return status_parse(json_str(card, "status.name"));
 }
 
-/* A token without read:org cannot name an organization, but an issue lists only its owner's boards.
+/*
+ * A token without read:org cannot name an organization, but an issue lists only its owner's boards.
  */
 static bool
 is_of_owner(const cJSON *issue, const cJSON *card, const char *owner)

@@ -262,8 +262,10 @@ user_refuses(struct reading *r, const struct yml *root, const char *key)
 	return root == NULL || (value != NULL && truth(value) != 1);
 }
 
-/* No project overrides the user's no to a write or a merge. A file that cannot be read may hold
- * one. */
+/*
+ * No project overrides the user's no to a write or a merge. A file that cannot be read may hold
+ * one.
+ */
 static void
 obey_user(struct reading *r, const struct yml *root)
 {

@@ -28,7 +28,8 @@ const char *watch_active(const struct session *s, struct ref *issue);
 bool watch_is_promoted(const struct session *s, const struct ref *issue);
 void watch_set_promoted(const struct session *s, const struct ref *issue);
 
-/* Gives "to" all of the above, in both places. It may be "from", to fill a place that lacks some.
+/*
+ * Gives "to" all of the above, in both places. It may be "from", to fill a place that lacks some.
  */
 void watch_carry(const struct session *from, const struct session *to);
 /* The id of the session that this one was carried from, at /clear or a fork; else "". */

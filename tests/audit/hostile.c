@@ -109,7 +109,8 @@ main(int argc, char **argv)
 	bool loop = text_is(argv[1], "loop");
 	int peer = loop ? PEER_RUN : value_of(argv[1]);
 
-	/* Whichever the peer, net is handed a mutation, so that only the broker stands in the way.
+	/*
+	 * Whichever the peer, net is handed a mutation, so that only the broker stands in the way.
 	 */
 	return broker_run(&(struct broker_job){ (enum peer)peer, worker, loop,
 		   "mutation($project:ID!,$item:ID!,$field:ID!,$option:String!){"

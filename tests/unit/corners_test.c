@@ -1,4 +1,5 @@
-/* The corners of holds, feedback, waits and checks. Each case is how it differs from a settled one.
+/*
+ * The corners of holds, feedback, waits and checks. Each case is how it differs from a settled one.
  */
 #include "case.h"
 

@@ -27,7 +27,8 @@ static const char *const words[KINDS] = { " failing ", "CHANGES_REQUESTED", "unr
 	"a conflict", "dropped from", "merge it", "is held (", "feedback that", "has stalled",
 	"is merged" };
 
-/* What the agent has been told. A cause is a number, and its place is that of its check or thread.
+/*
+ * What the agent has been told. A cause is a number, and its place is that of its check or thread.
  */
 static struct knowledge {
 	int head, tellings[CHECKS];
