@@ -108,10 +108,11 @@ const limits = {
       return w.once(CAP);
     },
   ],
+  // A scan to the end from each of these URLs would never finish. One pass is far inside the 5 s.
   'an event': [
     16 * MIB,
     /16 MiB/,
-    (w, size) => w.after('gh pr create', filled('https://', size), CAP),
+    (w, size) => w.after('gh pr create', filled('https://'.padEnd(80, 'a'), size), CAP),
   ],
   "an event's values": [
     250000,
