@@ -28,6 +28,7 @@ static const struct {
 	    "have the server or proxy offer TLS 1.2 with ECDHE, and not require Extended Master "
 	    "Secret",
 	    NULL },
+	[FAULT_CUT] = { "network", true, "check the network, the VPN and HTTPS_PROXY", NULL },
 	[FAULT_TOO_MUCH] = { "overload", true, "try again later", NULL },
 	[FAULT_BAD_TOKEN] = { "bad-token", false, "run", "login" },
 	[FAULT_RATE] = { "rate-limit", true, "wait for the rate limit to reset", NULL },

@@ -13,6 +13,7 @@ enum fault {
 	FAULT_NETWORK,
 	FAULT_CERTIFICATE,
 	FAULT_TLS,
+	FAULT_CUT,      /* the connection ended before a whole reply came */
 	FAULT_TOO_MUCH, /* a reply too large or too slow, or a 502 or 504 */
 	/* Read from the server's answer. */
 	FAULT_BAD_TOKEN,
@@ -34,6 +35,7 @@ enum reply_text {
 	REPLY_TRUST,
 	REPLY_CIPHER,
 	/* Headers, "" where absent. */
+	REPLY_DATE,
 	REPLY_LIMIT,
 	REPLY_REMAINING,
 	REPLY_RESET,

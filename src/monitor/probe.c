@@ -27,6 +27,7 @@ step_of(enum fault fault)
 	case FAULT_PROXY_LOGIN:
 		return PROXY;
 	case FAULT_NETWORK:
+	case FAULT_CUT:
 		return NETWORK;
 	case FAULT_CERTIFICATE:
 		return TRUST;

@@ -7,7 +7,7 @@
 
 /*
  * With no strings, comments or escapes, every brace is a real one. A second operation would have
- * to follow the brace that closes the first, and nothing follows it.
+ * to follow a brace that closes a definition, and only a fragment or the end follows one.
  */
 bool
 body_is_query(const char *document)
@@ -20,7 +20,8 @@ body_is_query(const char *document)
 		if (*c < ' ' || *c > '~' || strchr("\"#\\", *c) != NULL)
 			return false;
 		depth += *c == '{';
-		if (*c == '}' && --depth <= 0)
+		depth -= *c == '}';
+		if (*c == '}' && (depth < 0 || (depth == 0 && text_after(c, "}fragment ") == NULL)))
 			return depth == 0 && c[1] == '\0';
 	}
 	return false;

@@ -68,6 +68,7 @@ static size_t
 take_header(char *bytes, size_t size, size_t len, void *context)
 {
 	static const char *const names[REPLY_TEXTS] = {
+		[REPLY_DATE] = "date",
 		[REPLY_LIMIT] = "x-ratelimit-limit",
 		[REPLY_REMAINING] = "x-ratelimit-remaining",
 		[REPLY_RESET] = "x-ratelimit-reset",
@@ -217,7 +218,7 @@ http_post(struct http *h, const struct buf *body)
 		return FAULT_TOO_MUCH;
 	}
 	buf_puts(&h->text[REPLY_DETAIL], "the connection was cut before a whole HTTP reply came");
-	return FAULT_NETWORK;
+	return FAULT_CUT;
 }
 
 void

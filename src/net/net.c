@@ -90,7 +90,7 @@ send_request(struct http *h, const struct buf *body, bool repeatable)
 	if (idle >= 0 && idle < IDLE_MAX && tls_ready()) {
 		fault = http_post(h, body);
 		/* The server may have closed the connection just as the request left. */
-		if (fault != FAULT_NETWORK || h->heard || !repeatable)
+		if (fault != FAULT_CUT || h->heard || !repeatable)
 			return fault;
 		http_free(h);
 	}

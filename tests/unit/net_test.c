@@ -9,9 +9,12 @@ TEST(only_one_plain_query_is_sent)
 {
 	static const char *const refused[] = { "", "{a}", "mutation{a}", " query{a}",
 		"query{a}mutation{b}", "query{a} ", "query{a", "query}{", "query{a(b:\"}\")}",
-		"query{a#}\n}", "query{a\\u007d}", "query{a}{b}" };
+		"query{a#}\n}", "query{a\\u007d}", "query{a}{b}",
+		"query{a}fragment F on T{b}mutation{c}", "query{a}fragment F on T{b}{c}",
+		"query{a}fragment ", "fragment F on T{b}mutation{c}" };
 
 	assert_true(body_is_query("query($a:Int!){x(n:$a){y}}"));
+	assert_true(body_is_query("query{...F}fragment F on T{...G}fragment G on T{y}"));
 	for (size_t i = 0; i < COUNT(refused); i++)
 		assert_false(body_is_query(refused[i]));
 }
