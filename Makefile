@@ -16,7 +16,7 @@ LANGUAGE := -std=c17 -D_GNU_SOURCE -Isrc -Ibuild $(LIB_INCLUDES) -DVERSION='"$(V
 	-DLIBRARIES='"$(LIBRARIES)"'
 
 objects = $(patsubst %.c,$(OUT)/%.o,$(sort $(1)))
-MONITOR := $(wildcard src/monitor/*.c src/render/*.c src/engine/*.c)
+MONITOR := $(wildcard src/monitor/*.c src/render/*.c src/logs/*.c src/engine/*.c)
 SHARED := $(filter-out $(MONITOR) src/hook/% src/sandbox/openbsd.c,$(wildcard src/*/*.c))
 
 all: $(addprefix build/,$(PROGRAMS) $(notdir $(wildcard dist/plugin/libexec/*.graphql)))
