@@ -24,6 +24,7 @@ static const struct config defaults = {
 	.pulls = { .watch_branch = true,
 	    .hold_labels = "",
 	    .ignore_checks = "",
+	    .users_ignore_checks = "",
 	    .review_bots = "",
 	    .extras = "",
 	    .stalled_after = HOUR,
@@ -100,6 +101,8 @@ read_file(struct reading *r, const struct file *file)
 		config_find_slips(r, root);
 		config_read_keys(r, root);
 	}
+	if (file->users)
+		r->config->pulls.users_ignore_checks = r->config->pulls.ignore_checks;
 	arena_free(&tree);
 }
 

@@ -40,6 +40,8 @@ struct pulls {
 	unsigned also_tell;
 	int64_t max_rounds;    /* at least 1 */
 	const char *ask_cause; /* the slip that set asks_to_merge, fit for a line; or NULL */
+	/* The part of ignore_checks that is the user's own. Only it may lead to "merge it". */
+	const char *users_ignore_checks;
 };
 
 enum section {

@@ -112,6 +112,16 @@ TEST(the_files_combine_key_by_key_and_lists_add_up)
 		    effect(resolve(cases[i][0], cases[i][1])), effect(resolve(cases[i][2], "")));
 }
 
+TEST(the_users_ignored_checks_are_kept_apart)
+{
+	const char *projects = "prSettlement: {ignoreChecks: '*'}";
+	struct pulls p = resolve("prSettlement: {ignoreChecks: lint}", projects).pulls;
+
+	assert_string_equal(p.ignore_checks, "\nlint\n*");
+	assert_string_equal(p.users_ignore_checks, "\nlint");
+	assert_string_equal(resolve("", projects).pulls.users_ignore_checks, "");
+}
+
 TEST(a_slip_is_named_and_leaves_the_merge_to_the_user)
 {
 	static const char *const cases[][2] = {
@@ -199,5 +209,6 @@ TEST(the_manuals_defaults_change_nothing)
 }
 
 MAIN(CASE(a_project_cannot_loosen), CASE(the_files_combine_key_by_key_and_lists_add_up),
+    CASE(the_users_ignored_checks_are_kept_apart),
     CASE(a_slip_is_named_and_leaves_the_merge_to_the_user),
     CASE(what_is_plain_is_read_as_it_was_meant), CASE(the_manuals_defaults_change_nothing))
