@@ -21,7 +21,8 @@ static const struct {
 	const char *names, *clears;
 	enum { ANY, SOME, PATHS } value;
 } keys[] = {
-	{ "GDLC_HOSTS GDLC_WRITE GDLC_WAKE GDLC_CONFIG GDLC_REQUIRE_LANDLOCK GH_HOST", "", SOME },
+	{ "GDLC_WRITE GDLC_WAKE GDLC_LOGS GDLC_CONFIG GDLC_REQUIRE_LANDLOCK", "", SOME },
+	{ "GDLC_HOSTS GH_HOST", "", SOME },
 	{ "GDLC_ALLOW_NO_SANDBOX", "", ANY },
 	{ "GH_PATH GDLC_GIT_PATH", "", PATHS },
 	{ ROOTS, ROOTS, PATHS },

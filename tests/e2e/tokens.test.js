@@ -313,6 +313,7 @@ scenario('a security setting that is not understood is strict, and says so', asy
   for (const [name, strict] of [
     ['GDLC_WRITE', 'never'],
     ['GDLC_WAKE', 'never'],
+    ['GDLC_LOGS', 'never'],
     ['GDLC_ALLOW_NO_SANDBOX', '0'],
   ])
     assert.match(
