@@ -128,10 +128,25 @@ sender(const cJSON *root)
 	return AGENT_CLAUDE;
 }
 
+/* Codex alone has no Notification. Copilot CLI sends PermissionRequest for allowed tools too. */
+static enum activity
+activity(const struct event *e, const cJSON *root)
+{
+	if (e->kind <= EVENT_FAILED)
+		return ACTIVITY_TOOL;
+	if (json_is(root, "notification_type", "permission_prompt") ||
+	    (e->agent == AGENT_CODEX && json_is(root, "hook_event_name", "PermissionRequest")))
+		return ACTIVITY_PROMPT;
+	return e->kind == EVENT_START || json_is(root, "hook_event_name", "Stop") ?
+	    ACTIVITY_IDLE :
+	    ACTIVITY_UNKNOWN;
+}
+
 void
 dialect_decode(struct event *e, struct arena *arena, const cJSON *root)
 {
 	e->agent = sender(root);
+	e->activity = activity(e, root);
 	e->tool = json_str(root, "tool_name");
 	e->server = "";
 	dialects[e->agent].read(e, arena, root);

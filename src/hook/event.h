@@ -5,9 +5,13 @@
 #include "ipc/protocol.h"
 #include "session/agent.h"
 
+/* What an event shows the agent to be doing. */
+enum activity { ACTIVITY_UNKNOWN, ACTIVITY_TOOL, ACTIVITY_PROMPT, ACTIVITY_IDLE };
+
 struct event {
 	enum agent_kind agent;
 	enum hook_event kind;
+	enum activity activity;
 	const char *session_id, *cwd, *source;
 	const char *tool;   /* of an MCP tool, without its server's name */
 	const char *server; /* as the agent spells it; "" for the agent's own tools */

@@ -28,14 +28,40 @@ describe(const struct hook *h)
 	return p;
 }
 
+static void
+note_activity(struct pointer *p, const struct pointer *before, enum activity activity)
+{
+	p->acted = activity == ACTIVITY_TOOL ? p->updated : before->acted;
+	if (activity == ACTIVITY_PROMPT)
+		p->prompted = before->prompted ? before->prompted : p->updated;
+	else
+		p->prompted = activity == ACTIVITY_UNKNOWN ? before->prompted : 0;
+}
+
+static bool
+outdates_scratch(const struct hook *h, const struct pointer *p, const char *name)
+{
+	struct pointer old;
+
+	pointer_read(&old, h->arena, SCRATCH_POINTER, name);
+	return name != NULL && pointer_outdates(p, &old, SCRATCH_POINTER);
+}
+
+/* This is all that most events cost. A process's pointer in the state folder copies its session's.
+ */
 bool
 follow_is_due(const struct hook *h)
 {
-	struct pointer p = describe(h);
+	const char *process = process_pointer(h);
+	struct pointer p = describe(h), old;
+	bool stored = pointer_read(
+	    &old, h->arena, STATE_SESSIONS, process ? process : pointer_of_session(h->arena, p.id));
 
-	return (pointer_is_due(&p, h->arena, STATE_SESSIONS, process_pointer(h)) &&
-		   pointer_is_due(&p, h->arena, SCRATCH_POINTER, process_pointer(h))) ||
-	    pointer_is_due(&p, h->arena, SCRATCH_POINTER, pointer_of_folder(h->arena, p.folder));
+	note_activity(&p, &old, h->event->activity);
+	if (stored && text_is(old.id, p.id) ? pointer_outdates(&p, &old, STATE_SESSIONS) :
+					      outdates_scratch(h, &p, process))
+		return true;
+	return outdates_scratch(h, &p, pointer_of_folder(h->arena, p.folder));
 }
 
 /* Keeps the one that was active last, before the given time. */
@@ -140,6 +166,7 @@ follow_session(struct hook *h)
 	if (*p.began != '/')
 		p.began = known && !(starts && text_is(e->source, "resume")) ? before.began :
 									       e->cwd;
+	note_activity(&p, &before, e->activity);
 	config_load_for(&h->config, &from);
 	/* A slip in the file must not lose what is created before it is mended. */
 	h->watching = h->config.packs.monitors || (known && h->config.broken != NULL);
@@ -149,6 +176,8 @@ follow_session(struct hook *h)
 	if (starts && h->watching)
 		record_create(&h->session);
 	write_pointers(h, &p, h->watching || known);
+	if (h->config.packs.monitors && p.prompted != before.prompted)
+		watch_wake(&h->session, false); /* whose turn it is may have changed */
 	if (starts)
 		session_sweep(OWN_KINDS, h->session.id, p.updated);
 }

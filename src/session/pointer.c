@@ -53,25 +53,26 @@ pointer_read(struct pointer *p, struct arena *arena, enum scratch_kind kind, con
 		file = NULL;
 	*p = (struct pointer){ json_str(file, "sessionId"), json_str(file, "cwd"),
 		json_int(file, "updatedAt"), json_str(file, "agent"), json_str(file, "beganIn"),
-		json_str(file, "origin"), json_int(file, "depth") };
+		json_str(file, "origin"), json_int(file, "depth"), json_int(file, "actedAt"),
+		json_int(file, "promptedAt") };
 	return *p->id != '\0' && *p->folder == '/';
 }
 
-bool
-pointer_is_due(
-    const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name)
+static bool
+is_stale(int64_t old, int64_t now)
 {
-	struct pointer old;
+	return now - old <= -SECOND || now - old >= MINUTE;
+}
 
-	pointer_read(&old, arena, kind, name);
-
-	int64_t age = p->updated - old.updated;
-
-	return name != NULL &&
-	    (age <= -SECOND || age >= MINUTE || !text_is(old.id, p->id) ||
-		!text_is(old.folder, p->folder) ||
-		(kind == STATE_SESSIONS &&
-		    ((*p->began && !text_is(old.began, p->began)) || old.depth != p->depth)));
+bool
+pointer_outdates(const struct pointer *p, const struct pointer *old, enum scratch_kind kind)
+{
+	if (is_stale(old->updated, p->updated) || !text_is(old->id, p->id) ||
+	    !text_is(old->folder, p->folder))
+		return true;
+	return kind == STATE_SESSIONS &&
+	    ((*p->began && !text_is(old->began, p->began)) || old->depth != p->depth ||
+		is_stale(old->acted, p->acted) || old->prompted != p->prompted);
 }
 
 bool
@@ -79,8 +80,10 @@ pointer_refresh(
     const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name)
 {
 	struct buf text = { 0 };
+	struct pointer old;
 
-	if (!pointer_is_due(p, arena, kind, name))
+	pointer_read(&old, arena, kind, name);
+	if (name == NULL || !pointer_outdates(p, &old, kind))
 		return true;
 	buf_puts(&text, "{\"sessionId\":");
 	text_add_json(&text, p->id);
@@ -91,6 +94,8 @@ pointer_refresh(
 		text_add_member(&text, ",", "agent", p->agent);
 		text_add_member(&text, ",", "beganIn", p->began);
 		text_add_member(&text, ",", "origin", p->origin);
+		buf_printf(&text, ",\"actedAt\":%lld,\"promptedAt\":%lld", (long long)p->acted,
+		    (long long)p->prompted);
 		buf_printf(
 		    &text, ",\"depth\":%lld,\"version\":%d", (long long)p->depth, STATE_VERSION);
 	}

@@ -15,6 +15,8 @@ struct pointer {
 	const char *began;  /* the folder that the session began in */
 	const char *origin; /* the session that it was carried from */
 	int64_t depth;      /* how many other agents it runs inside */
+	int64_t acted;      /* the time of its latest tool call, or 0 */
+	int64_t prompted;   /* since when it has waited at a permission prompt, or 0 */
 };
 
 /* The id as it stands in file names. */
@@ -27,9 +29,8 @@ const char *pointer_of_session(struct arena *arena, const char *id);
 
 /* kind is SCRATCH_POINTER or STATE_SESSIONS, and name may be NULL. False where there is none. */
 bool pointer_read(struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);
-/* Whether the file says anything else, or is a minute older. False where name is NULL. */
-bool pointer_is_due(
-    const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);
-/* Writes it, if that is due. False where that failed. */
+/* Whether the old one, from a file of that kind, says anything else or is a minute older. */
+bool pointer_outdates(const struct pointer *p, const struct pointer *old, enum scratch_kind kind);
+/* Writes it, if it outdates the file and name is not NULL. False where that failed. */
 bool pointer_refresh(
     const struct pointer *p, struct arena *arena, enum scratch_kind kind, const char *name);

@@ -279,6 +279,22 @@ watch_origin(const struct session *s)
 	return strlen(id) < SESSION_ID_SIZE ? id : "";
 }
 
+int64_t
+watch_acted(const struct session *s)
+{
+	struct pointer own;
+
+	return session_read(s, &own) ? own.acted : 0;
+}
+
+int64_t
+watch_prompted(const struct session *s)
+{
+	struct pointer own;
+
+	return session_read(s, &own) ? own.prompted : 0;
+}
+
 void
 watch_wake(const struct session *s, bool pushed)
 {

@@ -45,6 +45,14 @@ void watch_carry(const struct session *from, const struct session *to);
  */
 const char *watch_origin(const struct session *s);
 
+/* When the agent last made a tool call, to within a minute. These two read the file afresh. */
+int64_t watch_acted(const struct session *s);
+/*
+ * Since when it has waited at a permission prompt, or 0. No agent says that a prompt was answered,
+ * so the wait lasts until the tool has run or the turn has ended.
+ */
+int64_t watch_prompted(const struct session *s);
+
 /* Wakes the monitor: pushed is for whatever may move a branch or set its checks going. */
 void watch_wake(const struct session *s, bool pushed);
 /* When that last was, and when it last was with pushed. */

@@ -20,6 +20,7 @@ const claude = {
     tool_response: [{ type: 'text', text }],
   }),
   edit: 'Edit',
+  prompt: ['Notification', { notification_type: 'permission_prompt' }],
   context: nested,
   asks: 'ask',
 };
@@ -35,6 +36,7 @@ const codex = {
     tool_response: { content: [{ type: 'text', text }] },
   }),
   edit: 'apply_patch',
+  prompt: ['PermissionRequest', { tool_name: 'Bash' }],
   context: nested,
 };
 const result = (text) => ({ tool_result: { result_type: 'success', text_result_for_llm: text } });
@@ -47,6 +49,7 @@ const copilot = {
   ran: (output, status) => result(`${output}\n<shellId: 1 completed with exit code ${status}>`),
   mcp: (server, tool, text) => ({ tool_name: `${server}-${tool}`, ...result(text) }),
   edit: 'Edit',
+  prompt: claude.prompt,
   context: (answer) => answer.additionalContext,
   asks: 'ask',
 };
@@ -108,6 +111,32 @@ for (const agent of [claude, codex, copilot]) {
       agent.context(await send(w, agent, 'PostToolUse', { tool_name: agent.edit })),
       /Set the Status/,
     );
+  });
+
+  scenario(`${agent.name}: a tool call and a wait at a prompt are noted at once`, async (w) => {
+    const file = `${w.home}/.local/state/gdlc/sessions/${agent.id}.json`;
+    const after = async (name, fields = {}) => {
+      await send(w, agent, name, fields);
+      return JSON.parse(fs.readFileSync(file, 'utf8'));
+    };
+    const read = { tool_name: 'Read' };
+
+    await after('SessionStart', agent.start);
+    assert.equal((await after('Stop')).actedAt, 0);
+
+    const { actedAt } = await after('PostToolUse', read);
+
+    assert.ok(actedAt > 0);
+    assert.equal((await after('PostToolUse', read)).actedAt, actedAt, 'once a minute is enough');
+    assert.equal((await after('Notification', { notification_type: 'idle_prompt' })).promptedAt, 0);
+    if (agent !== codex) assert.equal((await after(...codex.prompt)).promptedAt, 0);
+    for (const end of [['Stop'], ['SessionStart', agent.start], ['PostToolUse', read]]) {
+      const waiting = await after(...agent.prompt);
+
+      assert.deepEqual([waiting.actedAt, waiting.promptedAt > actedAt], [actedAt, true]);
+      assert.equal((await after(...agent.prompt)).promptedAt, waiting.promptedAt);
+      assert.equal((await after(...end)).promptedAt, 0);
+    }
   });
 
   scenario(`${agent.name}: a start names commands that run, from any path`, async (w, github) => {

@@ -37,7 +37,14 @@ scenario("the archives agree, and their manifests' commands run", async (w, gith
     fs.accessSync(`${w.top}/gdlc-monitor/libexec/${program}`, fs.constants.X_OK);
   assert.deepEqual(
     Object.keys(hooks).filter((event) => event !== 'Stop'),
-    ['SessionStart', 'PreToolUse', 'PostToolUse', 'PostToolUseFailure'],
+    [
+      'SessionStart',
+      'PreToolUse',
+      'PostToolUse',
+      'PostToolUseFailure',
+      'Notification',
+      'PermissionRequest',
+    ],
   );
   assert.deepEqual(Object.keys(monitor), ['name', 'command', 'description', 'when']);
   assert.equal(
