@@ -169,13 +169,13 @@ follow_session(struct hook *h)
 	note_activity(&p, &before, e->activity);
 	config_load_for(&h->config, &from);
 	/* A slip in the file must not lose what is created before it is mended. */
-	h->watching = h->config.packs.monitors || (known && h->config.broken != NULL);
+	h->watching = h->config.packs.monitors || session_config_fault(&h->config) != NULL;
 	/* Before the pointers move, so that no monitor sees the new session with nothing in it. */
 	if (starts && (h->watching || !text_is(from.id, h->session.id)))
 		watch_carry(&from, &h->session);
-	if (starts && h->watching)
+	if (starts && h->config.packs.monitors)
 		record_create(&h->session);
-	write_pointers(h, &p, h->watching || known);
+	write_pointers(h, &p, h->config.packs.monitors || known);
 	if (h->config.packs.monitors && p.prompted != before.prompted)
 		watch_wake(&h->session, false); /* whose turn it is may have changed */
 	if (starts)

@@ -14,7 +14,7 @@ struct hook {
 	struct acts acts;
 	struct session session;
 	struct config config;
-	bool watching;      /* the monitors are on, or were until the config stopped parsing */
+	bool watching;      /* the monitors are on, or may be once the config is mended */
 	struct hosts hosts; /* loaded on first need */
 	struct fetch fetch;
 	struct item *items;

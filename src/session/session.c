@@ -238,3 +238,11 @@ config_load_for(struct config *config, const struct session *s)
 		config->packs.monitors = config->pulls.asks_to_merge = true;
 	}
 }
+
+const char *
+session_config_fault(const struct config *config)
+{
+	if (config->packs.monitors || config->switched_in != NULL)
+		return NULL;
+	return config->broken ? config->broken : config->refused;
+}

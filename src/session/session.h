@@ -38,6 +38,10 @@ bool session_read(const struct session *s, struct pointer *p);
  */
 void config_load_for(struct config *config, const struct session *s);
 
+/* Where the monitors are off for want of a file that is broken or refused: FILE: CAUSE. Else NULL.
+ */
+const char *session_config_fault(const struct config *config);
+
 /* Whether a monitor is running for the session. */
 bool session_has_monitor(struct arena *arena, const char *id);
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { failing, issue, pull } from '../support/items.js';
-import { BIN, scenario } from '../support/world.js';
+import { BIN, MONITORS_ON, scenario } from '../support/world.js';
 
 const PLANNING = 'mcp__plugin_github-sdlc-planning_github-sdlc-planning__';
 const repo = { owner: 'acme', repo: 'app' };
@@ -319,6 +319,24 @@ scenario('with nothing switched on, only the pointers are written', async (w, gi
   assert.deepEqual([fs.readdirSync(w.tmp), github.connections], [['gdlc-session-pointer'], 0]);
   assert.deepEqual(fs.readdirSync(w.home), ['project']);
 });
+
+for (const [name, spoil] of Object.entries({
+  'does not parse': (w) => w.config('packs: { monitors: true'),
+  'may be written by anyone': (w) => fs.chmodSync(w.config(MONITORS_ON), 0o777),
+  'is misnamed': (w) =>
+    fs.renameSync(w.config(MONITORS_ON), `${w.project}/.config/gdlc/config.yaml`),
+})) {
+  scenario(`what a new session opens while the config ${name} is watched later`, async (w) => {
+    spoil(w);
+    await w.hook('SessionStart', { source: 'startup' });
+    await w.after('gh pr create -f', w.github.url(w.github.put(pull(1, failing()))));
+    await w.once();
+    assert.equal(w.github.connections, 0);
+    fs.rmSync(`${w.project}/.config`, { recursive: true });
+    w.config(MONITORS_ON);
+    assert.match((await w.once()).out, /acme\/app#1 has 1 failing/);
+  });
+}
 
 scenario('--track-only records and does nothing else', async (w, github) => {
   w.config('packs: { monitors: true }\nprLifecycle: { enabled: true }');
