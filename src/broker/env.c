@@ -17,7 +17,7 @@ static const char kept_names[] =
     "CLAUDE_PID CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_ROOT CLAUDE_CODE_SESSION_ID "
     "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED "
     "CODEX_SESSION_ID COPILOT_AGENT_SESSION_ID COPILOT_CLI GDLC_GIT_PATH GDLC_WAIT GDLC_WAKE "
-    "GDLC_WRITE GDLC_LOGS "
+    "GDLC_WRITE GDLC_LOGS GDLC_MERGE "
     "XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME "
     "XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS DISPLAY " /* how gh reaches the keyring */
     "GH_CONFIG_DIR GH_HOST GH_PATH GH_REPO GDLC_CONFIG GDLC_HOSTS GDLC_ALLOW_NO_SANDBOX "
@@ -68,6 +68,7 @@ normalise(void)
 
 	take_strictly("GDLC_CONFIG", "user", "user");
 	take_strictly("GDLC_LOGS", "never", "never");
+	take_strictly("GDLC_MERGE", "ask", "ask");
 	take_strictly("GDLC_WAKE", "never", "never");
 	take_strictly("GDLC_WRITE", "never", "never");
 	take_strictly("GDLC_ALLOW_NO_SANDBOX", "0 1", "0");

@@ -11,7 +11,8 @@ void env_set(const char *name, const char *value);
 /*
  * Moves the tokens and the proxy's URL to memory that no child inherits, overwrites the original
  * environment, and leaves a short allow-list in its place. There GDLC_CONFIG is "user" or unset,
- * GDLC_WRITE, GDLC_WAKE and GDLC_LOGS are "never" or unset, and each folder is absolute.
+ * GDLC_WRITE, GDLC_WAKE and GDLC_LOGS are "never" or unset, GDLC_MERGE is "ask" or unset, and each
+ * folder is absolute.
  */
 void env_seal(void);
 

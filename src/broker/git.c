@@ -97,7 +97,7 @@ git_serve(struct frame *request, struct frame *result)
 	int status = 0;
 
 	tree_find(&tree, frame_str(request));
-	if (tree.top[0] != '\0' && policy_allows_git())
+	if (tree.top[0] != '\0' && *policy_problem() == '\0')
 		status = tool_find(&git, locate_git, &tree);
 	if (status == 0)
 		status = run_into_parse(&git, request->type, result);

@@ -21,8 +21,8 @@ static const struct {
 	const char *names, *clears;
 	enum { ANY, SOME, PATHS } value;
 } keys[] = {
-	{ "GDLC_WRITE GDLC_WAKE GDLC_LOGS GDLC_CONFIG GDLC_REQUIRE_LANDLOCK", "", SOME },
-	{ "GDLC_HOSTS GH_HOST", "", SOME },
+	{ "GDLC_WRITE GDLC_WAKE GDLC_LOGS GDLC_MERGE GDLC_CONFIG", "", SOME },
+	{ "GDLC_REQUIRE_LANDLOCK GDLC_HOSTS GH_HOST", "", SOME },
 	{ "GDLC_ALLOW_NO_SANDBOX", "", ANY },
 	{ "GH_PATH GDLC_GIT_PATH", "", PATHS },
 	{ ROOTS, ROOTS, PATHS },
@@ -126,6 +126,20 @@ is_roots_alone(const char *path)
 	    ((st.st_mode & 022) == 0 || (S_ISDIR(st.st_mode) && st.st_mode & S_ISVTX));
 }
 
+/*
+ * What could not be read may have forbidden anything. Those who ask policy_problem() do the rest:
+ * no host is reached, neither git nor gh is run, and no project's config counts.
+ */
+static void
+be_strictest(void)
+{
+	env_set("GDLC_WRITE", "never");
+	env_set("GDLC_WAKE", "never");
+	env_set("GDLC_LOGS", "never");
+	env_set("GDLC_MERGE", "ask");
+	log_warn("%s; the network is not used", problem.data);
+}
+
 void
 policy_load(void)
 {
@@ -153,12 +167,12 @@ policy_load(void)
 	else if (text.len > 0)
 		apply_all(&text);
 	buf_free(&text);
-	if (problem.len == 0 && !policy_allows_git())
+	if (problem.len == 0 && needs_landlock && !sandbox_narrows_reads())
 		buf_puts(&problem, POLICY_PATH " requires Landlock, which this kernel lacks");
 	if (problem.len > 0 || needs_landlock)
 		env_set("GDLC_ALLOW_NO_SANDBOX", "");
 	if (problem.len > 0)
-		log_warn("%s; the network is not used", problem.data);
+		be_strictest();
 }
 
 const char *
@@ -171,10 +185,4 @@ const char *
 policy_problem(void)
 {
 	return buf_str(&problem);
-}
-
-bool
-policy_allows_git(void)
-{
-	return !needs_landlock || sandbox_narrows_reads();
 }

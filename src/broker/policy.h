@@ -10,7 +10,5 @@ void policy_load(void);
 
 /* "KEY=VALUE, ..." less any proxy's login; "" where there is no file, or it sets nothing. */
 const char *policy_summary(void);
-/* Why the network may not be used, beginning with POLICY_PATH; else "". */
+/* Why the strictest policy is in force, beginning with POLICY_PATH; else "". */
 const char *policy_problem(void);
-/* For the broker. False where Landlock is required and the kernel lacks it. */
-bool policy_allows_git(void);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "broker/policy.h"
 #include "config/config_reading.h"
 #include "ipc/ask.h"
 
@@ -87,7 +88,10 @@ read_file(struct reading *r, const struct file *file)
 	r->path = text_path(r->arena, file->path);
 	if ((r->users = file->users))
 		r->config->users_file = r->path;
-	if (why_refused(file->error) != NULL) {
+	if (!file->users && *policy_problem() != '\0') {
+		pass_over(
+		    r, text_keep(r->arena, "the policy is at fault (%s)", policy_problem()), NULL);
+	} else if (why_refused(file->error) != NULL) {
 		pass_over(r, why_refused(file->error), NULL);
 	} else if (file->error != 0) {
 		pass_over(r, NULL,
@@ -138,6 +142,8 @@ config_resolve(struct config *config, struct arena *arena, struct frame *files)
 	}
 	for (size_t i = config->file_count; i-- > 0;)
 		read_file(&r, &list[i]);
+	if (*text_env("GDLC_MERGE") != '\0')
+		config->pulls.asks_to_merge = true;
 	derive(config);
 }
 

@@ -240,7 +240,8 @@ doctor_main(const struct start *start)
 
 	const char *folder = roster_check(&c, &config, &refs);
 
-	git(&c);
+	if (*policy_problem() == '\0')
+		git(&c);
 	hosts_load(&hosts, &arena);
 	if (config.pulls.watch_branch)
 		remotes(&c, &hosts);

@@ -8,7 +8,7 @@ import { TOKEN } from '../support/github.js';
 import { card, failing, issue, pull } from '../support/items.js';
 import { root } from '../support/pki.js';
 import { family } from '../support/processes.js';
-import { BIN, BOARD, scenario, until } from '../support/world.js';
+import { BIN, BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 import { flipOf, start } from './hostile.js';
 import { NEEDS_MOUNTS, machine } from './machine.js';
 import { holds } from './memory.js';
@@ -44,6 +44,46 @@ under('beats the environment, however it was saved', async (w, github) => {
   assert.match((await w.once({ via: machine(w) })).out, /failing/);
   fs.rmSync(`${w.top}/etc/gdlc/policy`);
   assert.match(await check(w), /failing/);
+});
+
+under('can leave every merge to the user', async (w, github) => {
+  github.put(pull(1));
+  w.config('prSettlement: { merge: tell }', w.home);
+  w.config('prSettlement: { merge: tell }');
+  policy(w, '');
+  assert.match(await check(w), /merge it/);
+  for (const text of ['GDLC_MERGE=ask', 'GDLC_MERGE=Ask']) {
+    policy(w, text);
+    assert.match(await check(w, { GDLC_MERGE: '' }), /ask the user whether to merge/);
+  }
+});
+
+under('is the strictest one where it cannot be trusted', async (w) => {
+  const file = policy(w, '');
+  const reminder = async () => (await w.before('gh pr create', { via: machine(w) })).text;
+  const git = async () =>
+    (await start(w, 'PEER_CHECK MSG_GIT_REFS', [''], { via: machine(w) }).done).err;
+  const settings = ['WAKE=never', 'WRITE=never', 'LOGS=never', 'MERGE=ask'].map((s) => `GDLC_${s}`);
+  const inForce = async () => {
+    const monitor = w.loop('--interval 1h', { via: machine(w) });
+
+    await until(() => monitor.out);
+    return holds(family(monitor.pid).worker, ...settings);
+  };
+
+  w.repo();
+  w.config(MONITORS_ON, w.home);
+  w.config('prLifecycle: { enabled: true }');
+  assert.match(await reminder(), /local review/);
+  assert.match(await git(), /refs\/heads/);
+  fs.chmodSync(file, 0o664);
+  assert.doesNotMatch(await reminder(), /local review/);
+  assert.doesNotMatch(await git(), /refs\/heads/);
+  assert.deepEqual(await inForce(), [true, true, true, true]);
+  assert.match(
+    (await w.monitor('doctor', { via: machine(w) })).out,
+    /project\S*config\.yml: ignored, as the policy is at fault/,
+  );
 });
 
 under('forbids the write even to a hostile hook', async (w, github) => {
@@ -183,6 +223,8 @@ under('stops all network use where it is malformed, and names the line', async (
     policy(w, `# first\nGDLC_WRITE=never\n${line}\n`);
     assert.match(await check(w), /\/etc\/gdlc\/policy, line 3: (?!.*SECRET)/, line);
   }
+
+  w.config(MONITORS_ON, w.home);
 
   const monitor = w.loop(undefined, { via: machine(w) });
   await until(() => /\/etc\/gdlc\/policy, line 3/.test(monitor.out));

@@ -314,6 +314,7 @@ scenario('a security setting that is not understood is strict, and says so', asy
     ['GDLC_WRITE', 'never'],
     ['GDLC_WAKE', 'never'],
     ['GDLC_LOGS', 'never'],
+    ['GDLC_MERGE', 'ask'],
     ['GDLC_ALLOW_NO_SANDBOX', '0'],
   ])
     assert.match(
