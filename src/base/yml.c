@@ -6,6 +6,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/utf8.h"
+
+#define STRAY "\xef\xbf\xbd" /* U+FFFD, in place of a byte that is not UTF-8 */
 
 enum { MENDED_LINES_MAX = 32 };
 
@@ -200,6 +203,9 @@ read_node(struct reader *r, int depth)
 			node->kind = YML_TEXT;
 			node->text = text;
 		}
+		if (strstr(text, STRAY) != NULL)
+			ok = refuse(
+			    r, node->line, "a character that is not UTF-8; save it as UTF-8");
 	} else {
 		node->kind = e->type == YAML_MAPPING_START_EVENT ? YML_MAP : YML_LIST;
 		anchor = copy(r,
@@ -276,14 +282,35 @@ blank_at_signs(struct buf *text, size_t line)
 	return found;
 }
 
+/* A no-break space looks like a plain one, and what a comment holds does not matter. */
+static void
+add_as_it_looks(struct buf *out, const char *text, const char *end)
+{
+	while (text < end) {
+		const char *start = text;
+		uint32_t c = utf8_next(&text);
+
+		text += c == 0;
+		if (*start == '\xa0' || c == 0xa0 || (c >= 0x2000 && c <= 0x200a) || c == 0x202f)
+			buf_putc(out, ' ');
+		else if (c == UTF8_BAD)
+			buf_puts(out, STRAY);
+		else
+			buf_add(out, start, (size_t)(text - start));
+	}
+}
+
 const struct yml *
 yml_parse_typed(struct arena *arena, const char *text, size_t len, struct yml_error *error)
 {
 	struct buf mended = { 0 };
 	const struct yml *root;
 
-	buf_add(&mended, text, len);
-	for (int lines = 0; (root = yml_parse(arena, buf_str(&mended), len, error)) == NULL;
+	if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff")) /* UTF-16 */
+		buf_add(&mended, text, len);
+	else
+		add_as_it_looks(&mended, text, text + len);
+	for (int lines = 0; (root = yml_parse(arena, buf_str(&mended), mended.len, error)) == NULL;
 	     lines++) {
 		arena_free(arena);
 		if (lines == MENDED_LINES_MAX || !blank_at_signs(&mended, error->line))

@@ -24,8 +24,9 @@ const struct yml *yml_parse(
     struct arena *arena, const char *text, size_t len, struct yml_error *error);
 
 /*
- * The same for a file that a person typed, where a bare @name, which YAML forbids, means name.
- * A failure frees the arena.
+ * The same for a file that a person typed. A bare @name, which YAML forbids, means name, a no-break
+ * space is a plain one, and a comment may be in any encoding. A NUL must follow the text. A failure
+ * frees the arena.
  */
 const struct yml *yml_parse_typed(
     struct arena *arena, const char *text, size_t len, struct yml_error *error);

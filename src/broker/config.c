@@ -26,8 +26,12 @@ is_misnamed(const char *path)
 static bool
 put(struct frame *result, const char *path, bool users, int error, struct buf *text)
 {
+	struct stat st;
+
 	if (error == ENOENT && is_misnamed(path))
 		error = EEXIST;
+	if (error == EPERM && stat(path, &st) == 0 && st.st_mode & (S_IWGRP | S_IWOTH))
+		error = ETXTBSY;
 	if (error != ENOENT) {
 		frame_put_str(result, path);
 		frame_put_int(result, users);

@@ -47,7 +47,9 @@ why_refused(int error)
 	case ELOOP:
 		return "it is reached through a link";
 	case EPERM:
-		return "it is another user's, writable by others, or gh's hosts.yml";
+		return "it is another user's, or gh's hosts.yml";
+	case ETXTBSY:
+		return "other users may write it; run chmod go-w on it";
 	case EINVAL:
 		return "it is not a regular file";
 	case EEXIST:

@@ -20,6 +20,9 @@ scenario('any spelling of YAML means the same', async (w) => {
     'x: &a {monitors: on}\npacks: *a',
     'x: &a {monitors: TRUE}\npacks:\n  <<: *a',
     Buffer.from(`\ufeff${plain}`, 'utf16le'),
+    Buffer.from(`# caf\u00e9 \u0085\n${plain}`, 'latin1'),
+    Buffer.from('packs:\n\u00a0\u00a0monitors: true # \u00fc', 'latin1'),
+    'packs:\n\u00a0\u00a0monitors:\u00a0true\u202f\n',
   ]) {
     w.config(text);
     assert.ok(await isOn(w), String(text));
@@ -94,7 +97,7 @@ scenario('a file that is broken or past a limit enables nothing, and says why', 
   w.config(MONITORS_ON, w.home);
   for (const [text, cause] of [
     ['packs:\n\tmonitors: true', /config\.yml:2: .*tab/],
-    ['packs:\n  monitors:\u00a0true\n  hooks: true', /config\.yml:2: a no-break space/],
+    [Buffer.from(`${MONITORS_ON}x: caf\u00e9`, 'latin1'), /config\.yml:2: .*save it as UTF-8/],
     [`${MONITORS_ON}#${'x'.repeat(256 << 10)}`, /256 KiB/],
     [`${MONITORS_ON}a: ${'['.repeat(100)}`, /64/],
     [`${MONITORS_ON}a: &a [1]\n${laughs}`, /250,000/],
@@ -161,7 +164,7 @@ const accidents = {
   'stops parsing': [(w) => w.config('packs:\n\tmonitors: true'), /config\.yml:2: .*tab/],
   'is made writable by all': [
     (w) => fs.chmodSync(w.config(MONITORS_ON), 0o666),
-    /config\.yml: ignored/,
+    /config\.yml: ignored, as other users may write it; run chmod go-w/,
   ],
   'is removed': [
     (w) => fs.rmSync(w.config(MONITORS_ON)),

@@ -147,9 +147,6 @@ TEST(a_slip_is_named_and_leaves_the_merge_to_the_user)
 		{ "prSettlement: {maxRounds: 0}", "maxRounds is not a number" },
 		{ "prSettlement:\n  holdLabels:\n    - status: held",
 		    "3: holdLabels is not a list" },
-		{ "prSettlement:\n  merge:\xc2\xa0"
-		  "ask",
-		    "has a no-break space" },
 		{ "merge ask", "does not have sections" },
 	};
 
