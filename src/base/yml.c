@@ -174,12 +174,25 @@ read_alias(struct reader *r, struct yml *node)
 		if (text_is(a->name, (const char *)r->event.data.alias.anchor)) {
 			node->kind = a->node->kind;
 			node->text = a->node->text;
+			node->is_joined = a->node->is_joined;
 			node->child = a->node->child;
 			r->values += a->values;
 			return true;
 		}
 	}
 	return refuse(r, node->line, "an alias has no anchor");
+}
+
+/* A block's marks take in the line of its sign, and the line after it. */
+static bool
+joins_lines(const yaml_event_t *scalar)
+{
+	yaml_scalar_style_t style = scalar->data.scalar.style;
+	size_t breaks = scalar->end_mark.line - scalar->start_mark.line;
+
+	if (style == YAML_FOLDED_SCALAR_STYLE)
+		return breaks + (scalar->end_mark.column > 0) > 2;
+	return style != YAML_LITERAL_SCALAR_STYLE && breaks > 0;
 }
 
 static struct yml *
@@ -198,6 +211,7 @@ read_node(struct reader *r, int depth)
 		const char *text = copy(r, e->data.scalar.value);
 
 		anchor = copy(r, e->data.scalar.anchor);
+		node->is_joined = joins_lines(e);
 		if (!e->data.scalar.plain_implicit ||
 		    (*text && !text_in(text, "~ null Null NULL"))) {
 			node->kind = YML_TEXT;

@@ -1,6 +1,7 @@
 /* YAML within limits, as a tree of untyped text. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/mem.h"
@@ -10,6 +11,7 @@ struct yml {
 	const char *key;  /* in a map; else "" */
 	const char *text; /* "" unless YML_TEXT */
 	size_t line;
+	bool is_joined; /* the text was several lines, which YAML has made one */
 	struct yml *child, *next;
 };
 

@@ -64,6 +64,24 @@ add_words(struct reading *r, const struct key *key, const struct yml *at, struct
 }
 
 static void
+check_labels(struct reading *r, const struct key *key, const struct yml *at)
+{
+	struct buf names = { 0 };
+
+	add_pieces(&names, at->text);
+
+	const char *fault = at->is_joined ? "runs over several lines" :
+	    *at->text == '\0'             ? "is empty" :
+					    config_label_fault(r->arena, names.data);
+
+	if (fault != NULL)
+		config_bad_value(r, key, at,
+		    text_keep(r->arena, "a list of labels, as %s %s; write [one name, another]",
+			text_name(r->arena, at->text), fault));
+	buf_free(&names);
+}
+
+static void
 add_entry(struct reading *r, const struct key *key, const struct yml *at, struct buf *list)
 {
 	bool holds = text_is(key->name, "holdLabels");
@@ -78,6 +96,8 @@ add_entry(struct reading *r, const struct key *key, const struct yml *at, struct
 		buf_printf(list, "\n%s", at->text);
 		if (strchr(at->text, ',') != NULL && (holds || *at->key != '\0'))
 			add_pieces(list, at->text);
+		if (holds)
+			check_labels(r, key, at);
 	}
 }
 

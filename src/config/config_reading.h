@@ -42,6 +42,9 @@ void config_read_keys(struct reading *r, const struct yml *root);
 const char *config_add_list(
     struct reading *r, const struct key *key, const struct yml *value, const char *list);
 
+/* config_labels.c: why one of the names, which are one a line, cannot be a label's; or NULL. */
+const char *config_label_fault(struct arena *arena, const char *names);
+
 /* config_slips.c */
 void config_find_slips(struct reading *r, const struct yml *root);
 /* For doctor: FILE:LINE: and the rest. */

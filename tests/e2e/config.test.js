@@ -137,6 +137,7 @@ scenario('only the user turns on the write or skips the prompt', async (w, githu
 scenario('a slip, or a file that is passed over, withholds "merge it"', async (w) => {
   for (const [name, text, cause] of [
     ['config.yml', 'prSettlement:\n  merg: ask', /config\.yml:2: "merg" .*nearest is "merge/],
+    ['config.yml', 'prSettlement:\n  holdLabels: a; b', /config\.yml:2: .*not a list of labels/],
     ['config.yaml', 'prSettlement:\n  merge: ask', /named config\.yaml; rename it/],
   ]) {
     const file = w.write(`home/.config/gdlc/${name}`, text);

@@ -4,6 +4,8 @@
 
 #include "config/config.h"
 
+#define HOLDS "prSettlement:\n  holdLabels: "
+
 static void
 put_file(struct frame *f, const char *path, bool users, const char *text)
 {
@@ -147,6 +149,26 @@ TEST(a_slip_is_named_and_leaves_the_merge_to_the_user)
 		{ "prSettlement: {maxRounds: 0}", "maxRounds is not a number" },
 		{ "prSettlement:\n  holdLabels:\n    - status: held",
 		    "3: holdLabels is not a list" },
+		{ HOLDS "\n    -needs qa", "begins with a dash" },
+		{ HOLDS "|\n    - a\n    - b", "begins with a dash" },
+		{ HOLDS "\u2013 a", "begins with a dash" },
+		{ HOLDS "\n    needs qa\n    on ice", "runs over several lines" },
+		{ HOLDS "\n    - a\n      - b", "runs over several lines" },
+		{ HOLDS "\n    - a\n      b", "runs over several lines" },
+		{ HOLDS ">\n    a\n    b", "runs over several lines" },
+		{ HOLDS "[a\n    b]", "runs over several lines" },
+		{ HOLDS "\u2022 a \u2022 b", "U+2022" },
+		{ HOLDS "a; b", "U+003B" },
+		{ HOLDS "a | b", "U+007C" },
+		{ HOLDS "a\tb", "U+0009" },
+		{ HOLDS "a\uff0cb", "U+FF0C" },
+		{ HOLDS "[\u201ca\u201d \u201cb\u201d]", "U+201C" },
+		{ HOLDS "[bloque\u0301]", "an accent that is apart" },
+		{ HOLDS "[\u1107\u1169]", "U+1107" },
+		{ HOLDS "[ho\u200bld]", "U+200B" },
+		{ HOLDS "!hold", "is empty" },
+		{ HOLDS "one two three four five six seven eight nine ten eleven",
+		    "longer than 50" },
 		{ "merge ask", "does not have sections" },
 	};
 
@@ -181,9 +203,26 @@ TEST(what_is_plain_is_read_as_it_was_meant)
 	assert_int_equal(c.pulls.also_tell, TELL_DRAFTS | TELL_CLOSED);
 	assert_int_equal(c.note_count, 0);
 	assert_false(c.pulls.asks_to_merge);
-	c = resolve(
-	    "", text_keep(&arena, "x: &x a%0100000d\nprSettlement: {holdLabels: [*x, *x, *x]}", 0));
-	assert_true(text_ends(c.notes[0], "holdLabels is not within the limit of 256 KiB"));
+	c = resolve("",
+	    text_keep(&arena, "x: &x a%0100000d\nprSettlement: {ignoreChecks: [*x, *x, *x]}", 0));
+	assert_true(text_ends(c.notes[0], "ignoreChecks is not within the limit of 256 KiB"));
+}
+
+TEST(labels_as_projects_name_them_are_no_mistake)
+{
+	static const char *const lists[] = { "", "[]", "a,", ">\n    a, b\n", "|\n    a\n    b\n",
+		"['status: on-hold', do-not-merge/hold, S - blocked, '[WIP]', \"don't merge!\"]",
+		"[bloqu\u00e9, \u0436\u0434\u0451\u043c, \u4fdd\u7559, \ubcf4\ub958]",
+		"[\U0001f6a7, \u26a0\ufe0f wait, \u0938\u094d\u0925\u0917\u093f\u0924]",
+		"one two three four five six, seven eight nine ten eleven twelve" };
+
+	for (size_t i = 0; i < COUNT(lists); i++) {
+		struct config c = resolve(text_keep(&arena, HOLDS "%s", lists[i]), "");
+
+		assert_null(c.broken);
+		if (c.note_count > 0)
+			fail_msg("%s", c.notes[0]);
+	}
 }
 
 TEST(the_manuals_defaults_change_nothing)
@@ -208,4 +247,5 @@ TEST(the_manuals_defaults_change_nothing)
 MAIN(CASE(a_project_cannot_loosen), CASE(the_files_combine_key_by_key_and_lists_add_up),
     CASE(the_users_ignored_checks_are_kept_apart),
     CASE(a_slip_is_named_and_leaves_the_merge_to_the_user),
-    CASE(what_is_plain_is_read_as_it_was_meant), CASE(the_manuals_defaults_change_nothing))
+    CASE(what_is_plain_is_read_as_it_was_meant), CASE(labels_as_projects_name_them_are_no_mistake),
+    CASE(the_manuals_defaults_change_nothing))
