@@ -9,6 +9,7 @@
 #include "config/hosts.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
+#include "monitor/holds.h"
 #include "monitor/probe.h"
 #include "monitor/roster.h"
 #include "rules/monitor.h"
@@ -246,6 +247,8 @@ doctor_main(const struct start *start)
 	if (config.pulls.watch_branch)
 		remotes(&c, &hosts);
 	each_host(&c, &hosts, &refs, folder, &config.board);
+	if (!c.broken)
+		holds_check(&c, config.pulls.hold_labels, &hosts, folder);
 
 	int error = ask_print(checkup_render(&c, start->options.json));
 

@@ -177,3 +177,25 @@ scenario("it warns where no remote could have the branch's pull request", async 
   w.git(`remote set-url origin https://${github.host}/acme/app.git`);
   assert.deepEqual(await warnings(), []);
 });
+
+scenario('it names each entry of holdLabels that matches no label', async (w, github) => {
+  const rows = async (list) => {
+    w.config(`${MONITORS_ON}prSettlement:\n  holdLabels: ${list}`);
+    return (await doctor(w))
+      .filter(({ name }) => name === 'labels')
+      .map(({ status, detail }) => `${status} ${detail}`);
+  };
+  const names = [...Array(150).keys(), 'Needs: QA', 'on ice'];
+
+  w.repo();
+  github.hidden['acme/app'] = { labels: names.map((name) => ({ name: `${name}` })) };
+  assert.deepEqual(await rows('needs-qa, on ice'), [
+    'ok each of holdLabels matches a label of acme/app',
+  ]);
+  assert.deepEqual(await rows('[needs qa on ice, on ice]'), [
+    'warn holdLabels has "needs qa on ice", which matches no label of acme/app',
+  ]);
+  github.hidden['acme/app'] = failure('FORBIDDEN');
+  assert.deepEqual(await rows('a'), ['skip the labels of acme/app could not all be read']);
+  assert.deepEqual(await rows('[]'), []);
+});
