@@ -13,12 +13,14 @@ event_decode(struct event *e, struct arena *arena, char *text, size_t len)
 
 	if (root == NULL)
 		return why;
-	if (*json_str(root, "hook_event_name") == '\0')
+	/* Copilot CLI spells two members its own way in the events about prompts. */
+	if (*json_str(root, "hook_event_name") == '\0' && json_get(root, "hookName") == NULL)
 		return "missing its hook_event_name";
 	*e = (struct event){
 		.silent_for = MIN(json_int(root, "seconds_since_last_response"), INT32_MAX) *
 		    SECOND,
-		.session_id = json_str(root, "session_id"),
+		.session_id = json_str(
+		    root, json_get(root, "sessionId") ? "sessionId" : "session_id"),
 		.cwd = json_str(root, "cwd"),
 		.source = json_str(root, "source"),
 		.input = json_get(root, "tool_input"),

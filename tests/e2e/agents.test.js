@@ -49,7 +49,10 @@ const copilot = {
   ran: (output, status) => result(`${output}\n<shellId: 1 completed with exit code ${status}>`),
   mcp: (server, tool, text) => ({ tool_name: `${server}-${tool}`, ...result(text) }),
   edit: 'Edit',
-  prompt: claude.prompt,
+  prompt: [
+    'Notification',
+    { notification_type: 'permission_prompt', session_id: undefined, sessionId: 'copilot-1' },
+  ],
   context: (answer) => answer.additionalContext,
   asks: 'ask',
 };
