@@ -66,7 +66,10 @@ scenario('local review reminds or asks, and several rules make one answer', asyn
     (await w.before('gh pr create -f')).answer.additionalContext,
     /"\/code-review --fix"/,
   );
-  lifecycle(w, 'confirmLocalReview: true, localReviewer: "/team:review \\" <x>"');
+  w.config(
+    'prLifecycle: { confirmLocalReview: true, localReviewer: "/team:review \\" <x>" }',
+    w.home,
+  );
   assert.match(
     (await w.mcp('mcp__github__create_pull_request', repo, {}, 'PreToolUse')).answer
       .permissionDecisionReason,

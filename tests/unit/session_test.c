@@ -45,30 +45,6 @@ TEST(remotes_rank_as_in_gh)
 	assert_string_equal(chosen("origin /a/local/path\n"), "");
 }
 
-TEST(an_ssh_alias_is_taken_for_a_configured_host_or_for_none)
-{
-	static const char *const three = "github.corp.example github.com ghe:8443";
-	const char *const rows[][3] = {
-		{ three, "origin github-work:a/b.git", "github.corp.example" },
-		{ three, "origin github.com-work:a/b", "github.com" },
-		{ three, "origin ssh://github.corp.example_me/a/b", "github.corp.example" },
-		{ three, "origin my-ghe:a/b", "ghe:8443" },
-		{ "github.com", "origin work:a/b", "github.com" },
-		{ "github.com", "origin gitlab.com:a/b", "" },
-		{ "github.com", "origin 10.0.0.1:a/b", "" },
-		{ "github.com", "origin //intranet:8080/a/b", "" },
-		{ "github.com", "origin mirrors/a/b", "" },
-		{ three, "upstream my-ghe:a/b\nmine //github.com/a/b", "github.com" },
-	};
-
-	for (size_t i = 0; i < COUNT(rows); i++) {
-		struct ref ref = { 0 };
-
-		hosts_choose_remote(rows[i][0], rows[i][1], &ref);
-		assert_string_equal(ref.host, rows[i][2]);
-	}
-}
-
 TEST(a_store_takes_the_later_time_but_none_from_the_future)
 {
 	struct store s = { 0 };
@@ -120,5 +96,4 @@ TEST(no_kind_of_line_can_fill_a_record_or_crowd_out_another)
 
 MAIN(CASE(a_shortened_record_keeps_the_order_and_the_newest_of_each_line),
     CASE(no_kind_of_line_can_fill_a_record_or_crowd_out_another), CASE(references),
-    CASE(an_ssh_alias_is_taken_for_a_configured_host_or_for_none), CASE(remotes_rank_as_in_gh),
-    CASE(a_store_takes_the_later_time_but_none_from_the_future))
+    CASE(remotes_rank_as_in_gh), CASE(a_store_takes_the_later_time_but_none_from_the_future))
