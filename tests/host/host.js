@@ -23,6 +23,24 @@ class Host {
       SHELL: '/bin/bash',
       TERM: 'xterm',
     });
+
+    const { version } = JSON.parse(fs.readFileSync(`${this.plugin}/.claude-plugin/plugin.json`));
+
+    this.libexec = `${agent.copy?.(w, version) ?? this.plugin}/libexec`;
+    this.monitor = `${this.libexec}/gdlc-monitor`;
+    w.write('bin/gh', '', 0o755);
+    this.permit();
+  }
+
+  // The agent may commit, push and open a pull request, and has the rules that the plugin ships.
+  permit({ more = [], shipped = true } = {}) {
+    const usual = [
+      ['git', 'commit'],
+      ['git', 'push'],
+      [`${this.w.bin}/gh`, 'pr', 'create'],
+    ];
+
+    this.agent.permit(this, [...usual, ...more], shipped);
   }
 
   async run(...args) {

@@ -76,7 +76,8 @@ for (const [prompt, runs] of [
     `show ${runs ? 'needs no' : 'needs a'} permission after "${prompt}"`,
     async (host, w, model) => {
       w.github.put(pull(7, failing()));
-      model.steps = [`"${host.plugin}/libexec/gdlc-monitor" show ${w.github.url(pull(7))}`];
+      host.permit({ shipped: false });
+      model.steps = [`'${host.monitor}' show ${w.github.url(pull(7))}`];
       await host.run('--plugin-dir', host.plugin, '--permission-mode=default', '-p', prompt);
       assert.equal(/#7 has 1 failing|fix or re-run the checks/.test(model.heard), runs);
     },

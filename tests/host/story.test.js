@@ -58,6 +58,7 @@ for (const agent of [claude, codex, copilot]) {
       const given = (verb) => (heard) => heard.match(new RegExp(`run: (.* ${verb})`))[1];
 
       w.config('packs: { monitors: true }\nprLifecycle: { enabled: true }');
+      host.permit({ more: [[`${host.libexec}/gdlc-hook`, 'track']] });
       await host.install();
       await host.headless([
         host.creates(pr),
