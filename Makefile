@@ -69,12 +69,16 @@ build/need/%: scripts/need
 	mkdir -p $(@D)
 	touch $@
 
+# What a reviewer must read. SECURITY.md has the same list, and the lint compares them.
+unconfined: $(call objects,$(MONITOR) $(wildcard src/hook/*.c) $(SHARED))
+	scripts/unconfined $^
+
 clean:
 	rm -rf build tests/node_modules $(RELEASES) dist/SHA256SUMS*
 
 include dist/release.mk tests/tests.mk
 -include $(wildcard $(OUT)/*/*/*.d)
 
-.PHONY: all programs clean
+.PHONY: all programs unconfined clean
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -17,13 +17,13 @@ test: all sanitized $(AIDS) $(MODULES) $(call archives,$(NATIVE)) $(SBOM) | buil
 	tests/run tests/lint $(wildcard tests/e2e/*.test.js $(if $(SUDO),,tests/audit/*.test.js)) \
 		$(UNITS) 'tests/fuzz/run 0'
 
-# Left to make test: clang-tidy, the simulated histories, and most of the tests that start processes.
+# Left to make test: the linters that compile, the simulated histories, and most of the tests that start processes.
 QUICK := agents check hook-rules ledger manual show status
 quick: all sanitized $(MODULES) $(call archives,$(NATIVE)) | build/need/lint build/need/e2e
 	tests/run 'tests/lint --quick' $(QUICK:%=tests/e2e/%.test.js) \
 		$(filter-out %/lifecycle_test,$(UNITS)) 'tests/fuzz/run 0'
 
-lint: $(MODULES) $(SOURCES)/unpacked | build/need/lint
+lint: all $(MODULES) $(SOURCES)/unpacked | build/need/lint
 	tests/run tests/lint
 
 torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
