@@ -244,10 +244,11 @@ const struct item *
 branch_find_pulls(
     struct refs *out, const struct branch *b, struct fetch *f, const char *folder, bool anyones)
 {
-	static const char *const lists[] = { "pullRequests.nodes", "parent.pullRequests.nodes" };
+	static const char *const lists[] = { "pullRequests", "parent.pullRequests" };
 	struct item *items = arena_alloc(f->arena, REMOTES_MAX * sizeof(*items));
 	bool guessed[REMOTES_MAX];
 	size_t count = 0, holders = list_requests(items, guessed, &count, b, f->arena, folder);
+	size_t before = out->count;
 	struct ref ref;
 
 	if (holders == 0)
@@ -256,7 +257,7 @@ branch_find_pulls(
 	for (size_t i = 0; i < count * COUNT(lists); i++) {
 		const struct item *item = &items[i / COUNT(lists)];
 
-		JSON_EACH (pull, item->facts, lists[i % COUNT(lists)]) {
+		JSON_EACH (pull, json_get(item->facts, lists[i % COUNT(lists)]), "nodes") {
 			bool own = json_true(pull, "viewerDidAuthor");
 			/*
 			 * Where no remote shows the branch, it may be in a fork that is no remote.
@@ -272,6 +273,16 @@ branch_find_pulls(
 		}
 	}
 	refs_drop_repeats(out);
+	for (size_t i = 0; i < count * COUNT(lists) && items->fault == FAULT_NONE; i++) {
+		const cJSON *facts = items[i / COUNT(lists)].facts;
+		const char *list = lists[i % COUNT(lists)];
+
+		if (out->count == before && json_get(facts, list) && !item_list_whole(facts, list))
+			item_blame(items,
+			    &(struct item){ .fault = FAULT_TOO_MUCH,
+				.detail =
+				    "not every pull request from such a branch could be read" });
+	}
 	/* An alias may be of another server altogether, so a fault there is nothing to warn of. */
 	if (*guessed && items->fault != FAULT_NONE) {
 		const char *why;

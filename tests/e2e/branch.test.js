@@ -340,3 +340,25 @@ scenario(
     assert.deepEqual([out.match(/#\d/g), err], [['#1'], '']);
   },
 );
+
+scenario(
+  "strangers' pull requests from a branch of the same name hide nothing",
+  async (w, github) => {
+    const strangers = (from, count) =>
+      Array.from({ length: count }, (_, i) =>
+        pull(from + i, {
+          headRefName: 'branch-1',
+          headRepository: { nameWithOwner: `stranger${i}/app` },
+          viewerDidAuthor: false,
+        }),
+      );
+
+    onBranch(w);
+    w.push();
+    github.put(...strangers(1000, 150), pull(1, failing()), ...strangers(2000, 150));
+    assert.match((await w.monitor('check')).out, /acme\/app#1 .*failing/);
+    github.items.clear();
+    github.put(...strangers(1000, 3200), pull(1, failing()));
+    assert.match((await w.monitor('check')).err, /could not be looked for: not every pull request/);
+  },
+);
