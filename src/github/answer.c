@@ -40,7 +40,8 @@ answer_classify(const cJSON *error)
 	if (text_is(type, "NOT_FOUND"))
 		return FAULT_GONE;
 	if (text_in(type, "MAX_NODE_LIMIT_EXCEEDED RESOURCE_LIMITS_EXCEEDED") ||
-	    says(error, "Something went wrong while executing your query"))
+	    says(error, "Something went wrong while executing your query") ||
+	    says(error, "timeout"))
 		return FAULT_TOO_MUCH;
 	return json_get(error, "extensions.code") ? FAULT_REFUSED : FAULT_SERVER;
 }
@@ -131,7 +132,7 @@ answer_read(struct answer *a, struct arena *arena, const struct reply *reply, in
 {
 	const char *unparsed = NULL;
 
-	*a = (struct answer){ .fault = reply->fault };
+	*a = (struct answer){ .fault = reply->fault, .status = reply->status };
 	for (size_t i = 0; i < REPLY_TEXTS; i++)
 		a->text[i] = arena_copy(arena, reply->text[i], strlen(reply->text[i]));
 	a->detail = a->text[REPLY_DETAIL];

@@ -8,6 +8,7 @@
 struct answer {
 	const cJSON *root;
 	enum fault fault; /* of the whole request */
+	int status;       /* HTTP's, or 0 */
 	const char *detail;
 	int64_t wait;       /* how long GitHub asks to be left alone */
 	const char *scopes; /* that its errors say are needed, space-separated */

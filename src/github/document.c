@@ -8,7 +8,7 @@ struct writer {
 	struct lacks lacks;
 	const struct item *item;
 	size_t index;
-	struct buf declared, body;
+	struct buf declared, body, fragments;
 	struct frame values;
 };
 
@@ -133,12 +133,11 @@ is_wanted(const struct part *part, const struct part *list)
 	return list == NULL || part->same || holds(part, list) || holds(list, part);
 }
 
+static void add_part(struct writer *w, const struct part *part);
+
 static void
-add_part(struct writer *w, const struct part *part)
+add_selections(struct writer *w, const struct part *part)
 {
-	add_head(w, part);
-	if (part->child == NULL)
-		return;
 	buf_putc(&w->body, '{');
 
 	size_t empty = w->body.len;
@@ -150,6 +149,33 @@ add_part(struct writer *w, const struct part *part)
 		}
 	}
 	buf_puts(&w->body, w->body.len == empty ? "__typename}" : "}");
+}
+
+static void
+add_spread(struct writer *w, const struct part *part)
+{
+	size_t start = w->body.len;
+
+	buf_printf(&w->body, "fragment %s%s", part->fragment, text_after(part->head, "..."));
+	if (strstr(buf_str(&w->fragments), w->body.data + start) == NULL) {
+		add_selections(w, part);
+		buf_puts(&w->fragments, w->body.data + start);
+	}
+	buf_truncate(&w->body, start);
+	buf_printf(&w->body, "...%s", part->fragment);
+}
+
+/* A further page, or a smaller one, has a fragment in a form of its own. */
+static void
+add_part(struct writer *w, const struct part *part)
+{
+	if (part->fragment != NULL && w->item->list == NULL && w->item->halvings == 0) {
+		add_spread(w, part);
+		return;
+	}
+	add_head(w, part);
+	if (part->child != NULL)
+		add_selections(w, part);
 }
 
 void
@@ -166,6 +192,7 @@ document_put(struct frame *f, const struct item *items, size_t count, struct lac
 	}
 	buf_printf(&whole, w.declared.len ? "query(%s){%s}" : "query%s{%s}", buf_str(&w.declared),
 	    buf_str(&w.body));
+	buf_puts(&whole, buf_str(&w.fragments));
 	frame_put_bytes(f, whole.data, whole.len);
 	while (frame_more(&w.values)) {
 		frame_put_str(f, frame_str(&w.values));
@@ -175,6 +202,7 @@ document_put(struct frame *f, const struct item *items, size_t count, struct lac
 	frame_free(&w.values);
 	buf_free(&w.declared);
 	buf_free(&w.body);
+	buf_free(&w.fragments);
 	buf_free(&whole);
 }
 

@@ -1,6 +1,7 @@
 #include "github/fetch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
@@ -182,12 +183,29 @@ query(struct fetch *f, struct server *s, struct item *items, size_t count)
 	return FAULT_NONE;
 }
 
+/* A server that gives up on a large query may say so, cut its reply short, or send an empty one. */
 static bool
-were_too_much(const struct item *items, size_t count)
+were_too_much(const struct fetch *f, const struct item *items, size_t count)
 {
-	while (count > 0 && items[count - 1].fault != FAULT_TOO_MUCH)
-		count--;
-	return count > 0;
+	for (const struct item *item = items; item < items + count; item++) {
+		if (item->fault == FAULT_TOO_MUCH || item->fault == FAULT_CUT ||
+		    (item->fault == FAULT_SERVER && item->facts == NULL && f->last.status == 200))
+			return true;
+	}
+	return false;
+}
+
+/* Smaller pages lose nothing. A list that is not paged is cut only if its reply is past our limits.
+ */
+static bool
+may_shrink(const struct fetch *f, const struct item *item)
+{
+	bool is_oversize = item->fault == FAULT_TOO_MUCH && f->last.status == 200 && !f->last.root;
+	const struct part *part = query_named(item->query)->top;
+
+	while (part != NULL && !(strstr(part->head, "$size") && (part->paged || is_oversize)))
+		part = query_next(part);
+	return part != NULL && item->halvings < HALVINGS_MAX;
 }
 
 static void
@@ -224,15 +242,14 @@ query_all(struct fetch *f, struct server *s, struct item *items, size_t count)
 	for (size_t at = 0; at < count;) {
 		size_t size = MIN(batch, count - at);
 		enum fault fault = query(f, s, items + at, size);
-		bool too_much = were_too_much(items + at, size) && !fetch_has_hung(f, s->host);
+		bool too_much = were_too_much(f, items + at, size) && !fetch_has_hung(f, s->host);
 
 		if (too_much && size > 1) {
 			forget_answers(items + at, size);
 			batch = (size + 1) / 2;
 			continue;
 		}
-		if (too_much && query_named(items[at].query)->has_size &&
-		    items[at].halvings < HALVINGS_MAX) {
+		if (too_much && may_shrink(f, &items[at])) {
 			items[at].halvings++;
 			forget_answers(items + at, size);
 			continue;

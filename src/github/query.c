@@ -86,10 +86,38 @@ read_directives(const char **s, struct part *part)
 	}
 }
 
+static struct part *
+add_part(struct part *parent, const char *head, const char *key)
+{
+	struct part **last = &parent->child;
+
+	while (*last != NULL)
+		last = &(*last)->next;
+	*last = arena_alloc(&kept, sizeof(**last));
+	**last = (struct part){ head, key, .scope = "", .parent = parent };
+	parent->paged |= text_is(key, "pageInfo");
+	return *last;
+}
+
+static void
+read_spread(const char **s, struct part *parent)
+{
+	const char *name = take_name(s), *body = definition("fragment", name);
+
+	take(&body, "on");
+
+	const char *type = take_name(&body);
+
+	if (take(&body, "@once")) {
+		parent = add_part(parent, text_keep(&kept, "... on %s", type), "");
+		parent->fragment = name;
+	}
+	read_selections(&body, parent);
+}
+
 static void
 read_part(const char **s, struct part *parent)
 {
-	struct part *part = arena_alloc(&kept, sizeof(*part)), **last = &parent->child;
 	const char *start = *s + (**s == ' ');
 	bool is_fragment = take(s, "... on ");
 	const char *name = take_name(s);
@@ -98,12 +126,10 @@ read_part(const char **s, struct part *parent)
 		take_name(s);
 	if (take(s, "("))
 		*s += strcspn(*s, ")") + 1;
-	*part = (struct part){ arena_copy(&kept, start, (size_t)(*s - start)),
-		is_fragment ? "" : name, .scope = "", .parent = parent };
-	while (*last != NULL)
-		last = &(*last)->next;
-	*last = part;
-	parent->paged |= text_is(part->key, "pageInfo");
+
+	struct part *part = add_part(
+	    parent, arena_copy(&kept, start, (size_t)(*s - start)), is_fragment ? "" : name);
+
 	read_directives(s, part);
 	if (text_after(*s, " {"))
 		read_selections(s, part);
@@ -114,13 +140,10 @@ read_selections(const char **s, struct part *parent)
 {
 	take(s, "{");
 	while (!take(s, "}")) {
-		if (!text_after(*s, " ... on ") && take(s, "...")) {
-			const char *body = strchr(definition("fragment", take_name(s)), '{');
-
-			read_selections(&body, parent);
-		} else {
+		if (!text_after(*s, " ... on ") && take(s, "..."))
+			read_spread(s, parent);
+		else
 			read_part(s, parent);
-		}
 	}
 }
 
@@ -158,7 +181,6 @@ read_query(const char *name)
 		part->path = path_of(part);
 		part->paged &= part->path != NULL;
 		q->has_it |= text_is(part->key, "it");
-		q->has_size |= strstr(part->head, "$size") != NULL;
 	}
 	return q;
 }

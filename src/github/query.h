@@ -11,6 +11,7 @@
  *                          also @optional, the item then has that fault
  *   @same                  asked again with each further page, which counts only if it is unchanged
  *   @sums                  on a field that sums up its list, so that pages.h may remember the list
+ *   @once                  on a fragment that has no variable but $size: a batch sends it once
  *   @batch(size: N)        on a query: how many go in one request
  *   @pages(most: N)        on a query: how many further pages of a list are read
  */
@@ -22,12 +23,13 @@
 /* Fifty pull requests in one request can time out, and a timeout costs extra points. */
 enum { QUERY_BATCH = 10 };
 
-/* A field or an inline fragment. Named fragments are replaced by what they hold. */
+/* A field or a fragment. Named fragments are replaced by what they hold, unless they have @once. */
 struct part {
-	const char *head;  /* "alias: field(arguments)", or "... on Type" */
-	const char *key;   /* in the reply; "" for a fragment */
-	const char *path;  /* in the facts; NULL inside a list of many */
-	const char *scope; /* or "" */
+	const char *head;     /* "alias: field(arguments)", or "... on Type" */
+	const char *key;      /* in the reply; "" for a fragment */
+	const char *path;     /* in the facts; NULL inside a list of many */
+	const char *scope;    /* or "" */
+	const char *fragment; /* the name of one that has @once, or NULL */
 	bool optional, same, sums, paged;
 	struct part *parent, *child, *next;
 };
@@ -35,7 +37,7 @@ struct part {
 struct query {
 	const char *name;
 	struct part *top;
-	bool has_it, has_size;
+	bool has_it;
 	size_t batch, pages;
 	struct query *next;
 };

@@ -9,7 +9,7 @@
 
 #define NOT_EYES "THUMBS_UP THUMBS_DOWN LAUGH HOORAY CONFUSED HEART ROCKET"
 
-enum { NEWEST_READ = 100, UNSUBMITTED = -1 };
+enum { UNSUBMITTED = -1 };
 
 struct talk {
 	struct arena *arena;
@@ -119,7 +119,6 @@ static void
 add_remarks(const struct talk *t, struct remarks *r, const char *path)
 {
 	const cJSON *nodes = read_nodes(&r->seen, t->texts, path);
-	size_t first = r->list.count;
 
 	JSON_EACH (node, nodes, "") {
 		int kind = text_is(path, "reviews") ? kind_of_review(&r->seen, node) :
@@ -135,8 +134,9 @@ add_remarks(const struct talk *t, struct remarks *r, const char *path)
 		if (kind == REMARK_VOID && was_overruled(t, remark))
 			remark->kind = REMARK_REJECTION;
 	}
-	if (cJSON_GetArraySize(nodes) >= NEWEST_READ && first < r->list.count)
-		r->cut_at = MAX(r->cut_at, r->list.at[first].at);
+	if (json_int(json_get(t->texts, path), "totalCount") > cJSON_GetArraySize(nodes))
+		r->cut_at = MAX(r->cut_at,
+		    MAX(json_time(nodes, "0.createdAt"), json_time(nodes, "0.submittedAt")));
 }
 
 /* Only a group has a time of its own on an older server. */

@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import { GitHub, TOKEN } from '../support/github.js';
 import { failure } from '../support/graph.js';
-import { bug, card, check, failing, issue, pending, pull, thread } from '../support/items.js';
+import {
+  bug,
+  card,
+  check,
+  failing,
+  issue,
+  pending,
+  pull,
+  remark,
+  thread,
+} from '../support/items.js';
 import { BOARD, MONITORS_ON, scenario, until } from '../support/world.js';
 
 scenario('an item that is gone is told once, and hides no other', async (w, github) => {
@@ -101,12 +111,27 @@ const timeouts = {
       ],
     },
   ],
+  'a timeout in validation': [
+    200,
+    {
+      errors: [
+        { message: 'Timeout on validation of query', extensions: { code: 'validationTimeout' } },
+      ],
+    },
+  ],
+  'JSON that is cut short': [200, '{"data":{"i0":{"it":{"state":"OP'],
+  'an empty 200': [200, ''],
+  'a connection that is cut': (response) =>
+    void response.writeHead(200).write('{', () => response.destroy()),
 };
 
 for (const [name, reply] of Object.entries(timeouts)) {
   scenario(`${name} halves the batch at once, in every command`, async (w, github) => {
     w.watch(...Array.from({ length: 12 }, (_, i) => pull(i + 1, pending())));
-    github.always = (_, record) => ('number3' in record.variables ? reply : github.answer(record));
+    github.always = (response, record) => {
+      if (!('number3' in record.variables)) return github.answer(record);
+      return Array.isArray(reply) ? reply : reply(response);
+    };
     assert.equal((await w.monitor('check')).status, 8);
     assert.deepEqual(sizes(github), [10, 5, 3, 3, 3, 3]);
     github.requests = [];
@@ -115,6 +140,23 @@ for (const [name, reply] of Object.entries(timeouts)) {
     assert.deepEqual(sizes(github).slice(0, 10), [10, 5, 3, 3, 3, 3, 3, 3, 3, 3]);
   });
 }
+
+scenario('a batch sends what its pull requests share once', async (w, github) => {
+  w.watch(...Array.from({ length: 10 }, (_, i) => pull(i + 1, pending())));
+  assert.equal((await w.monitor('check')).status, 8);
+  assert.equal(github.requests[0].query.match(/reviewDecision/g).length, 1);
+  assert.ok(github.requests[0].query.length < 12000, `${github.requests[0].query.length} bytes`);
+  assert.equal(github.requests[0].cost, 1);
+});
+
+scenario('a pull request with 9 MB of comments is judged on the newest of them', async (w) => {
+  const comments = Array.from({ length: 100 }, () =>
+    remark('lead', 50, { body: 'x'.repeat(90000) }),
+  );
+
+  w.watch(pull(1, { ...failing(), comments }));
+  assert.match((await w.once()).out, /#1 has 1 failing check/);
+});
 
 scenario(
   'a host that fails whatever the size is given up on after two single items and a bare query',

@@ -106,12 +106,16 @@ function fieldResolver(source, args, _, { fieldName, returnType }) {
 }
 
 // GitHub's formula: each connection costs the product of its parents' page sizes.
-function requestsOf(node, parents = 1) {
+function requestsOf(document, node = document.definitions[0], parents = 1) {
   const size = node.arguments?.find((arg) => ['first', 'last'].includes(arg.name.value))?.value
     .value;
+  const { selectionSet } =
+    node.kind === 'FragmentSpread'
+      ? document.definitions.find(({ name }) => name?.value === node.name.value)
+      : node;
 
-  return (node.selectionSet?.selections ?? []).reduce(
-    (sum, child) => sum + requestsOf(child, parents * (size ?? 1)),
+  return (selectionSet?.selections ?? []).reduce(
+    (sum, child) => sum + requestsOf(document, child, parents * (size ?? 1)),
     size ? parents : 0,
   );
 }
@@ -144,7 +148,7 @@ export function execute({ query, variables }, rootValue, lacks) {
   }
 
   const document = documents.get(query);
-  const cost = Math.max(1, Math.round(requestsOf(document.definitions[0]) / 100));
+  const cost = Math.max(1, Math.round(requestsOf(document) / 100));
   const refused = lacks.length ? undefinedIn(document, lacks) : [];
   if (refused.length) return { cost, body: { errors: refused } };
 

@@ -80,9 +80,10 @@ TEST(a_further_page_asks_for_its_list_and_the_head_alone)
 	assert_string_equal(
 	    document((struct item){ .query = "Pull", .list = list, .cursor = "x" }, nothing),
 	    "query($owner0:String!,$repo0:String!,$number0:Int!,$cursor0:String!){i0:repository("
-	    "owner: $owner0, name: $repo0){it: pullRequest(number: $number0){headRefOid "
+	    "owner: $owner0, name: $repo0){it: pullRequest(number: $number0){headRefOid ... on "
+	    "PullRequest{"
 	    "reviewThreads(first: 100, after: $cursor0){pageInfo{hasNextPage endCursor } "
-	    "nodes{id isResolved path } } } } }");
+	    "nodes{id isResolved path } } } } } }");
 }
 
 MAIN(CASE(every_query_of_the_source_makes_a_plain_query), CASE(a_variable_with_no_value_is_fatal),

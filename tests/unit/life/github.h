@@ -281,6 +281,9 @@ github(const char *document, struct reply *reply, struct buf *b)
 	}
 	served.answers++;
 	buf_puts(b, "{'data':{");
+	if (strstr(document, "}fragment ") != NULL)
+		document = arena_copy(
+		    &arena, document, (size_t)(strstr(document, "}fragment ") - document));
 	for (int i = 0; document != NULL; i++) {
 		const char *next = strstr(document, text_keep(&arena, " i%d:", i + 1));
 
