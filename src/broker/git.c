@@ -1,5 +1,6 @@
 #include "broker/git.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -7,10 +8,12 @@
 #include "base/limits.h"
 #include "base/mem.h"
 #include "broker/child.h"
+#include "broker/file.h"
 #include "broker/policy.h"
 #include "broker/tool.h"
 #include "helper/locate.h"
 #include "helper/parse_git.h"
+#include "helper/ssh.h"
 
 #define GIT "git", "--no-optional-locks", "-c", "core.fsmonitor=false"
 
@@ -65,6 +68,40 @@ pipe_to(const struct child *parse)
 	return ends[1];
 }
 
+/* Reads each of ssh's files that a locate process asks for, and adds its rules, for parse. */
+static int
+add_ssh_rules(struct frame *setup)
+{
+	int64_t deadline = clock_steady() + LIMIT_TOOL_MS;
+	struct child locate = { 0 };
+	struct frame f = { 0 };
+	int status = child_start(&locate, PEER_LOCATE, ssh_gather_main);
+
+	while (status == 0 && (status = child_ask(&locate, &f, deadline)) == 0) {
+		const char *path = f.type == MSG_TOOL ? frame_str(&f) : NULL;
+		struct buf text = { 0 };
+
+		if (path == NULL) {
+			status = -1;
+			break;
+		}
+		if (*path == '\0') {
+			frame_put_str(setup, frame_str(&f));
+			break;
+		}
+
+		int error = file_read(AT_FDCWD, path, 0, LIMIT_CONFIG, &text);
+
+		frame_free(&f);
+		frame_put_int(&f, error);
+		frame_put_bytes(&f, buf_str(&text), text.len);
+		buf_free(&text);
+	}
+	frame_free(&f);
+	child_stop(&locate);
+	return status;
+}
+
 static int
 run_into_parse(const struct tool *git, enum message request, struct frame *result)
 {
@@ -83,8 +120,12 @@ run_into_parse(const struct tool *git, enum message request, struct frame *resul
 	io_close(&out);
 	io_close(&err);
 
-	int status = piped ? child_ask(&parse, result, clock_steady() + LIMIT_TOOL_MS) : -1;
+	int status = piped ? 0 : -1;
 
+	if (status == 0 && request == MSG_GIT_REMOTES && *git->path != '\0')
+		status = add_ssh_rules(result);
+	if (status == 0)
+		status = child_ask(&parse, result, clock_steady() + LIMIT_TOOL_MS);
 	child_stop(&parse);
 	return status;
 }

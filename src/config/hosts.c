@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "ipc/ask.h"
 
-enum { REMOTE_LINE_MAX = 1000, RANK_SURE = 4, RANK_MARKED = 9 };
+enum { REMOTE_LINE_MAX = 1000, RANK_MARKED = 9 };
 
 void
 hosts_load(struct hosts *hosts, struct arena *arena)
@@ -58,44 +58,45 @@ find_mark(const char *remotes, char *line, const char **name, const char **value
 	}
 }
 
-/*
- * We do not read ssh's settings. A name that no public host could have is taken for the configured
- * host that it mentions, or else for gh's default. The word "github" alone could be any of them.
- */
-static bool
-guess_host(char host[HOSTNAME_SIZE], const char *alias, const char *configured)
+bool
+hosts_next_remote(const char **listing, struct remote *remote)
 {
-	const char *dot = strrchr(alias, '.'), *rest = configured;
+	char line[REMOTE_LINE_MAX];
 
-	if (*alias == '[' || (dot != NULL && strpbrk(dot, "-_") == NULL))
-		return false;
-	while (text_next(&rest, " ", host, HOSTNAME_SIZE)) {
-		size_t len = text_after(host, "github.") ? hostname_length(host) :
-							   strcspn(host, ".:");
+	while (text_next(listing, "\n", line, sizeof(line))) {
+		char *rest = line;
+		const char *name = strsep(&rest, " "), *url = strsep(&rest, " ");
 
-		if (memmem(alias, strlen(alias), host, len) != NULL)
+		if (url == NULL)
+			continue;
+		*remote = (struct remote){ .uses_ssh = url[strcspn(url, ":/")] == ':' };
+		text_set(remote->name, sizeof(remote->name), name);
+		text_set(remote->ssh_host, sizeof(remote->ssh_host), rest ? rest : "");
+		/* Anything else is a folder. */
+		if ((remote->uses_ssh || text_after(url, "//")) &&
+		    ref_parse_repo(&remote->repo, url))
 			return true;
 	}
-	return text_next(&configured, " ", host, HOSTNAME_SIZE);
+	return false;
+}
+
+/* A configured host's own name still stands for it where ssh goes by an address or a tunnel. */
+bool
+hosts_place(struct remote *remote, const char *configured)
+{
+	char host[HOSTNAME_SIZE];
+
+	return ((*remote->ssh_host != '\0' && hostname_find(host, remote->ssh_host, configured)) ||
+		   hostname_find(host, remote->repo.host, configured)) &&
+	    text_set(remote->repo.host, HOSTNAME_SIZE, host);
 }
 
 bool
-hosts_next_likely(const char **listing, const char *configured, struct remote *remote)
+hosts_next_placed(const char **listing, const char *configured, struct remote *remote)
 {
-	char line[REMOTE_LINE_MAX], host[HOSTNAME_SIZE];
-
-	while (text_next(listing, "\n", line, sizeof(line))) {
-		char *url = line;
-
-		*remote = (struct remote){ 0 };
-		text_set(remote->name, sizeof(remote->name), strsep(&url, " "));
-		if (url == NULL || !ref_parse_repo(&remote->repo, url))
-			continue;
-		remote->is_alias = !hostname_find(host, remote->repo.host, configured);
-		if (!remote->is_alias ||
-		    (*url != '/' && strchr(url, ':') != NULL &&
-			guess_host(host, remote->repo.host, configured)))
-			return text_set(remote->repo.host, HOSTNAME_SIZE, host);
+	while (hosts_next_remote(listing, remote)) {
+		if (hosts_place(remote, configured))
+			return true;
 	}
 	return false;
 }
@@ -109,7 +110,7 @@ hosts_find_remote(
 	repo.number = 0;
 	if (*item->host != '\0' && !hostname_find(repo.host, item->host, configured))
 		return false;
-	while (hosts_next_likely(&remotes, configured, remote)) {
+	while (hosts_next_placed(&remotes, configured, remote)) {
 		if (ref_matches(&remote->repo, &repo))
 			return true;
 	}
@@ -125,10 +126,9 @@ hosts_choose_remote(const char *configured, const char *remotes, struct ref *ref
 	int best = 0;
 
 	find_mark(remotes, mark, &marked, &value);
-	while (hosts_next_likely(&remotes, configured, &remote)) {
-		int rank = *marked && text_is(remote.name, marked) ?
-		    RANK_MARKED :
-		    rank_of(remote.name) + (remote.is_alias ? 0 : RANK_SURE);
+	while (hosts_next_placed(&remotes, configured, &remote)) {
+		int rank = *marked && text_is(remote.name, marked) ? RANK_MARKED :
+								     rank_of(remote.name);
 
 		if (rank <= best)
 			continue;

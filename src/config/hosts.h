@@ -15,12 +15,17 @@ void hosts_load(struct hosts *hosts, struct arena *arena);
 struct remote {
 	char name[200];
 	struct ref repo; /* with no number */
-	bool is_alias;   /* its URL has an alias of ssh's, so the host is a guess */
+	bool uses_ssh;
+	char ssh_host[HOSTNAME_SIZE]; /* the HostName that the user's SSH config gives it, or "" */
 };
 
-/* Runs git. hosts_next_likely() steps through those that are, or may be, on a configured host. */
+/* Runs git. hosts_next_remote() steps through those that name a repository on some server. */
 const char *hosts_list_remotes(struct arena *arena, const char *folder);
-bool hosts_next_likely(const char **listing, const char *configured, struct remote *remote);
+bool hosts_next_remote(const char **listing, struct remote *remote);
+/* Sets its host to the configured one that it is known to mean. Else nothing may be asked of it. */
+bool hosts_place(struct remote *remote, const char *configured);
+/* Steps through those that can be placed. */
+bool hosts_next_placed(const char **listing, const char *configured, struct remote *remote);
 /* The first of those that is the item's repository. */
 bool hosts_find_remote(
     const char *configured, const char *remotes, const struct ref *item, struct remote *remote);

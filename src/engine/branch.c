@@ -193,10 +193,21 @@ branch_checkout(struct arena *arena, const struct ref *pull, const char *name)
 	return found;
 }
 
+/* No pull request leads from one host to another, so another need not hear the branch's name. */
+static bool
+is_on_host_of(const struct ref *repo, const struct item *holders, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (text_is(repo->host, holders[i].ref.host))
+			return true;
+	}
+	return false;
+}
+
 /* One request for each repository, with those that hold the branch first. Returns how many do. */
 static size_t
-list_requests(struct item *items, bool *guessed, size_t *count, const struct branch *b,
-    struct arena *arena, const char *folder)
+list_requests(struct item *items, size_t *count, const struct branch *b, struct arena *arena,
+    const char *folder)
 {
 	struct hosts hosts;
 	struct remote remote;
@@ -208,16 +219,15 @@ list_requests(struct item *items, bool *guessed, size_t *count, const struct bra
 
 	for (int others = 0; others < 2; others++) {
 		for (const char *rest = listing;
-		     hosts_next_likely(&rest, hosts.configured, &remote);) {
+		     hosts_next_placed(&rest, hosts.configured, &remote);) {
 			bool holds = *b->remotes == '\0' || text_in(remote.name, b->remotes);
 			size_t i = 0;
 
 			while (i < *count && ref_compare(&items[i].ref, &remote.repo) != 0)
 				i++;
 			if (holds == others || i < *count || i == REMOTES_MAX ||
-			    (others && remote.is_alias))
+			    (others && !is_on_host_of(&remote.repo, items, holders)))
 				continue;
-			guessed[i] = remote.is_alias;
 			items[(*count)++] = (struct item){ remote.repo, "BranchPulls",
 				.text = b->name };
 		}
@@ -246,8 +256,7 @@ branch_find_pulls(
 {
 	static const char *const lists[] = { "pullRequests", "parent.pullRequests" };
 	struct item *items = arena_alloc(f->arena, REMOTES_MAX * sizeof(*items));
-	bool guessed[REMOTES_MAX];
-	size_t count = 0, holders = list_requests(items, guessed, &count, b, f->arena, folder);
+	size_t count = 0, holders = list_requests(items, &count, b, f->arena, folder);
 	size_t before = out->count;
 	struct ref ref;
 
@@ -282,14 +291,6 @@ branch_find_pulls(
 			    &(struct item){ .fault = FAULT_TOO_MUCH,
 				.detail =
 				    "not every pull request from such a branch could be read" });
-	}
-	/* An alias may be of another server altogether, so a fault there is nothing to warn of. */
-	if (*guessed && items->fault != FAULT_NONE) {
-		const char *why;
-		char none[] = "{\"pullRequests\":{}}";
-
-		*items = (struct item){ items->ref, .answered = true,
-			.facts = json_parse(f->arena, none, strlen(none), &why) };
 	}
 	return items;
 }

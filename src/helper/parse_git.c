@@ -10,6 +10,7 @@
 #include "base/io.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "helper/ssh.h"
 #include "ipc/ask.h"
 #include "sandbox/sandbox.h"
 
@@ -54,9 +55,20 @@ stamp_listing(struct buf *listing, const char *top)
 	return count;
 }
 
-/* Adds git's lines of "NAME URL ..." as "NAME URL", less any user information and query. */
+/* Whether it is ssh:// or one of its old spellings. */
+static bool
+is_ssh(const char *url)
+{
+	return text_after(url, "ssh:") || text_after(url, "git+ssh:") ||
+	    text_after(url, "ssh+git:");
+}
+
+/*
+ * Adds git's lines of "NAME URL ..." as "NAME URL", less any user information and query, and then
+ * the HostName that ssh's settings give the URL, if any.
+ */
 static void
-strip_remotes(struct buf *out, const char *lines)
+strip_remotes(struct buf *out, const char *lines, const char *ssh_rules)
 {
 	while (*lines != '\0') {
 		size_t len = strcspn(lines, "\n"), name = strcspn(lines, " \t\n");
@@ -64,10 +76,17 @@ strip_remotes(struct buf *out, const char *lines)
 		const char *scheme = memmem(url, (size_t)(end - url), "://", 3),
 			   *at = memrchr(url, '@', (size_t)(end - url));
 		const char *rest = at ? at + 1 : scheme ? scheme + 3 : url;
-		const char *start = scheme == NULL ? "" : text_after(url, "ssh:") ? "ssh://" : "//";
+		const char *start = scheme == NULL ? "" : is_ssh(url) ? "ssh://" : "//";
+		char alias[HOSTNAME_SIZE], host[HOSTNAME_SIZE];
+		size_t alias_len = strcspn(rest, ":/ \n");
 
-		buf_printf(out, "%.*s %s%.*s\n", (int)name, lines, start,
-		    (int)strcspn(rest, " ?\n"), rest);
+		buf_printf(
+		    out, "%.*s %s%.*s", (int)name, lines, start, (int)strcspn(rest, " ?\n"), rest);
+		if ((scheme ? is_ssh(url) : rest[alias_len] == ':') &&
+		    text_copy(alias, sizeof(alias), rest, alias_len) &&
+		    ssh_resolve(host, alias, ssh_rules))
+			buf_printf(out, " %s", host);
+		buf_putc(out, '\n');
 		lines = end + (*end == '\n');
 	}
 }
@@ -81,7 +100,7 @@ parse_git_answer(const struct parse_git_job *job, struct frame *answer)
 	if (job->result != GIT_OK)
 		buf_truncate(job->out, 0);
 	if (job->request == MSG_GIT_REMOTES) {
-		strip_remotes(&stripped, buf_str(job->out));
+		strip_remotes(&stripped, buf_str(job->out), job->ssh_rules);
 		frame_put_str(answer, buf_str(&stripped));
 	} else if (job->request == MSG_GIT_REFS) {
 		frame_put_int(answer, job->result);
@@ -140,11 +159,10 @@ parse_git_main(void)
 	job.top = frame_str(&setup);
 	job.result = (enum git_result)frame_int(&setup);
 	job.status = (int)frame_int(&setup);
+	job.ssh_rules = frame_more(&setup) ? frame_str(&setup) : "";
 	if (error != 0)
 		job.status = -error;
-	/*
-	 * A errors of any kind makes the answer unknown: git goes on when a filter cannot run.
-	 */
+	/* Any error makes the answer unknown: git goes on when a filter cannot run. */
 	if (error != 0 || job.errors->len > 0)
 		job.result = GIT_UNKNOWN;
 	if (job.result == GIT_UNKNOWN)

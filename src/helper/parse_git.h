@@ -3,7 +3,7 @@
  * gets no file's name and no remote's login from it.
  *
  * It is handed the pipes of git's stdout and stderr. MSG_SETUP comes once git has ended: the
- * request, the top of the work tree, a git_result, and the status below.
+ * request, the top of the work tree, a git_result, the status below, and any rules of ssh.h.
  * It sends any MSG_LOG, and then a MSG_PARSED with the fields of the request's result.
  */
 #pragma once
@@ -14,7 +14,7 @@ struct parse_git_job {
 	enum message request; /* MSG_GIT_STATUS, MSG_GIT_REMOTES or MSG_GIT_REFS */
 	enum git_result result;
 	int status; /* git's exit status, or a negated errno value */
-	const char *top;
+	const char *top, *ssh_rules;
 	struct buf *out, *errors;
 };
 

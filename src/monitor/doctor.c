@@ -11,6 +11,7 @@
 #include "monitor/commands.h"
 #include "monitor/holds.h"
 #include "monitor/probe.h"
+#include "monitor/remotes.h"
 #include "monitor/roster.h"
 #include "rules/monitor.h"
 #include "session/session.h"
@@ -173,29 +174,6 @@ git(struct checkup *c)
 	frame_free(&f);
 }
 
-static void
-remotes(struct checkup *c, const struct hosts *hosts)
-{
-	const char *listing = hosts_list_remotes(c->arena, "");
-	struct remote remote;
-	bool unplaced = *listing != '\0';
-
-	while (hosts_next_likely(&listing, hosts->configured, &remote)) {
-		unplaced = false;
-		if (remote.is_alias)
-			checkup_add(c, "git", LEVEL_OK,
-			    text_keep(c->arena,
-				"the remote %s has an SSH alias, which is taken for %s",
-				text_name(c->arena, remote.name), remote.repo.host),
-			    NULL);
-	}
-	if (unplaced)
-		checkup_add(c, "git", LEVEL_WARN,
-		    "no remote's URL names a configured host, so the branch's pull request is not "
-		    "looked for",
-		    "log in to its host");
-}
-
 /* Each host of a watched item; with none, the one that a new item would most likely be on. */
 static void
 each_host(struct checkup *c, const struct hosts *hosts, struct refs *refs, const char *folder,
@@ -244,8 +222,8 @@ doctor_main(const struct start *start)
 	if (*policy_problem() == '\0')
 		git(&c);
 	hosts_load(&hosts, &arena);
-	if (config.pulls.watch_branch)
-		remotes(&c, &hosts);
+	if (*policy_problem() == '\0')
+		remotes_check(&c, &hosts, config.pulls.watch_branch);
 	each_host(&c, &hosts, &refs, folder, &config.board);
 	if (!c.broken)
 		holds_check(&c, config.pulls.hold_labels, &hosts, folder);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { failing, pending, pull } from '../support/items.js';
 import { ageRecord } from '../support/record.js';
 import { MONITORS_ON, scenario, until } from '../support/world.js';
@@ -267,25 +268,46 @@ scenario(
   },
 );
 
-scenario('a remote with an SSH alias is looked for on the configured host', async (w, github) => {
-  onBranch(w);
-  w.git('remote set-url origin ssh://git@github-work/acme/app.git');
-  w.push();
-  github.put(pull(1, failing()));
-  assert.match((await w.once()).out, /acme\/app#1 has 1 failing/);
-});
+for (const url of ['ssh://git@Work:22/acme/app.git', 'git@Work:acme/app.git']) {
+  scenario(`an SSH alias is resolved, and nothing that it names is run: ${url}`, async (w) => {
+    const run = `touch ${w.top}/ran`;
 
-scenario('an alias of some other server draws no warning, and few requests', async (w, github) => {
-  onBranch(w);
-  w.git('remote set-url origin git@nas:home/notes.git');
-  w.push();
-  github.always = () => [
-    200,
-    { data: { i0: null }, errors: [{ type: 'NOT_FOUND', path: ['i0'] }] },
-  ];
-  assert.deepEqual([(await w.once()).out, (await w.once()).out, lookups(github)], ['', '', 1]);
-  assert.doesNotMatch((await w.monitor('status')).out, /notes/);
-});
+    onBranch(w);
+    w.git(`remote set-url origin ${url}`);
+    w.push();
+    w.write('home/.ssh/config', `Match exec "${run}"\n  User me\nHost *\nInclude config.d/*\n`);
+    w.write('home/.ssh/config.d/a', 'Host other\n  HostName other.localhost\n  Include ~/nested');
+    w.write('home/nested', 'Host Work\n  HostName other.localhost\n');
+    w.folder('home/.ssh/config.d/b');
+    w.write('home/.ssh/config.d/c', `Host Work\n  ProxyCommand ${run}\n  HostName localhost\n`);
+    w.github.put(pull(1, failing()));
+    assert.match((await w.once()).out, /acme\/app#1 has 1 failing/);
+    assert.ok(!fs.existsSync(`${w.top}/ran`));
+  });
+}
+
+for (const [name, config, mode] of [
+  ['is not given', ''],
+  ["is another server's", 'Host internal\nHostName gitlab.localhost'],
+  ['depends on a command', 'Match exec true\nHostName localhost'],
+  ['is in a file that others may write', 'Host internal\nHostName localhost', 0o666],
+  ['follows an Include of itself', 'Include config config\nHost internal\nHostName localhost'],
+]) {
+  scenario(`no name is sent where an SSH alias ${name}`, async (w, github) => {
+    onBranch(w, 'secret-branch');
+    w.git('remote set-url origin git@internal:deals/secret.git');
+    w.push();
+    w.config(`${MONITORS_ON}prSettlement: { holdLabels: a }`);
+    fs.chmodSync(w.write('home/.ssh/config', config), mode ?? 0o600);
+    await w.after('git push');
+    await w.after('gh issue develop 1');
+    assert.equal((await w.once()).out, '');
+    for (const command of ['check', 'check 1', 'show 1', 'sweep', 'doctor'])
+      await w.monitor(command);
+    await w.spawn('gdlc-hook', ['track', '--mine']).done;
+    assert.doesNotMatch(JSON.stringify(github.requests), /deals|secret/);
+  });
+}
 
 for (const [how, command, output] of [
   ['from another folder', 'git -C ../other push -q'],

@@ -173,7 +173,12 @@ scenario("it warns where no remote could have the branch's pull request", async 
   w.repo('https://other.localhost/acme/app.git');
   assert.match((await warnings())[0].detail, /no remote's URL names a configured host/);
   w.git('remote set-url origin git@work-alias:acme/app.git');
-  assert.match((await w.monitor('doctor')).out, /"origin" has an SSH alias, .* for localhost/);
+  assert.match((await warnings())[0].detail, /"origin" is left out, as work-alias .* be resolved/);
+  w.write('home/.ssh/config', 'Host work-alias\n  HostName gitlab.localhost');
+  assert.match((await w.monitor('doctor')).out, /alias for gitlab.localhost, which is not a conf/);
+  w.write('home/.ssh/config', 'Host work-alias\n  HostName localhost');
+  assert.equal((await w.monitor('doctor')).out.match(/has an SSH alias for localhost/g).length, 1);
+  assert.deepEqual(await warnings(), []);
   w.git(`remote set-url origin https://${github.host}/acme/app.git`);
   assert.deepEqual(await warnings(), []);
 });
