@@ -67,7 +67,8 @@ advance(struct reader *r)
 	if (space != NULL && (space_line == line || space_line + 1 == line))
 		return refuse(r, space_line, "a no-break space, where YAML needs a plain one");
 	if (text_is(r->parser.problem, "found character that cannot start any token"))
-		return refuse(r, line, "a tab, or another character that YAML does not allow here");
+		return refuse(
+		    r, line, "a tab, a backtick or the like, which YAML does not allow here");
 	return refuse(r, line, r->parser.problem);
 }
 

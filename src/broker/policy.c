@@ -75,7 +75,7 @@ apply(char *line)
 
 	while (!text_in(name, keys[key].names)) {
 		if (++key == COUNT(keys))
-			return "there is no such setting";
+			return "there is no such setting; each is in capitals, as GDLC_HOSTS is";
 	}
 	if (text_in(name, buf_str(&names)))
 		return "the setting is given twice";
