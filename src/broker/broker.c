@@ -133,7 +133,8 @@ dispatch(struct frame *request, struct frame *result)
 		return credentials_list_hosts(result);
 	case MSG_QUERY:
 	case MSG_FLIP:
-		return nets_serve(job->flip, request, result);
+	case MSG_JOB_LOG:
+		return nets_serve(&worker, job->flip, request, result);
 	case MSG_SLEEP:
 		return serve_sleep(request, result);
 	default:

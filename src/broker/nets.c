@@ -54,12 +54,11 @@ dial(const char *endpoint, int64_t deadline, struct frame *f)
 	return fd;
 }
 
-/* net cannot say where to: the endpoint was fixed before it read anything from a server. */
 static int
-send_socket(struct net *net, int64_t deadline)
+send_socket(struct net *net, const char *endpoint, int64_t deadline)
 {
 	struct frame outcome = { 0 };
-	int fd = dial(net->endpoint, deadline, &outcome);
+	int fd = dial(endpoint, deadline, &outcome);
 	int result = child_send(&net->child, MSG_RESULT, &outcome, deadline + NET_GRACE);
 
 	if (result == 0 && fd != -1)
@@ -69,20 +68,38 @@ send_socket(struct net *net, int64_t deadline)
 	return result;
 }
 
+/*
+ * net cannot say where its socket leads: the endpoint was fixed before it read anything from a
+ * server. The one exception is the store that a job's log is redirected to.
+ */
 static int
-exchange(struct net *net, struct frame *request, struct frame *reply, int64_t deadline)
+exchange(struct net *net, struct child *worker, struct frame *request, struct frame *reply,
+    int64_t deadline)
 {
-	int result = child_send(&net->child, request->type, request, deadline + NET_GRACE);
+	bool is_log = request->type == MSG_JOB_LOG;
+	int sockets = 1, stores = is_log, roots = 1 + is_log;
+	int64_t end = deadline + NET_GRACE;
+	int result = child_send(&net->child, request->type, request, end);
+	char store[HOSTNAME_SIZE];
+	size_t len;
 
-	for (int favours = 0;
-	     result == 0 && child_recv(&net->child, reply, deadline + NET_GRACE) == 0; favours++) {
+	while (result == 0 && child_recv(&net->child, reply, end) == 0) {
 		if (reply->type == MSG_REPLY || reply->type == MSG_LAST_REPLY)
 			return 0;
-		if (favours == 2) /* a socket, and the roots */
+		if (reply->type == MSG_NEED_SOCKET && sockets-- > 0) {
+			result = send_socket(net, net->endpoint, deadline);
+		} else if (reply->type == MSG_NEED_STORE && stores-- > 0) {
+			const char *named = frame_bytes(reply, &len);
+
+			hostname_parse(store, named, len);
+			result = send_socket(net, store, deadline);
+		} else if (reply->type == MSG_NEED_ROOTS && roots-- > 0) {
+			result = roots_send(&net->child, end);
+		} else if (reply->type == MSG_PIECE && is_log) {
+			result = child_send(worker, MSG_PIECE, reply, end);
+		} else {
 			break;
-		result = reply->type == MSG_NEED_SOCKET ?
-		    send_socket(net, deadline) :
-		    roots_send(&net->child, deadline + NET_GRACE);
+		}
 	}
 	return -1;
 }
@@ -138,7 +155,7 @@ refuse(struct frame *result, enum fault fault, const char *why)
 }
 
 int
-nets_serve(const char *flip, struct frame *request, struct frame *result)
+nets_serve(struct child *worker, const char *flip, struct frame *request, struct frame *result)
 {
 	static int64_t generation;
 	static int flips;
@@ -157,6 +174,8 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 	}
 	if (request->type == MSG_FLIP && text_is(text_env("GDLC_WRITE"), "never"))
 		return refuse(result, FAULT_REFUSED, "GDLC_WRITE=never forbids it");
+	if (request->type == MSG_JOB_LOG && text_is(text_env("GDLC_LOGS"), "never"))
+		return refuse(result, FAULT_REFUSED, "GDLC_LOGS=never forbids it");
 	if (current != generation)
 		nets_stop_all();
 	generation = current;
@@ -177,7 +196,7 @@ nets_serve(const char *flip, struct frame *request, struct frame *result)
 			    host, "it is not configured, or GDLC_HOSTS does not list it");
 		else if (request->type == MSG_FLIP)
 			record_flip(host, *request);
-		if (exchange(net, request, result, deadline) == -1)
+		if (exchange(net, worker, request, result, deadline) == -1)
 			return -1;
 		if (result->type == MSG_REPLY)
 			return 0;

@@ -10,7 +10,7 @@ enum peer {
 	PEER_BROKER = 1 << 0,
 	PEER_RUN = 1 << 1,
 	PEER_STOP = 1 << 2,  /* gdlc-monitor hook */
-	PEER_CHECK = 1 << 3, /* and show, and sweep */
+	PEER_CHECK = 1 << 3, /* and sweep */
 	PEER_DOCTOR = 1 << 4,
 	PEER_STATUS = 1 << 5,
 	PEER_RECORD = 1 << 6, /* gdlc-hook --track-only */
@@ -21,11 +21,12 @@ enum peer {
 	PEER_DIAL = 1 << 11,
 	PEER_PARSE = 1 << 12,
 	PEER_LOCATE = 1 << 13,
+	PEER_SHOW = 1 << 14,
 };
 
 #define PEER_WATCHERS (PEER_RUN | PEER_STOP)
 #define PEER_WRITERS (PEER_RECORD | PEER_HOOK | PEER_TRACK)
-#define PEER_READERS (PEER_CHECK | PEER_DOCTOR | PEER_STATUS)
+#define PEER_READERS (PEER_CHECK | PEER_SHOW | PEER_DOCTOR | PEER_STATUS)
 #define PEER_EVENTS (PEER_RECORD | PEER_HOOK | PEER_STOP) /* these read an event on stdin */
 #define PEER_WORKERS (PEER_WATCHERS | PEER_WRITERS | PEER_READERS)
 
@@ -51,21 +52,24 @@ enum message {
 	MSG_HOSTS,          /* -> generation, default host, hosts, problem */
 	MSG_QUERY,          /* host, deadline, document, (name, is a number, value)... -> reply */
 	MSG_FLIP,           /* host, deadline, four ids -> reply */
-	MSG_SLEEP,          /* time, listens, follows a cycle -> heard */
-	MSG_OPTED_IN,       /* whether the monitors are on; no result */
-	MSG_SAY,            /* a monitor's line -> error */
-	MSG_PRINT,          /* lines -> error */
-	MSG_PROGRESS,       /* text -> */
-	MSG_SCREEN, /* alert, (host of a link, is a pull, text)... -> columns, rows, error */
-	MSG_ANSWER, /* hook_event, answer_form, text -> error */
+	MSG_JOB_LOG,  /* host, deadline, owner, repo, job -> any number of MSG_PIECE; then: reply */
+	MSG_SLEEP,    /* time, listens, follows a cycle -> heard */
+	MSG_OPTED_IN, /* whether the monitors are on; no result */
+	MSG_SAY,      /* a monitor's line -> error */
+	MSG_PRINT,    /* lines -> error */
+	MSG_PROGRESS, /* text -> */
+	MSG_SCREEN,   /* alert, (host of a link, is a pull, text)... -> columns, rows, error */
+	MSG_ANSWER,   /* hook_event, answer_form, text -> error */
 
 	MSG_SETUP,       /* a helper's orders; its header has the fields */
 	MSG_HOST_LIST,   /* login's answer where no host was named */
 	MSG_LOGIN,       /* and where one was */
 	MSG_DIALLED,     /* dial's answer */
 	MSG_NEED_SOCKET, /* -> dial's answer, or nothing; then, with no fault, a descriptor */
+	MSG_NEED_STORE,  /* the endpoint that a MSG_JOB_LOG was redirected to -> the same */
 	MSG_NEED_ROOTS,  /* -> any number of MSG_ROOTS; then: whether there is no store */
 	MSG_ROOTS,       /* a CA file, unread */
+	MSG_PIECE,       /* the next bytes of a job's log; no result */
 	MSG_REPLY,       /* see reply.h */
 	MSG_LAST_REPLY,  /* the same, from a net whose token was refused */
 	MSG_PARSED,      /* parse's answer */

@@ -34,6 +34,7 @@ enum reply_text {
 	REPLY_ROUTE,
 	REPLY_TRUST,
 	REPLY_CIPHER,
+	REPLY_STORE, /* not "" where the fault and the status are those of a log's redirect */
 	/* Headers, "" where absent. */
 	REPLY_DATE,
 	REPLY_LIMIT,

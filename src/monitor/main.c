@@ -16,7 +16,7 @@ static const struct {
 } commands[COMMANDS] = {
 	[COMMAND_RUN]		= { PEER_RUN,		1,		run_main },
 	[COMMAND_CHECK]		= { PEER_CHECK,		EXIT_UNKNOWN,	check_main },
-	[COMMAND_SHOW]		= { PEER_CHECK,		EXIT_UNKNOWN,	show_main },
+	[COMMAND_SHOW]		= { PEER_SHOW,		EXIT_UNKNOWN,	show_main },
 	[COMMAND_SWEEP]		= { PEER_CHECK,		EXIT_UNKNOWN,	sweep_main },
 	[COMMAND_STATUS]	= { PEER_STATUS,	EXIT_UNKNOWN,	status_main },
 	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	1,		doctor_main },

@@ -18,8 +18,9 @@ enum { HEADER_MAX = 1000, OURS = 0, CURLS = 1 };
 
 struct transfer {
 	struct http *http;
+	CURL *curl;
 	int pair[2];
-	bool given, too_large, closing;
+	bool given, asked, too_large, closing;
 };
 
 static curl_socket_t
@@ -63,6 +64,20 @@ take_body(char *bytes, size_t size, size_t len, void *context)
 	return size * len;
 }
 
+static size_t
+take_stream(char *bytes, size_t size, size_t len, void *context)
+{
+	struct transfer *t = context;
+	long status = 0;
+
+	curl_easy_getinfo(t->curl, CURLINFO_RESPONSE_CODE, &status);
+	if (status == 200) {
+		buf_add(&t->http->body, bytes, len);
+		t->http->drain(t->http);
+	}
+	return size * len;
+}
+
 /* A value is kept whole or not at all: cutting one could cut an echoed token past recognition. */
 static size_t
 take_header(char *bytes, size_t size, size_t len, void *context)
@@ -77,7 +92,7 @@ take_header(char *bytes, size_t size, size_t len, void *context)
 		[REPLY_SSO] = "x-github-sso",
 	};
 	struct transfer *t = context;
-	char line[HEADER_MAX], *value = line;
+	char line[LIMIT_ADDRESS], *value = line;
 
 	text_copy(line, sizeof(line), bytes, len);
 	line[strcspn(line, "\r\n")] = '\0';
@@ -86,7 +101,9 @@ take_header(char *bytes, size_t size, size_t len, void *context)
 		return size * len;
 	value += strspn(value, " \t");
 	t->closing |= strcasecmp(line, "connection") == 0 && strcasecmp(value, "close") == 0;
-	for (size_t i = 0; i < REPLY_TEXTS; i++) {
+	if (strcasecmp(line, "location") == 0 && t->http->location.len == 0)
+		buf_puts(&t->http->location, value);
+	for (size_t i = 0; i < REPLY_TEXTS && len < HEADER_MAX; i++) {
 		if (names[i] != NULL && strcasecmp(line, names[i]) == 0 &&
 		    t->http->text[i].len == 0)
 			buf_puts(&t->http->text[i], *value ? value : "none");
@@ -109,17 +126,18 @@ static PRINTF(2, 3) void append(struct curl_slist **list, const char *format, ..
 
 /* Carries one chunk, whichever way there is one. False where the connection has ended. */
 static bool
-carry(struct transfer *t, CURL *curl, size_t request_len)
+carry(struct transfer *t, size_t request_len)
 {
 	char chunk[16 * KIB];
 	int64_t deadline = t->http->deadline;
 	curl_off_t sent = 0;
 	ssize_t n = read(t->pair[OURS], chunk, sizeof(chunk));
 
+	t->asked |= n > 0;
 	if (n > 0)
 		return tls_write(chunk, (size_t)n, deadline);
-	curl_easy_getinfo(curl, CURLINFO_SIZE_UPLOAD_T, &sent);
-	if ((size_t)sent < request_len || io_wait(t->pair[CURLS], POLLIN, 0) == 0)
+	curl_easy_getinfo(t->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
+	if (!t->asked || (size_t)sent < request_len || io_wait(t->pair[CURLS], POLLIN, 0) == 0)
 		return true; /* libcurl has more to do first */
 	n = tls_read(chunk, sizeof(chunk), deadline);
 	t->http->heard |= n > 0;
@@ -127,17 +145,17 @@ carry(struct transfer *t, CURL *curl, size_t request_len)
 }
 
 static CURLcode
-perform(struct transfer *t, CURL *curl, size_t request_len)
+perform(struct transfer *t, size_t request_len)
 {
 	CURLM *multi = curl_multi_init();
 	CURLcode code = CURLE_OPERATION_TIMEDOUT;
 	int running = 1;
 
-	if (curl_multi_add_handle(multi, curl) != CURLM_OK)
+	if (curl_multi_add_handle(multi, t->curl) != CURLM_OK)
 		fatal("out of memory");
 	while (clock_steady() < t->http->deadline &&
 	    curl_multi_perform(multi, &running) == CURLM_OK && running) {
-		if (t->pair[OURS] != -1 && !carry(t, curl, request_len)) {
+		if (t->pair[OURS] != -1 && !carry(t, request_len)) {
 			io_close(&t->pair[OURS]);
 			t->closing = true;
 		}
@@ -147,7 +165,7 @@ perform(struct transfer *t, CURL *curl, size_t request_len)
 
 	if (done != NULL)
 		code = done->data.result;
-	curl_multi_remove_handle(multi, curl);
+	curl_multi_remove_handle(multi, t->curl);
 	curl_multi_cleanup(multi);
 	return code;
 }
@@ -155,45 +173,49 @@ perform(struct transfer *t, CURL *curl, size_t request_len)
 static CURLcode
 transfer(struct transfer *t, const struct buf *body)
 {
-	CURL *curl = option_handle();
+	CURL *curl = t->curl = option_handle();
 	struct curl_slist *headers = NULL;
-	char url[64];
+	struct buf url = { 0 };
 	long status = 0;
 
 	append(&headers, "Host: %s", t->http->endpoint);
-	append(&headers, "Authorization: bearer %s", t->http->token);
-	append(&headers, "Content-Type: application/json");
-	/* Older Enterprise Servers keep mergeStateStatus behind this preview. */
-	append(&headers, "Accept: application/vnd.github.merge-info-preview+json");
-	append(&headers, "GraphQL-Features: issue_fields");
-	append(&headers, "Expect:");
-	text_format(url, sizeof(url), "http://127.0.0.1%s", t->http->path);
-	OPTION(curl, URL, url);
+	if (t->http->token != NULL)
+		append(&headers, "Authorization: bearer %s", t->http->token);
+	if (body != NULL) {
+		append(&headers, "Content-Type: application/json");
+		/* Older Enterprise Servers keep mergeStateStatus behind this preview. */
+		append(&headers, "Accept: application/vnd.github.merge-info-preview+json");
+		append(&headers, "GraphQL-Features: issue_fields");
+		append(&headers, "Expect:");
+		OPTION(curl, POSTFIELDSIZE, (long)body->len);
+		OPTION(curl, POSTFIELDS, body->data);
+		OPTION(curl, MAXFILESIZE, (long)LIMIT_REPLY);
+	}
+	buf_printf(&url, "http://127.0.0.1%s", t->http->path);
+	OPTION(curl, URL, url.data);
 	OPTION(curl, HTTPHEADER, headers);
-	OPTION(curl, POSTFIELDSIZE, (long)body->len);
-	OPTION(curl, POSTFIELDS, body->data);
-	OPTION(curl, MAXFILESIZE, (long)LIMIT_REPLY);
 	OPTION(curl, OPENSOCKETFUNCTION, give_socket);
 	OPTION(curl, OPENSOCKETDATA, t);
 	OPTION(curl, SOCKOPTFUNCTION, already_connected);
 	OPTION(curl, CLOSESOCKETFUNCTION, leave_open);
 	OPTION(curl, TCP_NODELAY, 0L);
-	OPTION(curl, WRITEFUNCTION, take_body);
+	OPTION(curl, WRITEFUNCTION, body ? take_body : take_stream);
 	OPTION(curl, WRITEDATA, t);
 	OPTION(curl, HEADERFUNCTION, take_header);
 	OPTION(curl, HEADERDATA, t);
 
-	CURLcode code = perform(t, curl, body->len);
+	CURLcode code = perform(t, body ? body->len : 0);
 
 	curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
 	t->http->status = (int)status;
 	curl_easy_cleanup(curl);
 	curl_slist_free_all(headers);
+	buf_free(&url);
 	return code;
 }
 
 enum fault
-http_post(struct http *h, const struct buf *body)
+http_send(struct http *h, const struct buf *body)
 {
 	struct transfer t = { .http = h };
 
@@ -208,7 +230,8 @@ http_post(struct http *h, const struct buf *body)
 		tls_close();
 	if (code == CURLE_OK)
 		return FAULT_NONE;
-	buf_free(&h->body);
+	if (body != NULL)
+		buf_free(&h->body);
 	if (t.too_large || code == CURLE_FILESIZE_EXCEEDED) {
 		buf_puts(&h->text[REPLY_DETAIL], "the reply is past the limit of 8 MiB");
 		return FAULT_TOO_MUCH;
@@ -225,6 +248,7 @@ void
 http_free(struct http *h)
 {
 	buf_free(&h->body);
+	buf_free(&h->location);
 	for (size_t i = 0; i < REPLY_TEXTS; i++)
 		buf_free(&h->text[i]);
 	h->status = 0;

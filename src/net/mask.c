@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ansi.h"
 #include "base/text.h"
 
 enum { ECHO_MIN = 8 };
@@ -29,17 +30,28 @@ next(char **at)
 	    0;
 }
 
-/* Where the token ends if it goes on from at, else NULL. */
-static char *
-match(char *at, const char *end, const char *token)
+/* The same within a token, where a log's colours count for nothing. */
+static int
+next_within(char **at)
 {
-	while (*token != '\0' && at < end) {
-		int c = next(&at);
+	size_t escape = ansi_length(*at);
+
+	*at += escape;
+	return escape > 0 ? 0 : next(at);
+}
+
+/* Steps on while the text agrees with the token. Returns what is left of it; NULL if they differ.
+ */
+static const char *
+match(char **at, const char *end, const char *token)
+{
+	while (*token != '\0' && *at < end) {
+		int c = next_within(at);
 
 		if (c != 0 && c != tolower((unsigned char)*token++))
 			return NULL;
 	}
-	return *token == '\0' ? at : NULL;
+	return token;
 }
 
 /* What lies between the token's characters is left, since it may be JSON's own. */
@@ -47,28 +59,41 @@ static void
 overwrite(char *at, const char *end)
 {
 	for (char *start = at; at < end; start = at) {
-		if (next(&at) != 0)
+		if (next_within(&at) != 0)
 			memset(start, '*', (size_t)(at - start));
 	}
 }
 
-void
+size_t
 mask_token(struct buf *text, const char *token)
 {
-	size_t len = strlen(token);
+	size_t len = strlen(token), settled = text->len;
 
 	if (text->data == NULL || len < ECHO_MIN)
-		return;
+		return settled;
 
-	char *end = text->data + text->len, *last;
+	char *end = text->data + text->len;
 
 	/* Not all text is JSON, so a backslash before the token need not begin an escape. */
 	for (char *at = text->data; (at = memmem(at, (size_t)(end - at), token, len)) != NULL;
 	     at += len)
 		memset(at, '*', len);
 	for (char *at = text->data, *start = at; at < end; start = at) {
-		if (next(&at) == tolower((unsigned char)*token) &&
-		    (last = match(at, end, token + 1)) != NULL)
+		/* A log is long, and most of its bytes are ruled out at a glance. */
+		if (*at != '\\' && (*at | 0x20) != (*token | 0x20)) {
+			at++;
+			continue;
+		}
+		if (next(&at) != tolower((unsigned char)*token))
+			continue;
+
+		char *last = at;
+		const char *left = match(&last, end, token + 1);
+
+		if (left != NULL && *left == '\0')
 			overwrite(start, last);
+		else if (left != NULL)
+			settled = MIN(settled, (size_t)(start - text->data));
 	}
+	return settled;
 }

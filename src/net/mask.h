@@ -7,6 +7,7 @@
 
 /*
  * Overwrites the token with asterisks, in each spelling that the worker could turn back into it:
- * with JSON's escapes, in another case, or broken up by characters that cleaning drops.
+ * with JSON's escapes, in another case, or broken up by what cleaning drops. Returns the length
+ * of the text before a token that may have begun, and that more text could complete.
  */
-void mask_token(struct buf *text, const char *token);
+size_t mask_token(struct buf *text, const char *token);

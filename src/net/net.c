@@ -9,6 +9,7 @@
 #include "ipc/ask.h"
 #include "net/body.h"
 #include "net/http.h"
+#include "net/job_log.h"
 #include "net/mask.h"
 #include "net/tls.h"
 #include "sandbox/sandbox.h"
@@ -19,7 +20,7 @@
 enum { TOKEN_MAX = 4096 };
 
 static struct buf route;
-static const char *source;
+static const char *secret, *source; /* the token, and where it came from */
 
 /* Where no request can be sent: the fault, and its detail. */
 static enum fault hindrance;
@@ -49,11 +50,13 @@ token_kind(const char *token)
 }
 
 static enum fault
-reconnect(struct http *h)
+reconnect(struct http *h, enum message need)
 {
 	struct frame f = { 0 };
 
-	ask(MSG_NEED_SOCKET, &f);
+	if (need == MSG_NEED_STORE)
+		frame_put_str(&f, h->endpoint);
+	ask(need, &f);
 
 	if (!frame_more(&f)) {
 		buf_puts(&h->text[REPLY_DETAIL],
@@ -88,14 +91,78 @@ send_request(struct http *h, const struct buf *body, bool repeatable)
 
 	last_used += idle;
 	if (idle >= 0 && idle < IDLE_MAX && tls_ready()) {
-		fault = http_post(h, body);
+		fault = http_send(h, body);
 		/* The server may have closed the connection just as the request left. */
 		if (fault != FAULT_CUT || h->heard || !repeatable)
 			return fault;
 		http_free(h);
 	}
-	fault = reconnect(h);
-	return fault == FAULT_NONE ? http_post(h, body) : fault;
+	fault = reconnect(h, MSG_NEED_SOCKET);
+	return fault == FAULT_NONE ? http_send(h, body) : fault;
+}
+
+/* What may be the start of the token waits for the rest, and is dropped if that never comes. */
+static void
+send_piece(struct buf *log, bool is_last)
+{
+	if (log->len == 0)
+		return;
+
+	struct frame f = { 0 };
+	size_t settled = mask_token(log, secret), held = log->len - settled;
+
+	frame_put_bytes(&f, log->data, is_last ? log->len : settled);
+	ask_send(MSG_PIECE, &f);
+	memmove(log->data, log->data + settled, held);
+	buf_truncate(log, is_last || held > LIMIT_PIECE / 4 ? 0 : held);
+}
+
+static void
+drain(struct http *h)
+{
+	if (h->body.len >= LIMIT_PIECE / 2)
+		send_piece(&h->body, false);
+}
+
+/*
+ * The address is a credential, so the store's own words, and ours that name it, go no further.
+ * Its connection is closed, so that no request with the token can follow on it.
+ */
+static enum fault
+follow(struct http *h)
+{
+	char endpoint[HOSTNAME_SIZE];
+	struct buf path = { 0 };
+	enum fault fault = FAULT_REFUSED;
+
+	if (job_log_store(endpoint, &path, buf_str(&h->location))) {
+		struct http store = { endpoint, path.data, NULL, h->deadline, drain };
+
+		if ((fault = reconnect(&store, MSG_NEED_STORE)) == FAULT_NONE)
+			fault = http_send(&store, NULL);
+		tls_close();
+		send_piece(&store.body, fault == FAULT_NONE);
+		h->status = store.status;
+		http_free(&store);
+	}
+	buf_puts(&h->text[REPLY_STORE], "yes");
+	buf_free(&path);
+	return fault;
+}
+
+static enum fault
+send_log_request(struct http *h, const char *path)
+{
+	const char *graphql = h->path;
+
+	h->path = path;
+
+	enum fault fault = send_request(h, NULL, true);
+
+	h->path = graphql;
+	send_piece(&h->body, fault == FAULT_NONE);
+	buf_free(&h->body);
+	return fault == FAULT_NONE && h->status / 100 == 3 ? follow(h) : fault;
 }
 
 static void
@@ -124,7 +191,8 @@ answer(struct http *h, enum fault fault)
 static enum fault
 serve(struct http *h, struct frame *request, const char *flip)
 {
-	struct buf body = { 0 };
+	struct buf body = { 0 }, path = { 0 };
+	bool is_log = request->type == MSG_JOB_LOG;
 	enum fault fault;
 
 	frame_str(request); /* the host, by which the broker chose this process */
@@ -132,17 +200,20 @@ serve(struct http *h, struct frame *request, const char *flip)
 	int64_t deadline = frame_int(request);
 
 	h->deadline = MIN(deadline, clock_steady() + LIMIT_REQUEST_MS);
-	if (!body_build(&body, request, flip)) {
+	if (is_log ? !job_log_path(&path, h->path, request) : !body_build(&body, request, flip)) {
 		buf_puts(
 		    &h->text[REPLY_DETAIL], "the request is not a plain query, and was not sent");
 		fault = FAULT_REFUSED;
 	} else if (hindrance != FAULT_NONE) {
 		buf_puts(&h->text[REPLY_DETAIL], buf_str(&cause));
 		fault = hindrance;
+	} else if (is_log) {
+		fault = send_log_request(h, path.data);
 	} else {
 		fault = send_request(h, &body, request->type == MSG_QUERY);
 	}
 	buf_free(&body);
+	buf_free(&path);
 	return fault;
 }
 
@@ -166,7 +237,7 @@ take_setup(struct http *h, struct frame *setup)
 		origin = len > 0 ? "the keyring (gh auth token)" : origin;
 	}
 	source = len > 0 ? origin : "";
-	h->token = trim_token(token, len);
+	secret = h->token = trim_token(token, len);
 	hindrance = *h->endpoint == '\0' ? FAULT_HOST : h->token ? FAULT_NONE : FAULT_NO_TOKEN;
 	if (hindrance == FAULT_NO_TOKEN && len > 0)
 		buf_printf(&cause, "what %s holds is not a token", origin);
@@ -179,7 +250,7 @@ void
 net_main(const char *flip)
 {
 	struct frame setup = { 0 }, request = { 0 };
-	struct http h = { 0 };
+	struct http h = { .drain = drain };
 
 	ask_recv(&setup);
 	take_setup(&h, &setup);

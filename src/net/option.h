@@ -14,7 +14,7 @@ option_check(CURLcode code)
 		fatal("libcurl refused an option");
 }
 
-/* A handle that takes nothing from the environment, and follows no redirect. */
+/* A handle that takes nothing from the environment, and follows no redirect by itself. */
 static inline CURL *
 option_handle(void)
 {

@@ -137,6 +137,7 @@ too_old(void)
 enum fault
 tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 {
+	static char last[HOSTNAME_SIZE];
 	char name[HOSTNAME_SIZE];
 	unsigned char seed[32];
 
@@ -144,7 +145,8 @@ tls_open(int fd, const char *endpoint, int64_t deadline, struct buf *why)
 	sock = fd;
 	time_limit = deadline;
 	description[0] = '\0';
-	if (!resumable || too_old()) {
+	if (!resumable || too_old() || !text_is(endpoint, last)) {
+		text_set(last, sizeof(last), endpoint);
 		resumable = false;
 		began = clock_wall();
 		chain_forget();

@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "ipc/reply.h"
 #include "net/body.h"
+#include "net/job_log.h"
 #include "net/login.h"
 #include "net/mask.h"
 #include "net/proxy.h"
@@ -58,6 +59,17 @@ fuzz_proxy(char *text, size_t len)
 	proxy_bypassed("10.0.0.1:443", text);
 	proxy_bypassed("api.github.com", text);
 	buf_free(&p.login);
+}
+
+void
+fuzz_redirect(char *text, size_t len)
+{
+	char endpoint[HOSTNAME_SIZE];
+
+	(void)len;
+	if (job_log_store(endpoint, &out, text))
+		require(out.data[0] == '/' && strpbrk(out.data, " \r\n") == NULL &&
+		    strpbrk(endpoint, "@/ \r\n") == NULL);
 }
 
 void

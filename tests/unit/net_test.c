@@ -2,6 +2,7 @@
 
 #include "helper/parse_git.h"
 #include "net/body.h"
+#include "net/job_log.h"
 #include "net/mask.h"
 #include "net/proxy.h"
 
@@ -105,6 +106,8 @@ TEST(the_token_is_masked_however_it_is_spelt)
 		{ "TOK_en/12", "*********" },
 		{ "tok\\u200b_E\xe2\x80\xaeN<\\n/12", "***\\u200b**\xe2\x80\xae*<\\n***" },
 		{ "[\"tok_\",\"EN/12\"]", "[\"****\",\"*****\"]" },
+		{ "\033[1mtok_\033[0mEN^[[m/12", "\033[1m****\033[0m**^[[m***" },
+		{ "^[[tok\\u200b_EN/12", "^[[***\\u200b******" },
 		{ "ttok_EN/1 tok_EN/13 tok\\u00", "ttok_EN/1 tok_EN/13 tok\\u00" },
 	};
 
@@ -117,7 +120,90 @@ TEST(the_token_is_masked_however_it_is_spelt)
 	}
 }
 
-MAIN(CASE(the_token_is_masked_however_it_is_spelt), CASE(only_one_plain_query_is_sent),
+TEST(what_may_begin_the_token_is_held_back)
+{
+	static const char *const cases[][2] = { { "a line\n", "" }, { "a tok_E", "tok_E" },
+		{ "a tok\033[3", "tok\033[3" }, { "a tok^[", "tok^[" },
+		{ "a tok\xe2\x80", "tok\xe2\x80" }, { "a tok_EN/12", "" }, { "a tok_EX", "" } };
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		struct buf text = { 0 };
+
+		buf_puts(&text, cases[i][0]);
+		assert_string_equal(text.data + mask_token(&text, "tok_EN/12"), cases[i][1]);
+		buf_free(&text);
+	}
+}
+
+TEST(show_alone_may_ask_for_a_log)
+{
+	for (unsigned peer = PEER_BROKER << 1; peer != 0; peer <<= 1) {
+		assert_int_equal(protocol_allows(peer, MSG_JOB_LOG, 100), peer == PEER_SHOW);
+		assert_int_equal(protocol_allows(peer, MSG_NEED_STORE, 100), peer == PEER_NET);
+	}
+}
+
+static const char *
+log_path(const char *graphql, const char *owner, const char *repo, int64_t job)
+{
+	struct frame f = { 0 };
+	struct buf path = { 0 };
+
+	frame_put_str(&f, owner);
+	frame_put_str(&f, repo);
+	frame_put_int(&f, job);
+
+	bool built = job_log_path(&path, graphql, &f);
+
+	frame_free(&f);
+	return built ? text_take(&arena, &path) : NULL;
+}
+
+TEST(a_log_has_one_path)
+{
+	static const char *const names[] = { "", ".", "..", "a/b", "a?", "a#", "%2e", "a b",
+		"a\r\n" };
+
+	assert_string_equal(
+	    log_path("/graphql", "o", "r.js", 7), "/repos/o/r.js/actions/jobs/7/logs");
+	assert_string_equal(
+	    log_path("/api/graphql", "o", "r", 7), "/api/v3/repos/o/r/actions/jobs/7/logs");
+	assert_null(log_path("/graphql", "o", "r", 0));
+	for (size_t i = 0; i < COUNT(names); i++) {
+		assert_null(log_path("/graphql", names[i], "r", 7));
+		assert_null(log_path("/graphql", "o", names[i], 7));
+	}
+}
+
+TEST(a_log_is_redirected_to_plain_https_alone)
+{
+	static const char *const cases[][2] = {
+		{ "https://store.example/a/b?sig=x%2B&y=1", "store.example /a/b?sig=x%2B&y=1" },
+		{ "HTTPS://Store.example:8443?a", "store.example:8443 /?a" },
+		{ "http://store.example/a", "" },
+		{ "//store.example/a", "" },
+		{ "/a", "" },
+		{ "", "" },
+		{ "https:///a", "" },
+		{ "https://me:pass@store.example/a", "" },
+		{ "https://store.example/a HTTP/1.1", "" },
+		{ "https://store.example\\@a/", "" },
+	};
+
+	for (size_t i = 0; i < COUNT(cases); i++) {
+		char endpoint[HOSTNAME_SIZE];
+		struct buf path = { 0 };
+		bool followed = job_log_store(endpoint, &path, cases[i][0]);
+
+		assert_string_equal(
+		    followed ? text_keep(&arena, "%s %s", endpoint, path.data) : "", cases[i][1]);
+		buf_free(&path);
+	}
+}
+
+MAIN(CASE(what_may_begin_the_token_is_held_back), CASE(show_alone_may_ask_for_a_log),
+    CASE(a_log_has_one_path), CASE(a_log_is_redirected_to_plain_https_alone),
+    CASE(the_token_is_masked_however_it_is_spelt), CASE(only_one_plain_query_is_sent),
     CASE(a_flip_needs_the_programs_own_document_and_plain_ids),
     CASE(each_peer_may_ask_only_its_own), CASE(no_proxy_is_read_as_gh_reads_it),
     CASE(a_remotes_login_stays_in_parse))
