@@ -217,18 +217,35 @@ pick(struct picking *p, struct candidate *best)
 	}
 }
 
+/* A step that passes may report errors too, so one that the runner gave up on comes first. */
+static int64_t
+find_step(const struct reader *r)
+{
+	int64_t step = -1;
+
+	for (size_t i = 0; i < r->count; i++) {
+		if (r->kept[i]->is_verdict)
+			return r->kept[i]->step;
+		if (r->kept[i]->failed && step == -1)
+			step = r->kept[i]->step;
+	}
+	return step;
+}
+
 static const char *
 find_command(struct arena *arena, const struct reader *r)
 {
 	struct buf command = { 0 };
-	size_t i = 0;
+	int64_t step = find_step(r);
 
-	while (i < r->count && !(r->kept[i]->failed && r->kept[i]->kind == KIND_COMMAND))
-		i++;
-	if (i < r->count)
-		buf_puts(&command, r->kept[i]->text + strlen("Run "));
-	while (++i < r->count && r->kept[i]->kind == KIND_SCRIPT)
-		buf_printf(&command, "\n%s", r->kept[i]->text);
+	for (size_t i = 0; i < r->count; i++) {
+		const struct log_line *line = r->kept[i];
+
+		if (line->step == step && line->kind == KIND_COMMAND)
+			buf_puts(&command, line->text + strlen("Run "));
+		else if (line->step == step && line->kind == KIND_SCRIPT)
+			buf_printf(&command, "\n%s", line->text);
+	}
 	return text_take(arena, &command);
 }
 

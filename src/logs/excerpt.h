@@ -6,7 +6,7 @@
 #include "logs/reader.h"
 
 /* The most bytes that one takes, with each line's number and margin. */
-enum { EXCERPT_MAX = 5400 };
+enum { EXCERPT_MAX = 6400 };
 
 struct excerpt {
 	struct excerpt_line {

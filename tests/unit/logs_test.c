@@ -158,6 +158,8 @@ TEST(the_step_and_its_command_are_named_and_its_environment_is_not)
 	    "18: TypeError: x is null\n20: ##[error]Process completed with exit code 1.");
 	assert_string_equal(e.command, "cd web\nnpm test");
 	assert_int_equal(e.focus, 18);
+	assert_string_equal(
+	    of(STEP("lint || true") "##[error]a.c: untidy\n" STEP("make") VERDICT).command, "make");
 }
 
 TEST(a_step_that_passed_speaks_only_where_the_one_that_failed_does_not)
