@@ -27,7 +27,7 @@ lint: all $(MODULES) $(SOURCES)/unpacked | build/need/lint
 	tests/run tests/lint
 
 torture: all $(addprefix $(OUT)/aids/failing-,monitor hook) $(MODULES)
-	$(SUDO) tests/audit/unlogged node --test --test-reporter=spec tests/torture/*.test.js
+	$(SUDO) tests/audit/unlogged tests/torture/run
 
 fuzz: sanitized
 	ls tests/fuzz/corpus | xargs -n 1 -P $(shell nproc) tests/fuzz/run $(FUZZ_SECONDS)

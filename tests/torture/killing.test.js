@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { check, issue, pull } from '../support/items.js';
-import { family, isAlive, proc } from '../support/processes.js';
+import { isAlive, proc } from '../support/processes.js';
 import { scenario, sleep, until } from '../support/world.js';
+import { progress } from './progress.js';
 import { assertWhole } from './whole.js';
 
 let seed = 7;
@@ -18,6 +19,20 @@ const survivors = (w) =>
     }
   });
 
+// Reads only the processes that are new, since a child may live for a millisecond.
+async function findChild(parent, name, older) {
+  const pattern = new RegExp(`^\\d+ \\((gdlc-)?${name}\\) \\S ${parent} `);
+
+  for (const end = Date.now() + 2000; Date.now() < end; await sleep(0)) {
+    const found = fs
+      .readdirSync('/proc')
+      .find((pid) => !older.has(pid) && pattern.test(proc(pid, 'stat')));
+
+    if (found) return Number(found);
+  }
+  return null;
+}
+
 function kill(pid) {
   try {
     process.kill(pid, 'SIGKILL');
@@ -31,31 +46,35 @@ scenario(
   async (w, github, t) => {
     const pr = w.watch(pull(1));
     const counts = {};
+    const show = progress('kills of a monitor', 500);
 
     w.repo();
     w.activate(issue(2));
     github.keepAlive = false;
-    // So that login lives long enough to be hit.
-    w.write('home/.config/gh/hosts.yml', `localhost: { padding: [${'a,'.repeat(100000)}] }`);
     for (let round = 0; round < 500; round++) {
+      show(round);
       Object.assign(pr, {
         headRefOid: String(round).padEnd(40, 'f'),
         checks: [check(`round ${round}`, 'FAILURE')],
       });
 
-      const monitor = w.loop('--interval 10ms --stale-after 0s');
       const wanted = ['broker', 'worker', 'net', 'dial', 'login', 'git'][round % 6];
-      let processes = {};
+      // So that login lives long enough to be hit.
+      const padding = 'a,'.repeat(wanted === 'login' ? 100000 : 1);
+      const older = new Set(fs.readdirSync('/proc'));
+
+      w.write('home/.config/gh/hosts.yml', `localhost: { padding: [${padding}] }`);
+      github.requests = [];
+
+      const monitor = w.loop('--interval 10ms --stale-after 0s');
 
       await sleep(draw(wanted === 'login' ? 5 : 80));
-      for (let look = 0; look < 100 && !processes[wanted]; look++) {
-        processes = family(monitor.pid);
-        await sleep(0);
-      }
 
-      const victim = processes[wanted] ? wanted : 'broker';
+      const child = wanted === 'broker' ? null : await findChild(monitor.pid, wanted, older);
+      const victim = child ? wanted : 'broker';
+
       counts[victim] = (counts[victim] ?? 0) + 1;
-      kill(processes[victim]);
+      kill(child ?? monitor.pid);
       if (victim !== 'broker')
         await until(
           () => monitor.out.includes(`"round ${round}"`),
@@ -76,6 +95,7 @@ scenario(
 scenario(
   '500 SIGKILLs of a hook: our files are whole, no earlier record is lost, no orphan is left',
   async (w, github, t) => {
+    const show = progress('kills of a hook', 500);
     let kept = [];
 
     for (let number = 1; number <= 500; number++) {
@@ -86,6 +106,7 @@ scenario(
       });
       const hook = w.spawn('gdlc-hook', [], { input });
 
+      show(number);
       await sleep(draw(8));
       hook.kill('SIGKILL');
       await hook.done;
