@@ -71,13 +71,19 @@ pass_over(struct reading *r, const char *refused, const char *broken)
 		config->refused = text_keep(r->arena, "%s: ignored, as %s", r->path, refused);
 		if (config->note_count < CONFIG_NOTES)
 			config->notes[config->note_count++] = config->refused;
-		return;
+	} else {
+		/* It may also turn a pack off, or name another board. The user's no still stands.
+		 */
+		if (config->switched_in != config->users_file || config->packs.monitors)
+			config->switched_in = NULL;
+		config->broken = broken;
+		config->packs = defaults.packs;
+		config->board = defaults.board;
+		config->from[SECTION_PACKS] = config->switched_in;
+		config->from[SECTION_BOARD] = NULL;
 	}
-	/* It may also turn a pack off, or name another board. */
-	config->broken = broken;
-	config->packs = defaults.packs;
-	config->board = defaults.board;
-	config->switched_in = config->from[SECTION_PACKS] = config->from[SECTION_BOARD] = NULL;
+	if (r->users)
+		r->doubt = broken ? broken : config->refused;
 }
 
 static void
@@ -118,6 +124,7 @@ derive(struct config *config)
 {
 	const char *extras = config->pulls.extras;
 
+	config->pulls.asks_to_merge |= config->pulls.ask_cause != NULL;
 	config->cadence.is_fixed = config->cadence.interval != defaults.cadence.interval;
 	if (config->cadence.cooldown == defaults.cadence.cooldown)
 		config->cadence.cooldown = COOLDOWN_SLOWING;

@@ -11,8 +11,8 @@
 enum { COMMAND_MAX = 100 };
 
 const struct key config_keys[] = {
-	{ SECTION_PACKS, "monitors", KEY_FLAG, MEET_NEAREST, AT(packs.monitors) },
-	{ SECTION_PACKS, "hooks", KEY_FLAG, MEET_NEAREST, AT(packs.hooks) },
+	{ SECTION_PACKS, "monitors", KEY_FLAG, MEET_CONSENT, AT(packs.monitors) },
+	{ SECTION_PACKS, "hooks", KEY_FLAG, MEET_CONSENT, AT(packs.hooks) },
 	{ SECTION_PACKS, "setInProgress", KEY_FLAG, MEET_CAPPED, AT(packs.set_in_progress) },
 	{ SECTION_PACKS, "skipMutationConfirm", KEY_FLAG, MEET_CAPPED, AT(packs.skip_confirm) },
 
@@ -65,7 +65,7 @@ counts(struct reading *r, const struct key *key, const struct yml *at, int order
 {
 	bool first = !(r->given & bit_of(key));
 	const bool wins[] = {
-		[MEET_NEAREST] = true,
+		[MEET_CONSENT] = true,
 		[MEET_HIGHER] = first || order > 0,
 		[MEET_LOWER] = first || order < 0,
 		[MEET_CAPPED] = order < 0,
@@ -105,19 +105,27 @@ static void
 read_flag(struct reading *r, const struct key *key, const struct yml *value, bool *flag)
 {
 	int said = truth(key, value->text);
+	bool is_switch = flag == &r->config->packs.monitors;
 
 	if (said == -1) {
 		config_bad_value(
 		    r, key, value, key->type == KEY_MERGE ? "tell or ask" : "true or false");
 		*flag &= key->meeting != MEET_CAPPED;
+		if (is_switch)
+			config_doubt(r);
 		return;
 	}
-	if (counts(r, key, value, said - *flag))
+	if (key->meeting == MEET_CONSENT && said > *flag && !r->users && r->doubt != NULL) {
+		r->config->refused = r->doubt;
+		return;
+	}
+	if (counts(r, key, value, said - *flag)) {
 		*flag = said;
-	if (flag == &r->config->packs.monitors)
-		r->config->switched_in = r->path;
+		if (is_switch)
+			r->config->switched_in = r->path;
+	}
 	/* The user's consent to a write says nothing of whether a folder has opted in. */
-	if (key->section == SECTION_PACKS && (!r->users || flag == &r->config->packs.monitors))
+	if (key->section == SECTION_PACKS && (!r->users || is_switch))
 		r->config->from[SECTION_PACKS] = r->path;
 }
 
@@ -186,6 +194,22 @@ read_board(struct reading *r, const struct yml *section)
 		    "projectOwnerType is not organization or user, and takes its default");
 }
 
+/* A user who names a board has consented to writes on that one. */
+static void
+keep_write_to_users_board(struct reading *r, const struct yml *section)
+{
+	const struct board *board = &r->config->board, *users = &r->users_board;
+
+	if (r->users)
+		r->users_board = *board;
+	if (!r->config->packs.set_in_progress || users->number == 0 ||
+	    (board->number == users->number && strcasecmp(board->owner, users->owner) == 0))
+		return;
+	r->config->packs.set_in_progress = false;
+	config_note(r, section, "packs.setInProgress is off here, as %s names another board",
+	    r->config->users_file);
+}
+
 void
 config_read_keys(struct reading *r, const struct yml *root)
 {
@@ -195,8 +219,8 @@ config_read_keys(struct reading *r, const struct yml *root)
 		void *field = (char *)r->config + key->offset;
 
 		/* A file that enables the reminders has asked for those that are on by default. */
-		if (value == NULL && key->section == SECTION_LIFECYCLE && key->type == KEY_FLAG &&
-		    r->users && r->config->lifecycle.enabled)
+		if (key->section == SECTION_LIFECYCLE && key->type == KEY_FLAG && r->users &&
+		    r->config->lifecycle.enabled)
 			r->given |= bit_of(key);
 		if (value == NULL)
 			continue;
@@ -211,6 +235,8 @@ config_read_keys(struct reading *r, const struct yml *root)
 		else
 			read_number(r, key, value, field);
 	}
-	if (yml_get(root, "board") != NULL)
+	if (yml_get(root, "board") != NULL) {
 		read_board(r, yml_get(root, "board"));
+		keep_write_to_users_board(r, yml_get(root, "board"));
+	}
 }

@@ -7,16 +7,18 @@
 struct reading {
 	struct config *config;
 	struct arena *arena;
-	const char *path; /* of this file, fit for a line */
-	bool users;       /* it is the user's own */
-	uint32_t given;   /* a bit for each key that a file has given, so far */
+	const char *path;  /* of this file, fit for a line */
+	bool users;        /* it is the user's own */
+	uint32_t given;    /* a bit for each key that a file has given, so far */
+	const char *doubt; /* why that file may hold a no to the packs that was not read; or NULL */
+	struct board users_board;
 };
 
 enum key_type { KEY_FLAG, KEY_MERGE, KEY_DURATION, KEY_COUNT, KEY_COMMAND, KEY_LIST, KEY_OTHER };
 
 /* How a project's value meets what the user's file, or one further up, has said. */
 enum meeting {
-	MEET_NEAREST, /* it replaces that */
+	MEET_CONSENT, /* it replaces that, unless the user's file is in doubt */
 	MEET_HIGHER,  /* the higher wins, and true is higher than false */
 	MEET_LOWER,
 	MEET_CAPPED, /* the lower wins, even where the other is only the default */
@@ -51,6 +53,8 @@ void config_find_slips(struct reading *r, const struct yml *root);
 void config_note(struct reading *r, const struct yml *at, const char *format, ...) PRINTF(3, 4);
 /* What was passed over may have been meant to hold a merge. */
 void config_ask(struct config *config, const char *cause);
+/* The mistake that was noted last may have been meant to turn the packs off. */
+void config_doubt(struct reading *r);
 /* Notes that the key's value is not what was wanted. */
 void config_bad_value(
     struct reading *r, const struct key *key, const struct yml *at, const char *wanted);

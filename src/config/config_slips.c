@@ -35,9 +35,15 @@ config_note(struct reading *r, const struct yml *at, const char *format, ...)
 void
 config_ask(struct config *config, const char *cause)
 {
-	config->pulls.asks_to_merge = true;
 	if (config->pulls.ask_cause == NULL)
 		config->pulls.ask_cause = cause;
+}
+
+void
+config_doubt(struct reading *r)
+{
+	if (r->users)
+		r->doubt = r->config->notes[r->config->note_count - 1];
 }
 
 void
@@ -109,7 +115,12 @@ nearest(const char *written, enum section where)
 static void
 slip(struct reading *r, const struct yml *at, struct guess meant)
 {
-	if (r->config->note_count == CONFIG_NOTES && r->config->pulls.ask_cause != NULL)
+	bool is_of_switch = text_in(meant.name, "packs monitors") &&
+	    (meant.section == SECTION_PACKS || yml_get(at, "monitors") != NULL ||
+		at->kind == YML_TEXT);
+
+	if (r->config->note_count == CONFIG_NOTES && r->config->pulls.ask_cause != NULL &&
+	    !is_of_switch)
 		return;
 
 	const char *written = text_name(r->arena, at->key);
@@ -118,6 +129,8 @@ slip(struct reading *r, const struct yml *at, struct guess meant)
 	    meant.name, meant.section == SECTIONS ? "at the start of a line" : "indented under ",
 	    meant.section == SECTIONS ? "" : config_sections[meant.section]);
 	config_ask(r->config, text_keep(r->arena, "the config has the unknown key %s", written));
+	if (is_of_switch)
+		config_doubt(r);
 }
 
 static void
@@ -133,6 +146,8 @@ check_section(struct reading *r, const struct yml *section, enum section which)
 		config_note(r, section, "%s %s", section->key, cause);
 		config_ask(r->config,
 		    text_keep(r->arena, "the config has a bad value for %s", section->key));
+		if (which == SECTION_PACKS || which == SECTION_MONITORS)
+			config_doubt(r);
 		return;
 	}
 	for (const struct yml *n = section->child; n != NULL; n = n->next) {
@@ -173,6 +188,7 @@ config_find_slips(struct reading *r, const struct yml *root)
 	if (root->kind == YML_TEXT || root->kind == YML_LIST) {
 		config_note(r, root, "the file does not have sections such as packs as its keys");
 		config_ask(r->config, "the config has no sections");
+		config_doubt(r);
 		return;
 	}
 	for (const struct yml *n = root->child; n != NULL; n = n->next) {

@@ -5,6 +5,7 @@
 #include "config/config.h"
 
 #define HOLDS "prSettlement:\n  holdLabels: "
+#define BOARD(number) "\nboard: {projectOwnerLogin: a, projectNumber: " #number "}"
 
 static void
 put_file(struct frame *f, const char *path, bool users, const char *text)
@@ -89,7 +90,17 @@ TEST(the_files_combine_key_by_key_and_lists_add_up)
 		    "packs: {setInProgress: yes, monitors: yes}" },
 		{ "packs: {setInProgress: yes}", "packs: {setInProgress: no}", "" },
 		{ "packs: {skipMutationConfirm: yes}", "packs: {skipMutationConfirm: flase}", "" },
-		{ "packs: {monitors: no}", "packs: {monitors: yes}", "packs: {monitors: yes}" },
+		{ "packs: {monitors: yes}", "packs: {monitors: no}", "" },
+		{ "prSettlement: {merg: ask}", "prSettlement: {merge: tell}",
+		    "prSettlement: {merge: ask}" },
+		{ "prSettlement: {merge: aks}", "prSettlement: {merge: tell}",
+		    "prSettlement: {merge: ask}" },
+		{ "prLifecycle: {enabled: yes, requireLocalReview: ture}",
+		    "prLifecycle: {requireLocalReview: no}", "prLifecycle: {enabled: yes}" },
+		{ "packs: {setInProgress: yes}", BOARD(2), "packs: {setInProgress: yes}" BOARD(2) },
+		{ "packs: {setInProgress: yes}" BOARD(2), BOARD(2),
+		    "packs: {setInProgress: yes}" BOARD(2) },
+		{ "packs: {setInProgress: yes}" BOARD(1), BOARD(2), BOARD(2) },
 		{ "prSettlement: {holdLabels: a}", "prSettlement: {ignoreChecks: b}",
 		    "prSettlement: {holdLabels: a, ignoreChecks: b}" },
 		{ "prSettlement: {holdLabels: a, alsoTell: drafts}",
@@ -112,6 +123,25 @@ TEST(the_files_combine_key_by_key_and_lists_add_up)
 	for (size_t i = 0; i < COUNT(cases); i++)
 		assert_string_equal(
 		    effect(resolve(cases[i][0], cases[i][1])), effect(resolve(cases[i][2], "")));
+}
+
+TEST(a_project_cannot_loosen_a_no_that_was_mistyped)
+{
+	static const char *const users[] = { "packs: {monitors: flase}", "packs: {monitor: false}",
+		"monitors: false", "packs:\n  monitors:false", "pack: {monitors: false}",
+		"packs.monitors: false", "packs:\n\tmonitors: false", "monitors false" };
+	const char *on = "packs: {monitors: true}";
+
+	for (size_t i = 0; i < COUNT(users); i++) {
+		struct config c = resolve(users[i], on);
+
+		assert_false(c.packs.monitors);
+		assert_null(c.switched_in);
+		assert_non_null(text_after(c.refused, "/u.yml:"));
+	}
+	assert_true(resolve("prSettlement: {merg: ask}", on).packs.monitors);
+	assert_true(resolve("monitor: {interval: 2m}", on).packs.monitors);
+	assert_string_equal(resolve("packs: {monitors: no}", "[").switched_in, "/u.yml");
 }
 
 TEST(the_users_ignored_checks_are_kept_apart)
@@ -245,6 +275,7 @@ TEST(the_manuals_defaults_change_nothing)
 }
 
 MAIN(CASE(a_project_cannot_loosen), CASE(the_files_combine_key_by_key_and_lists_add_up),
+    CASE(a_project_cannot_loosen_a_no_that_was_mistyped),
     CASE(the_users_ignored_checks_are_kept_apart),
     CASE(a_slip_is_named_and_leaves_the_merge_to_the_user),
     CASE(what_is_plain_is_read_as_it_was_meant), CASE(labels_as_projects_name_them_are_no_mistake),
