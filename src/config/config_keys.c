@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "config/config_reading.h"
 
@@ -142,6 +143,23 @@ read_number(struct reading *r, const struct key *key, const struct yml *value, i
 		*number = said;
 }
 
+/* We pass it on as our own advice, so a project may only name a command that the agent has. */
+static const char *
+name_alone(struct reading *r, const struct yml *at, const char *command)
+{
+	const char *name = text_keep(r->arena, "%.*s", (int)strcspn(command, " "), command);
+
+	if (*name != '/' || !text_only(name + 1, TEXT_ALNUM "-_:", LIMIT_NAME))
+		name = NULL;
+	if (name == NULL || !text_is(name, command))
+		config_note(r, at,
+		    "prLifecycle.localReviewer is %s, as a project may give only the name of a "
+		    "slash "
+		    "command; put it in %s",
+		    name ? "cut to its first word" : "set aside", r->config->users_file);
+	return name;
+}
+
 static void
 read_command(
     struct reading *r, const struct key *key, const struct yml *value, const char **command)
@@ -154,9 +172,13 @@ read_command(
 
 	const char *said = text_take(r->arena, &shown);
 
-	if (*said == '\0')
+	if (*said == '\0') {
 		config_bad_value(r, key, value, "a command");
-	else if (counts(r, key, value, strcmp(said, *command)))
+		return;
+	}
+	if (!r->users && !text_is(said, *command))
+		said = name_alone(r, value, said);
+	if (said != NULL && counts(r, key, value, strcmp(said, *command)))
 		*command = said;
 }
 
