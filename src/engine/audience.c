@@ -37,10 +37,10 @@ needs_a_push(const struct record *r)
 
 /* A stack is worked from the bottom, and one event there shows in every pull request above. */
 static bool
-is_for_one_below(const struct ledger *l, const struct record *r, unsigned flags)
+is_for_one_below(const struct ledger *l, const struct record *r, enum audience audience)
 {
 	for (int depth = 0; depth < STACK_MAX && (r = parent_of(l, r)) != NULL; depth++) {
-		if (flags & RULE_BOTTOM_ONLY || (flags & RULE_BOTTOM_FIRST && needs_a_push(r)))
+		if (audience == OF_LOWEST || (audience != OF_EACH && needs_a_push(r)))
 			return true;
 	}
 	return false;
@@ -70,7 +70,7 @@ is_told_of_another(const struct ledger *l, const struct queue *first, const stru
 	EACH_NEWS (other, first) {
 		for (const struct cause *told = other->finding.causes; told != NULL;
 		     told = told->next) {
-			if (other->finding.rule == news->finding.rule &&
+			if (other->finding.reason == news->finding.reason &&
 			    is_neighbour(other->record, news))
 				buf_puts(&marks, mark_of(told->id).text);
 		}
@@ -87,10 +87,11 @@ audience_filter(const struct cycle *c, const struct ledger *l, struct queue *q)
 	size_t kept = 0;
 
 	EACH_NEWS (news, q) {
-		unsigned flags = news->finding.rule->flags;
+		enum audience audience = news->finding.reason->audience;
 
-		if (audience_hears(c, news->record) && !is_for_one_below(l, news->record, flags) &&
-		    !(flags & RULE_SHARED &&
+		if (audience_hears(c, news->record) &&
+		    !is_for_one_below(l, news->record, audience) &&
+		    !(audience == OF_ONE &&
 			is_told_of_another(l, &(struct queue){ q->at, kept }, news)))
 			q->at[kept++] = *news;
 	}

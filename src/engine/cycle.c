@@ -30,7 +30,7 @@ static struct fetch
 fetch_for(const struct cycle *c, int64_t patience)
 {
 	return (struct fetch){ c->session->arena, c->e->deadline ? c->e->deadline : NEVER, patience,
-		.thrifty = true };
+		.thrifty = true, .grace = PATIENCE };
 }
 
 static void

@@ -20,7 +20,7 @@ is_due(struct cycle *c, const struct target *t, const struct record *r)
 	 */
 	bool is_new = r == NULL || r->asked_at == 0 ||
 	    (r->state == STATE_CLOSED && c->pushed > r->asked_at) ||
-	    (r->state == STATE_MERGED && *r->past.branch != '\0' && t->doings.pushed > r->asked_at);
+	    (r->state == STATE_MERGED && *r->past.branch != '\0' && t->memory.pushed > r->asked_at);
 	bool keeps_gaps = c->e->started && !c->config->cadence.is_fixed;
 
 	if ((!is_new && !r->untold && r->problem == PROBLEM_NONE &&

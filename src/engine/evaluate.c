@@ -11,6 +11,7 @@
 struct inquiry {
 	struct target *target;
 	struct item item;
+	struct item further;  /* has the fault of a further query that failed */
 	struct extra *extras; /* that are on their way */
 	size_t place;         /* of its own item in the request */
 	bool is_asked, is_judged;
@@ -28,17 +29,18 @@ struct evaluation {
 	const struct post *posts;
 };
 
-static struct rule_case
+static struct case_file
 case_of(const struct evaluation *s, struct inquiry *q)
 {
 	const struct target *t = q->target;
-	struct rule_case c = { s->fetch->arena, &t->ref, t->source, s->config, q->item.facts,
-		clock_wall(), t->last_head, t->head_since, t->past, t->doings, t->depth,
-		text_is(server_for(t->ref.host)->token_kind, "app"), t->card, &q->extras };
+	struct case_file c = { s->fetch->arena, &t->ref, s->config, q->item.facts, clock_wall(), 0,
+		t->memory, t->depth, text_is(server_for(t->ref.host)->token_kind, "app"), t->card,
+		&q->extras };
 
-	c.doings.posts = s->posts;
-	if (t->session != NULL && c.facts != NULL)
-		c.doings.replaced = watch_replaced(t->session, json_str(c.facts, "headRefOid"));
+	c.memory.posts = s->posts;
+	if (c.memory.session != NULL && c.facts != NULL)
+		c.memory.replaced = watch_replaced(
+		    c.memory.session, json_str(c.facts, "headRefOid"));
 	return c;
 }
 
@@ -58,6 +60,13 @@ is_same_text(const char *a, const char *b)
 	return text_is(a ? a : "", b ? b : "");
 }
 
+static bool
+is_same_repository(struct ref a, const struct ref *b)
+{
+	a.number = b->number;
+	return ref_compare(&a, b) == 0;
+}
+
 /* Many items may want the same thing, which is then asked once. item_count where it is not there.
  */
 static size_t
@@ -72,7 +81,7 @@ place_of(const struct evaluation *s, const struct extra *extra)
 		if (text_is(a->query, b->query) && is_same_text(a->text, b->text) &&
 		    is_same_text(a->id, b->id) &&
 		    (extra->shared ? is_same_text(extra->shared, s->shares[i]) &&
-				text_is(a->ref.host, b->ref.host) :
+				is_same_repository(a->ref, &b->ref) :
 				     ref_compare(&a->ref, &b->ref) == 0))
 			break;
 	}
@@ -84,14 +93,24 @@ take_extra(struct evaluation *s, struct inquiry *q, const struct extra *extra)
 {
 	const struct item *answer = &s->items[place_of(s, extra)];
 
-	item_graft(s->fetch->arena, q->item.facts, extra->key, answer->facts);
-	if (answer->fault != FAULT_NONE && extra->is_detail)
+	/* That a pull request has no such part is an answer. That a board is not there is a fault.
+	 */
+	bool is_absent = answer->fault == FAULT_GONE && answer->answered && extra->about == NULL;
+
+	item_graft(s->fetch->arena, q->item.facts, extra->key,
+	    answer->facts == NULL && is_absent ? &(cJSON){ .type = cJSON_NULL } : answer->facts);
+	if (answer->fault == FAULT_NONE)
+		return;
+	if (extra->is_detail)
 		q->target->missed = *answer;
-	if (answer->fault == FAULT_NONE || q->item.fault != FAULT_NONE || extra->optional)
+	if (extra->about == NULL && !is_absent &&
+	    (answer->facts == NULL || q->item.fault == FAULT_NONE))
+		q->further = *answer;
+	if (extra->about == NULL || q->item.fault != FAULT_NONE)
 		return;
 	item_blame(&q->item, answer);
 	q->item.answered = answer->answered;
-	if (extra->about != NULL && answer->answered && answer->fault != FAULT_SCOPE)
+	if (answer->answered && answer->fault != FAULT_SCOPE)
 		q->item.detail = text_keep(s->fetch->arena, "%s: %s", extra->about, answer->detail);
 }
 
@@ -126,10 +145,21 @@ fetch_round(struct evaluation *s)
 static void
 ask_wants(const struct evaluation *s, struct inquiry *q)
 {
-	struct rule_case c = case_of(s, q);
+	struct case_file c = case_of(s, q);
 
 	if (s->monitor->wants != NULL && (!q->is_asked || c.facts != NULL))
 		s->monitor->wants(&c);
+}
+
+static void
+blame_further(struct target *t, const struct item *further)
+{
+	struct arena *arena = t->verdict.arena;
+
+	t->item.fault = further->fault;
+	t->item.further = true;
+	t->item.detail = text_keep(arena, "%s: %s", t->verdict.waits, further->detail);
+	t->item.scope = text_keep(arena, "%s", further->scope ? further->scope : "");
 }
 
 /* A verdict that wants more facts is thrown away, and made again when they have come. */
@@ -138,11 +168,11 @@ judge(const struct evaluation *s, struct inquiry *q)
 {
 	struct target *t = q->target;
 	struct verdict *v = &t->verdict, before = *v;
-	struct rule_case c = case_of(s, q);
+	struct case_file c = case_of(s, q);
 	const char *detail = text_keep(v->arena, "%s", q->item.detail ? q->item.detail : "");
 
 	q->is_judged = true;
-	t->doings = c.doings;
+	t->memory = c.memory;
 	if (t->ref.kind == REF_ANY && (t->ref.kind = item_kind_of(c.facts)) == REF_ISSUE)
 		return;
 	v->monitor = s->monitor->name;
@@ -158,6 +188,8 @@ judge(const struct evaluation *s, struct inquiry *q)
 		t->item = q->item;
 		t->item.detail = detail;
 		t->item.scope = text_keep(v->arena, "%s", q->item.scope ? q->item.scope : "");
+		if (v->result == RESULT_UNKNOWN && q->further.fault != FAULT_NONE)
+			blame_further(t, &q->further);
 	}
 }
 
@@ -167,7 +199,7 @@ ask_again_if_gone(struct evaluation *s)
 {
 	for (struct inquiry *q = s->inquiries; q < s->inquiries + s->count; q++) {
 		if (q->item.facts == NULL && q->item.fault == FAULT_GONE &&
-		    q->target->last_head != NULL)
+		    q->target->memory.head != NULL)
 			*q = (struct inquiry){ q->target, { q->item.ref, q->item.query } };
 	}
 	fetch_round(s);
@@ -177,13 +209,21 @@ static void
 evaluate_all(struct evaluation *s)
 {
 	struct inquiry *end = s->inquiries + s->count;
-	const struct session *session = s->count ? s->inquiries->target->session : NULL;
+	const struct session *session = s->count ? s->inquiries->target->memory.session : NULL;
 
 	for (struct inquiry *q = s->inquiries; q < end; q++)
 		ask_wants(s, q);
 	fetch_round(s);
 	ask_again_if_gone(s);
+
+	/* A look that has begun is finished, since half of the facts give no verdict. */
+	struct fetch *f = s->fetch;
+	int64_t deadline = f->deadline;
+	bool thrifty = f->thrifty;
+
+	f->thrifty = false;
 	do {
+		f->deadline = MAX(deadline, f->grace ? clock_steady() + f->grace : 0);
 		/* After the fetch, since a comment can show before its tool call has ended. */
 		s->posts = session && s->monitor->kind == REF_PR ? watch_posts(session) : NULL;
 		for (struct inquiry *q = s->inquiries; q < end; q++) {
@@ -193,6 +233,8 @@ evaluate_all(struct evaluation *s)
 				judge(s, q);
 		}
 	} while (fetch_round(s));
+	f->deadline = deadline;
+	f->thrifty = thrifty;
 }
 
 static const char *
@@ -200,7 +242,7 @@ query_for(const struct monitor *m, const struct target *t)
 {
 	if (t->ref.kind != m->kind)
 		return t->ref.kind == REF_ANY ? m->query_if_unsure : NULL;
-	return t->past.is_merged ? m->query_if_merged : m->query;
+	return t->memory.past.is_merged ? m->query_if_merged : m->query;
 }
 
 void

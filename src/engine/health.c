@@ -47,6 +47,9 @@ health_note(
 	r->answered = r->problem != PROBLEM_NONE && t->item.answered;
 	r->cause = faulty ? fault_name(t->item.fault) : r->problem ? "incomplete" : "";
 	r->why = faulty ? t->item.detail : r->problem ? t->verdict.waits : "";
+	r->withholds = t->verdict.withheld != NULL;
+	if (r->problem == PROBLEM_STUCK && t->item.further)
+		r->why = t->verdict.waits;
 	if (lingers)
 		r->why = "GitHub does not work out whether it can be merged";
 	if (is_early)
@@ -62,7 +65,7 @@ static struct problem_key
 key_of(const struct record *r)
 {
 	if (r->problem == PROBLEM_STUCK)
-		return (struct problem_key){ r->problem, "", r->why, "" };
+		return (struct problem_key){ r->problem, "", r->why, r->withholds ? r->label : "" };
 	return (struct problem_key){ r->problem, r->ref.host,
 		r->problem == PROBLEM_OUTAGE ? "" : r->cause,
 		r->problem == PROBLEM_ITEM ? r->label : "" };
@@ -83,7 +86,7 @@ is_known(const struct ledger *l, const struct queue *q, const struct problem_key
 			return true;
 	}
 	EACH_NEWS (news, q) {
-		if (news->reason == REASON_HEALTH && is_same(&news->key, key))
+		if (news->occasion == NEWS_HEALTH && is_same(&news->key, key))
 			return true;
 	}
 	return false;
@@ -92,20 +95,19 @@ is_known(const struct ledger *l, const struct queue *q, const struct problem_key
 static void
 report(struct arena *arena, struct queue *q, const char *monitor, const struct warning *c)
 {
-	struct verdict v = { arena, monitor };
-	struct rule *rule = arena_alloc(arena, sizeof(*rule));
+	struct finding *f = finding_new(arena, R_FAULT, "");
 	struct buf detail = { 0 };
 
-	*rule = (struct rule){ "fault", "", RULE_ONCE, c->step, .command = c->command };
-
-	struct finding *f = verdict_find(&v, rule, "", c->what);
-
+	f->monitor = monitor;
+	f->what = c->what;
+	f->step = c->step;
+	f->command = c->command;
 	/* It may name a file, a variable or a proxy. */
 	text_add_detail(&detail, c->why, DETAIL_MAX);
 	if (detail.len > 0)
-		verdict_detail(&v, f, text_take(arena, &detail));
+		finding_detail(f, text_take(arena, &detail));
 	buf_free(&detail);
-	news_add(q, c->label, f, REASON_HEALTH)->key = c->key;
+	news_add(q, c->label, f, NEWS_HEALTH)->key = c->key;
 }
 
 static void
@@ -115,9 +117,10 @@ queue_problem(struct ledger *l, struct queue *q, const struct record *r, int64_t
 		r->fetched_at == r->asked_at ? "cannot be judged" : "cannot be watched", r->why,
 		r->fix };
 	bool may_pass = r->problem == PROBLEM_OUTAGE || r->problem == PROBLEM_STUCK;
+	bool has_lasted = r->misses >= MISSES_MIN &&
+	    (r->withholds || now - r->problem_since >= TELL_AFTER);
 
-	if (r->problem == PROBLEM_NONE || is_known(l, q, &c.key) ||
-	    (may_pass && (now - r->problem_since < TELL_AFTER || r->misses < MISSES_MIN)))
+	if (r->problem == PROBLEM_NONE || is_known(l, q, &c.key) || (may_pass && !has_lasted))
 		return;
 	/* A login needs a terminal and a browser, and would hang in an agent's shell. */
 	if (r->problem == PROBLEM_HOST && text_in(r->cause, "host no-token bad-token scope sso"))
@@ -127,7 +130,8 @@ queue_problem(struct ledger *l, struct queue *q, const struct record *r, int64_t
 			"has had an outage for 15 min, so nothing there is being watched", r->why,
 			"tell the user", "doctor" };
 	if (r->problem == PROBLEM_STUCK)
-		c = (struct warning){ c.key, r->label, "has had no verdict for 15 min", r->why,
+		c = (struct warning){ c.key, r->label,
+			r->withholds ? "cannot be judged" : "has had no verdict for 15 min", r->why,
 			"look at it on GitHub" };
 	report(l->arena, q, r->monitor, &c);
 }

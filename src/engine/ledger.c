@@ -55,9 +55,10 @@ keep_one_time(struct record *list)
 		for (struct entry *e = r->entries; e != NULL; e = e->next) {
 			if (!e->once || e->is_work) {
 				e->causes = "";
-				e->told_at = e->repeats = 0;
+				e->first_told_at = e->told_at = e->repeats = 0;
 			}
 		}
+		r->duty.told_at = 0;
 		r->adopting = false;
 		r->untold |= r->state != STATE_MERGED || r->result == RESULT_WORK;
 	}

@@ -9,18 +9,6 @@
 
 enum { LEDGER_VERSION = 2 };
 
-/* What one gate, or one rule about issues, has found on one item. */
-struct entry {
-	const char *gate, *topic;
-	const char *kind, *ending, *summary, *step;
-	bool holds; /* it is a finding of the last verdict, and not just remembered */
-	bool once, per_head, lasting, vague;
-	bool is_work;       /* for the agent */
-	const char *causes; /* that were told, as marks */
-	int64_t told_at, repeats;
-	struct entry *next;
-};
-
 /* What stands in the way of the watch. Each but the first can be the subject of a health line. */
 enum problem {
 	PROBLEM_NONE,
@@ -45,7 +33,8 @@ struct record {
 	int64_t fetched_at;
 	enum state state;
 	enum result result;
-	enum turn turn;
+	enum turn turn; /* before any call to the user, which depends on the time */
+	struct duty duty;
 	const char *status, *brief, *head;
 	int64_t head_since;
 	int64_t rest, gap, parent;
@@ -60,6 +49,7 @@ struct record {
 	enum problem problem;
 	const char *cause, *why, *fix;
 	bool answered;
+	bool withholds; /* something is certain, but what to do about it is not */
 	int64_t problem_since, misses;
 	int64_t computing_since; /* by GitHub, which is a problem once it lasts; else 0 */
 

@@ -115,8 +115,8 @@ take_milestone(struct listing *c, const struct ref *of, const cJSON *node)
 	struct target *t = targets_add(&c->targets, &ref, SOURCE_SWEEP, 0);
 
 	t->verdict.arena = c->arena;
-	t->label = verdict_quote(&t->verdict, text_keep(c->arena, "%s ", ref_label(c->arena, &ref)),
-	    json_str(node, "title"), "");
+	t->label = text_keep(c->arena, "%s %s", ref_label(c->arena, &ref),
+	    text_name(c->arena, json_str(node, "title")));
 	milestone_judge(&t->verdict, node, clock_wall());
 	return true;
 }

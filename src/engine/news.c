@@ -20,44 +20,35 @@ causes_of(struct arena *arena, const struct finding *f)
 static bool
 is_untold(const struct entry *e, const struct cause *c)
 {
-	return !c->latent && (c->vague ? *e->causes == '\0' : !marks_have(e->causes, c->id));
+	return !c->is_known && (c->vague ? *e->causes == '\0' : !marks_have(e->causes, c->id));
 }
 
 struct news *
-news_add(struct queue *q, const char *label, const struct finding *f, enum reason reason)
+news_add(struct queue *q, const char *label, const struct finding *f, enum occasion occasion)
 {
 	q->at = xgrow(q->at, q->count, sizeof(*q->at));
-	q->at[q->count] = (struct news){ label, *f, reason };
+	q->at[q->count] = (struct news){ label, *f, occasion };
 	return &q->at[q->count++];
 }
 
 /* A short line has room for one detail, and that should name what is new. */
 static void
-put_new_details_first(struct arena *arena, struct finding *f, const struct entry *e)
+put_new_details_first(struct finding *f, const struct entry *e)
 {
 	const struct detail *all = f->details;
 
-	f->tail = &f->details;
+	f->details = NULL;
+	f->detail_count = 0;
 	for (int old = 0; old <= 1; old++) {
 		for (const struct detail *d = all; d != NULL; d = d->next) {
 			const struct cause *c = f->causes;
 
 			while (c != NULL && !(c->detail == d && is_untold(e, c)))
 				c = c->next;
-			if ((c == NULL) != old)
-				continue;
-			*f->tail = arena_alloc(arena, sizeof(*d));
-			**f->tail = (struct detail){ d->text, d->url };
-			f->tail = &(*f->tail)->next;
+			if ((c == NULL) == old)
+				finding_detail(f, d->text)->url = d->url;
 		}
 	}
-	f->tail = NULL;
-}
-
-static bool
-was_ignored(const struct entry *e, const struct finding *f)
-{
-	return f->rule->flags & RULE_TWICE && e->repeats > 0;
 }
 
 /* A time in the future mutes nothing. */
@@ -76,27 +67,22 @@ static void
 queue_finding(
     const struct comparison *s, struct record *r, struct entry *e, const struct finding *f)
 {
-	enum reason reason = REASON_REPEAT;
+	enum occasion occasion = NEWS_REPEAT;
 
 	for (const struct cause *c = causes_of(s->arena, f); c != NULL; c = c->next) {
 		if (is_untold(e, c))
-			reason = c->again || reason == REASON_AGAIN ? REASON_AGAIN : REASON_NEW;
+			occasion = c->again || occasion == NEWS_AGAIN ? NEWS_AGAIN : NEWS_NEW;
 	}
-	if (reason == REASON_REPEAT && was_ignored(e, f)) {
-		r->turn = TURN_USER;
-		e->step = "ask the user whether to merge";
-		return;
-	}
-	if (reason == REASON_REPEAT && !is_due_again(s, e))
+	if (occasion == NEWS_REPEAT && !is_due_again(s, e))
 		return;
 
-	struct news *news = news_add(s->queue, r->label, f, reason);
+	struct news *news = news_add(s->queue, r->label, f, occasion);
 
-	news->told_at = reason == REASON_REPEAT ? e->told_at : 0;
+	news->told_at = occasion == NEWS_REPEAT ? e->told_at : 0;
 	news->item_told_at = r->told_at;
 	news->record = r;
 	news->entry = e;
-	put_new_details_first(s->arena, &news->finding, e);
+	put_new_details_first(&news->finding, e);
 }
 
 static bool
@@ -106,20 +92,14 @@ is_unsure(const struct verdict *v, const char *gate)
 	    (v->unsure != NULL && text_in(gate, v->unsure));
 }
 
-static bool
-is_about(const struct entry *e, const struct finding *f)
-{
-	return text_is(e->gate, f->gate) && text_is(e->topic, f->topic);
-}
-
 static const struct finding *
 finding_for(const struct verdict *v, const struct entry *e)
 {
-	const struct finding *lists[] = { v->findings, v->latent };
+	const struct finding *lists[] = { v->findings, v->holds, v->all };
 
 	for (size_t i = 0; i < COUNT(lists); i++) {
-		for (const struct finding *f = lists[i]; f != NULL; f = f->next) {
-			if (is_about(e, f))
+		EACH_FINDING (f, lists[i]) {
+			if (memory_is_of(e, f))
 				return f;
 		}
 	}
@@ -135,13 +115,15 @@ note_told(
 
 	buf_puts(&marks, e->causes);
 	for (const struct cause *c = causes; c != NULL; c = c->next) {
-		if (!c->latent && !marks_have(marks.data, c->id))
+		if (!c->is_known && !marks_have(marks.data, c->id))
 			buf_puts(&marks, mark_of(c->id).text);
 	}
-	e->vague = causes->vague && (e->vague || *e->causes == '\0');
 	e->causes = text_take(arena, &marks);
 	e->ending = f->ending;
 	e->told_at = r->told_at = time;
+	e->first_told_at = e->first_told_at ? e->first_told_at : time;
+	if (r->duty.stands && r->duty.told_at == 0 && f->reason->turn == TURN_AGENT)
+		r->duty.told_at = time;
 }
 
 /*
@@ -155,7 +137,7 @@ adopt(const struct comparison *s, struct record *r, struct entry *e, const struc
 	size_t causes = 0;
 
 	for (const struct cause *c = f->causes; c != NULL; c = c->next) {
-		causes += !c->latent;
+		causes += !c->is_known;
 		told = c->since > told ? 0 : told;
 	}
 	if (told != 0 && told < r->first_seen && (causes <= 1 || text_is(f->topic, "threads")))
@@ -163,25 +145,24 @@ adopt(const struct comparison *s, struct record *r, struct entry *e, const struc
 }
 
 static struct entry *
-take_finding(
-    const struct comparison *s, struct record *r, const struct verdict *v, const struct finding *f)
+take_finding(const struct comparison *s, struct record *r, const struct finding *f)
 {
 	struct entry **at = &r->entries, *e;
-	unsigned flags = f->rule->flags;
+	enum repeat repeat = f->reason->repeat;
 
-	while (*at != NULL && !is_about(*at, f))
+	while (*at != NULL && !memory_is_of(*at, f))
 		at = &(*at)->next;
 	if ((e = *at) == NULL) {
 		*at = e = arena_alloc(s->arena, sizeof(*e));
-		*e = (struct entry){ f->gate, f->topic, f->rule->kind, .causes = "" };
+		*e = (struct entry){ f->gate, f->topic, f->reason->kind, .causes = "" };
 	}
-	e->summary = verdict_text(v, f, SUMMARY_DETAILS);
+	e->summary = finding_text(f, SUMMARY_DETAILS);
 	e->step = f->step;
 	e->holds = true;
-	e->once = flags & (RULE_ONCE | RULE_WAITS);
-	e->per_head = flags & RULE_PER_HEAD;
-	e->lasting = flags & RULE_LASTING;
-	e->is_work = f->turn == TURN_AGENT && verdict_weight(f) == RESULT_WORK;
+	e->once = repeat >= ONCE_A_HEAD;
+	e->per_head = finding_is_per_head(f);
+	e->lasting = repeat == ONCE_EVER;
+	e->is_work = f->reason->turn == TURN_AGENT && f->reason->result == RESULT_WORK;
 	if (e->told_at == 0)
 		e->ending = f->ending;
 	if (e->told_at == 0 && r->adopting)
@@ -210,8 +191,7 @@ forget(struct arena *arena, struct record *r, const struct verdict *v, bool push
 		bool sure = !e->lasting && !is_unsure(v, e->gate);
 
 		e->holds = false;
-		if ((pushed && (f ? f->rule->flags & RULE_PER_HEAD : e->per_head)) ||
-		    (f == NULL && sure)) {
+		if ((pushed && (f ? finding_is_per_head(f) : e->per_head)) || (f == NULL && sure)) {
 			*at = e->next;
 			continue;
 		}
@@ -232,7 +212,8 @@ keep_verdict(const struct comparison *s, struct record *r, const struct verdict 
 	r->fetched_at = s->now;
 	r->state = v->state;
 	r->result = v->result;
-	r->turn = v->turn;
+	r->turn = v->call ? TURN_AGENT : v->turn;
+	r->duty = v->duty;
 	r->status = verdict_status(v);
 	r->brief = verdict_brief(v);
 	r->rest = MIN(v->rest, 365 * DAY);
@@ -256,7 +237,7 @@ news_find(const struct comparison *s, struct record *r, const struct verdict *v)
 	r->past.lags = v->past.lags;
 	for (const struct finding *f = v->findings; f != NULL && !(pushed && v->past.lags);
 	     f = f->next)
-		queue_finding(s, r, take_finding(s, r, v, f), f);
+		queue_finding(s, r, take_finding(s, r, f), f);
 	r->adopting &= v->result == RESULT_UNKNOWN ||
 	    (v->unsure != NULL && r->told_at < r->first_seen);
 }
@@ -269,6 +250,6 @@ news_mark(struct arena *arena, const struct news *news, int64_t now)
 	news->record->untold |= !news->delivered;
 	if (!news->delivered)
 		return;
-	e->repeats = news->reason == REASON_REPEAT ? e->repeats + 1 : 0;
+	e->repeats = news->occasion == NEWS_REPEAT ? e->repeats + 1 : 0;
 	note_told(arena, news->record, e, &news->finding, now);
 }

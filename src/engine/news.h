@@ -3,18 +3,18 @@
 
 #include "engine/ledger.h"
 
-enum reason {
-	REASON_NEW,
-	REASON_AGAIN,  /* another try of something that was told */
-	REASON_REPEAT, /* nothing has changed, and the cooldown is over */
-	REASON_HEALTH,
+enum occasion {
+	NEWS_NEW,
+	NEWS_AGAIN,  /* another try of something that was told */
+	NEWS_REPEAT, /* nothing has changed, and the cooldown is over */
+	NEWS_HEALTH,
 };
 
 /* Something to tell. */
 struct news {
 	const char *label;
 	struct finding finding; /* with the details of its new causes first */
-	enum reason reason;
+	enum occasion occasion;
 	bool withheld;        /* the reader may set this, to keep it out of its lines */
 	bool delivered;       /* the reader sets this */
 	int64_t told_at;      /* when it last was, for a repeat; else 0 */
@@ -47,7 +47,7 @@ struct comparison {
 };
 
 struct news *news_add(
-    struct queue *q, const char *label, const struct finding *f, enum reason reason);
+    struct queue *q, const char *label, const struct finding *f, enum occasion occasion);
 
 /* Keeps a verdict that had facts as the record's last, and queues what is to be told of it. */
 void news_find(const struct comparison *s, struct record *r, const struct verdict *v);

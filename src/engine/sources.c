@@ -90,8 +90,8 @@ static void
 recall(struct target *t, const struct session *s, const struct ledger *l)
 {
 	target_recall(t, s, ledger_find(l, pr_settlement.name, &t->ref));
-	t->past.updated_at = t->past.newest_run = t->past.lags = 0;
-	t->past.is_merged = false;
+	t->memory.past.updated_at = t->memory.past.newest_run = t->memory.past.lags = 0;
+	t->memory.past.is_merged = false;
 }
 
 static void

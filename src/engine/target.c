@@ -10,7 +10,7 @@ struct target *
 targets_add(struct targets *list, const struct ref *ref, enum source source, unsigned chosen)
 {
 	list->at = xgrow(list->at, list->count, sizeof(*list->at));
-	list->at[list->count] = (struct target){ *ref, source, chosen };
+	list->at[list->count] = (struct target){ *ref, source, chosen, .memory.source = source };
 	return &list->at[list->count++];
 }
 
@@ -24,19 +24,21 @@ void
 target_recall(struct target *t, const struct session *s, const struct record *r)
 {
 	struct watch_times times = watch_times(s, &t->ref);
+	struct memory *m = &t->memory;
 
-	t->session = s;
+	*m = (struct memory){ t->source, .began = times.began, .tracked = times.tracked,
+		.session = s, .is_served = true };
 	t->created_at = times.tracked ? 0 : times.began;
-	t->doings = (struct doings){ times.began, times.tracked };
 	if (r == NULL)
 		return;
-	t->last_head = *r->head ? r->head : NULL;
-	t->head_since = r->head_since;
 	t->seen_at = r->fetched_at;
-	t->past = r->past;
-	t->past.is_merged &= !r->untold; /* so that all of the merge is read again */
-	t->doings.began = times.began ? times.began : r->first_seen;
-	t->doings.pushed = watch_pushed_to(s, r->past.branch);
+	m->head = *r->head ? r->head : NULL;
+	m->head_since = r->head_since;
+	m->entries = r->entries;
+	m->past = r->past;
+	m->past.is_merged &= !r->untold; /* so that all of the merge is read again */
+	m->began = times.began ? times.began : r->first_seen;
+	m->pushed = watch_pushed_to(s, r->past.branch);
 }
 
 static bool

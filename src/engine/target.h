@@ -7,13 +7,9 @@
 struct target {
 	struct ref ref;
 	enum source source;
-	unsigned monitors;     /* that are to judge it, a bit each */
-	const char *label;     /* OWNER/REPO#N, after its host where another has that name */
-	const char *last_head; /* as in a rule_case */
-	int64_t head_since;
-	struct past past;
-	struct doings doings;          /* the evaluation adds its posts */
-	const struct session *session; /* the same for all of a list, or NULL */
+	unsigned monitors;    /* that are to judge it, a bit each */
+	const char *label;    /* OWNER/REPO#N, after its host where another has that name */
+	struct memory memory; /* the evaluation adds its posts */
 	enum depth depth;
 	const cJSON *card;
 	int64_t updated_at; /* of a pull request, as a sweep has listed it; else 0 */

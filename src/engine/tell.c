@@ -139,7 +139,7 @@ tell(struct cycle *c)
 		name_command(c, news);
 	c->failed |= q.count > 0 && !e->deliver(&q);
 	EACH_NEWS (news, &q) {
-		if (news->reason != REASON_HEALTH) {
+		if (news->occasion != NEWS_HEALTH) {
 			news_mark(l->arena, news, clock_wall());
 			e->stores_due |= (unsigned)news->delivered
 			    << monitor_named(news->finding.monitor);

@@ -200,7 +200,7 @@ static void
 add_siblings(struct arena *arena, struct item *item, const cJSON *top)
 {
 	for (const cJSON *member = top->child; member != NULL; member = member->next) {
-		if (cJSON_IsObject(member) && member != item->facts)
+		if (member != item->facts && !cJSON_IsNull(member))
 			item_graft(arena, item->facts, member->string, member);
 	}
 }

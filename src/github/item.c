@@ -47,6 +47,7 @@ item_graft(struct arena *arena, cJSON *facts, const char *key, const cJSON *othe
 
 	*member = (cJSON){ .type = other ? other->type : cJSON_Invalid,
 		.child = other ? other->child : NULL,
+		.valuestring = other ? other->valuestring : NULL,
 		.string = text_keep(arena, "%s", key) };
 	cJSON_AddItemToArray(facts, member);
 }

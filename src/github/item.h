@@ -17,6 +17,7 @@ struct item {
 	enum fault fault;
 	const char *detail; /* of the fault, in our own words */
 	const char *scope;  /* that FAULT_SCOPE is about */
+	bool further;       /* the fault is that of a further query about it */
 	bool answered;      /* the request went well, so any fault is this item's own */
 };
 

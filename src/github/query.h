@@ -1,7 +1,7 @@
 /*
  * The queries of the .graphql files in src/, which the build gathers into one text. Each has one
  * top-level field; an item's facts are that field, or what it holds under the alias "it", with
- * any objects beside that.
+ * whatever is beside that.
  *
  * A list that asks for pageInfo is followed to its end. One that asks for $size gets smaller pages
  * where it times out. These directives are ours, and are not sent:

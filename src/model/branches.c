@@ -11,33 +11,46 @@ static const struct word merge_states[] = { { "UNKNOWN DIRTY DRAFT", MERGE_COMPU
 	{ "CLEAN HAS_HOOKS UNSTABLE", MERGE_CLEAN }, { 0 } };
 
 static struct base
-read_base(struct arena *arena, const cJSON *facts)
+read_base(const cJSON *facts)
 {
 	static const struct word words[] = { { "MERGEABLE", MERGE_CLEAN },
 		{ "CONFLICTING", MERGE_CONFLICT }, { "UNKNOWN", MERGE_COMPUTING }, { 0 } };
-	struct base b = { SEEN_ALL, json_str(facts, "baseRefName"),
-		json_str(facts, "baseRef.target.oid") };
+	struct base b = { FACT_READ };
 
-	b.state = (enum merge_state)read_word(&b.seen, facts, "mergeable", words);
+	b.state = (enum merge_state)read_word(&b.fact, facts, "mergeable", words);
 	if (b.state == MERGE_CLEAN)
 		b.state = (enum merge_state)read_word(
-		    &b.seen, facts, "mergeStateStatus", merge_states);
-	read_require(&b.seen, b.state != MERGE_UNKNOWN && !json_unknown(facts, "baseRefName"));
+		    &b.fact, facts, "mergeStateStatus", merge_states);
+	read_require(&b.fact, b.state != MERGE_UNKNOWN);
 	b.defies_rebase = b.state == MERGE_CLEAN &&
 	    cJSON_IsFalse(json_get(facts, "canBeRebased")) &&
 	    json_true(facts, "repository.rebaseMergeAllowed") &&
 	    !json_true(facts, "repository.mergeCommitAllowed") &&
 	    !json_true(facts, "repository.squashMergeAllowed");
-	b.has_it_all = read_whole(&b.seen, facts, "potentialMergeCommit") != NULL &&
+	b.has_it_all = read_whole(&b.fact, facts, "potentialMergeCommit") != NULL &&
 	    json_is(
 		facts, "baseRef.target.tree.oid", json_str(facts, "potentialMergeCommit.tree.oid"));
-	JSON_EACH (commit, facts, "base.baseRef.target.history.nodes") {
-		bool was_paged = json_is(facts, "baseCommit.oid", json_str(commit, "oid"));
-
-		*ADD(arena, b.history) = runs_decode(
-		    arena, was_paged ? json_get(facts, "baseCommit") : commit);
-	}
 	return b;
+}
+
+/* A commit whose checks are cut short has its rollup, which says enough unless it is red. */
+static struct history
+read_history(struct arena *arena, const cJSON *facts)
+{
+	struct history h = { read_further(facts, "base") };
+
+	JSON_EACH (commit, read_nodes(&h.fact, facts, "base.baseRef.target.history"), "") {
+		bool was_paged = json_is(facts, "baseCommit.oid", json_str(commit, "oid"));
+		struct runs *runs = ADD(arena, h.list);
+
+		*runs = runs_decode(arena, was_paged ? json_get(facts, "baseCommit") : commit);
+		read_require(&h.fact, runs->rollup != RUN_UNKNOWN);
+		if (h.cut == NULL && runs->fact != FACT_READ && runs->rollup == RUN_FAILED)
+			h.cut = runs->oid;
+	}
+	if (h.cut != NULL)
+		h.fact = MIN(h.fact, read_further(facts, "baseCommit"));
+	return h;
 }
 
 /* Where several rules apply, the strictest holds. */
@@ -63,50 +76,55 @@ add_rule(struct rules *r, struct arena *arena, const cJSON *rule)
 		*ADD(arena, r->scanners) = json_str(tool, "tool");
 }
 
-static void
-add_proofs(struct rules *r, struct arena *arena, const cJSON *proofs)
+static struct proofs
+read_proofs(struct arena *arena, const cJSON *facts)
 {
-	enum seen seen = proofs ? SEEN_ALL : SEEN_NONE;
+	struct proofs p = { read_further(facts, "proofs") };
 	struct runs deployments = { 0 };
 
-	JSON_EACH (node, read_whole(&seen, proofs, "commits.nodes"), "")
-		r->is_unsigned |= !json_true(node, "commit.signature.isValid");
-	r->is_signed = seen == SEEN_ALL && !r->is_unsigned;
-	r->is_unsigned &= seen == SEEN_ALL;
-	runs_add_deployments(&deployments, arena, json_get(proofs, "last.nodes.0.commit"));
+	JSON_EACH (node, read_whole(&p.fact, facts, "proofs.commits.nodes"), "")
+		p.is_unsigned |= !json_true(node, "commit.signature.isValid");
+	runs_add_deployments(&deployments, arena, json_get(facts, "proofs.last.nodes.0.commit"));
 	EACH (run, deployments.list) {
 		if (run->outcome == RUN_PASSED || run->outcome == RUN_NEUTRAL)
-			*ADD(arena, r->deployed) = run->name;
+			*ADD(arena, p.deployed) = run->name;
 	}
+	return p;
+}
+
+static const cJSON *
+classic_rule(const cJSON *ref)
+{
+	const cJSON *whole = json_get(ref, "branchProtectionRule");
+
+	return whole ? whole : json_get(ref, "refUpdateRule");
 }
 
 /* A stack that GitHub keeps takes its rules from the branch at its bottom. */
 static struct rules
-read_rules(struct arena *arena, const cJSON *facts)
+read_rules(struct arena *arena, const struct pull *p, const cJSON *facts)
 {
-	static const struct word rights[] = { { "READ TRIAGE", true },
-		{ "WRITE MAINTAIN ADMIN", false }, { 0 } };
-	const cJSON *ref = json_get(facts, json_get(facts, "trunk") ? "trunk" : "baseRef");
-	const cJSON *classic = json_get(ref, "refUpdateRule");
-	struct rules r = { SEEN_ALL, .needs_signatures = json_true(classic, "requiresSignatures"),
+	bool of_trunk = p->stack.position > 1 && !text_is(p->stack.trunk, p->about.base);
+	const cJSON *ref = json_get(facts, of_trunk ? "trunk" : "baseRef");
+	const cJSON *classic = classic_rule(ref);
+	struct rules r = { of_trunk ? read_further(facts, "trunk") : FACT_READ,
+		.needs_signatures = json_true(classic, "requiresSignatures"),
 		.needs_code_owners = json_true(classic, "requiresCodeOwnerReviews"),
 		.needs_resolution = json_true(classic, "requiresConversationResolution"),
 		.approvals = json_int(classic, "requiredApprovingReviewCount") };
 
-	r.may_not_merge = read_word(&r.seen, facts, "repository.viewerPermission", rights);
 	JSON_EACH (name, classic, "requiredStatusCheckContexts")
 		*ADD(arena, r.checks) = json_str(name, "");
 	JSON_EACH (rule, ref, "rules.nodes")
 		add_rule(&r, arena, rule);
-	add_proofs(&r, arena, json_get(facts, "proofs"));
 	return r;
 }
 
 bool
 branches_is_protected(const cJSON *ref)
 {
-	bool is = json_get(ref, "refUpdateRule") != NULL &&
-	    !text_in(json_str(ref, "refUpdateRule.pattern"), "* ** **/*");
+	bool is = classic_rule(ref) != NULL &&
+	    !text_in(json_str(classic_rule(ref), "pattern"), "* ** **/*");
 
 	JSON_EACH (rule, ref, "rules.nodes")
 		is |= text_in(json_str(rule, "type"),
@@ -115,71 +133,107 @@ branches_is_protected(const cJSON *ref)
 }
 
 static struct relative
-read_relative(enum seen *seen, const cJSON *node)
+read_relative(enum fact *fact, const cJSON *node)
 {
 	struct relative r = { (int)MIN(json_int(node, "number"), INT32_MAX), read_state(node),
 		json_str(node, "headRefOid"), json_str(node, "baseRefName"),
 		json_time(node, "mergedAt") };
 
-	read_require(seen, r.state != STATE_UNKNOWN);
+	read_require(fact, r.state != STATE_UNKNOWN);
 	return r;
 }
 
-static void
-add_native(struct stack *s, struct arena *arena, const cJSON *facts)
+struct relatives
+branches_read_own(struct arena *arena, enum fact fact, const cJSON *facts, const char *path)
 {
-	s->trunk = json_str(read_whole(&s->seen, facts, "stack"), "baseRefName");
-	s->position = json_int(read_whole(&s->seen, facts, "stackEntry"), "position");
-	read_require(&s->seen, s->position <= 1 || json_get(facts, "entries.stack") != NULL);
-	JSON_EACH (entry, read_nodes(&s->seen, facts, "entries.stack.entries"), "") {
-		if (json_int(entry, "position") < s->position)
-			*ADD(arena, s->below) = read_relative(
-			    &s->seen, json_get(entry, "pullRequest"));
-	}
-}
+	struct relatives r = { fact };
 
-/* A fork's pull request from this branch is no parent, nor is one into another repository. */
-static struct stack
-read_stack(struct arena *arena, const cJSON *facts)
-{
-	const cJSON *children = json_get(facts, "children");
-	const cJSON *open = children ? json_get(children, "pullRequests") :
-				       json_get(facts, "openPulls");
-	const char *method = json_str(children, "viewerDefaultMergeMethod");
-	struct stack s = { SEEN_ALL,
-		.base_is_protected = branches_is_protected(json_get(facts, "baseRef")),
-		.old_base = "",
-		.children_were_read = open != NULL &&
-		    json_int(open, "totalCount") <= cJSON_GetArraySize(json_get(open, "nodes")),
-		.children_cost_a_request = children != NULL,
-		.merge_method = text_is(method, "SQUASH") ? "squash" :
-		    text_is(method, "REBASE")             ? "rebase" :
-							    "merge" };
-	enum seen unneeded = SEEN_ALL;
-
-	read_whole(&s.seen, facts, "baseRef.target");
-	JSON_EACH (node, read_nodes(&s.seen, facts, "baseRef.associatedPullRequests"), "") {
+	JSON_EACH (node, read_nodes(&r.fact, facts, path), "") {
 		if (!json_true(node, "isCrossRepository") &&
 		    strcasecmp(json_str(node, "repository.nameWithOwner"),
 			json_str(facts, "repository.nameWithOwner")) == 0)
-			*ADD(arena, s.parents) = read_relative(&s.seen, node);
+			*ADD(arena, r.list) = read_relative(&r.fact, node);
 	}
-	JSON_EACH (node, json_true(facts, "isCrossRepository") ? NULL : open, "nodes") {
+	return r;
+}
+
+static bool
+is_cut(const cJSON *list)
+{
+	return json_int(list, "totalCount") > cJSON_GetArraySize(json_get(list, "nodes"));
+}
+
+/* Whether its base lasts, and so has no parent, rests on that branch's rules. */
+static struct relatives
+read_parents(struct arena *arena, const cJSON *facts)
+{
+	struct relatives r = is_cut(json_get(facts, "baseRef.associatedPullRequests")) ?
+	    branches_read_own(arena, read_further(facts, "parents"), facts,
+		"parents.baseRef.associatedPullRequests") :
+	    branches_read_own(arena, FACT_READ, facts, "baseRef.associatedPullRequests");
+
+	if (r.list.count > 0) {
+		read_whole(&r.fact, facts, "baseRef.refUpdateRule");
+		read_whole(&r.fact, facts, "baseRef.rules");
+	}
+	return r;
+}
+
+/* In most repositories, the newest open pull requests are all of them. */
+static struct relatives
+read_children(struct arena *arena, const cJSON *facts)
+{
+	struct relatives r = { FACT_READ };
+	const cJSON *open = read_nodes(&r.fact, facts, "openPulls");
+
+	if (r.fact != FACT_READ || open == NULL || is_cut(json_get(facts, "openPulls"))) {
+		r = (struct relatives){ read_further(facts, "children"), .cost_a_request = true };
+		open = read_nodes(&r.fact, facts, "children.pullRequests");
+	}
+	JSON_EACH (node, open, "") {
 		if (json_is(node, "baseRefName", json_str(facts, "headRefName")))
-			*ADD(arena, s.children) = read_relative(&unneeded, node);
+			*ADD(arena, r.list) = read_relative(&r.fact, node);
 	}
-	JSON_EACH (node, facts, "oldParent.pullRequests.nodes") {
-		if (!json_true(node, "isCrossRepository") && read_state(node) == STATE_MERGED)
-			s.old_parent = read_relative(&unneeded, node);
+	return r;
+}
+
+static struct relatives
+read_below(struct arena *arena, const cJSON *facts, int64_t position)
+{
+	struct relatives r = { position > 1 ? read_further(facts, "entries") : FACT_READ };
+
+	read_require(&r.fact, position <= 1 || json_get(facts, "entries.stack") != NULL);
+	JSON_EACH (entry, read_nodes(&r.fact, facts, "entries.stack.entries"), "") {
+		if (json_int(entry, "position") < position)
+			*ADD(arena, r.list) = read_relative(
+			    &r.fact, json_get(entry, "pullRequest"));
 	}
-	add_native(&s, arena, facts);
+	return r;
+}
+
+static struct stack
+read_stack(const cJSON *facts)
+{
+	struct stack s = { FACT_READ,
+		.base_is_protected = branches_is_protected(json_get(facts, "baseRef")) };
+
+	s.base_tip = json_str(read_whole(&s.fact, facts, "baseRef.target"), "oid");
+	s.trunk = json_str(read_whole(&s.fact, facts, "stack"), "baseRefName");
+	s.position = json_int(read_whole(&s.fact, facts, "stackEntry"), "position");
 	return s;
 }
 
 void
 branches_decode(struct pull *p, struct arena *arena, const cJSON *facts)
 {
-	p->base = read_base(arena, facts);
-	p->rules = read_rules(arena, facts);
-	p->stack = read_stack(arena, facts);
+	p->base = read_base(facts);
+	p->history = read_history(arena, facts);
+	p->stack = read_stack(facts);
+	p->rules = read_rules(arena, p, facts);
+	p->proofs = read_proofs(arena, facts);
+	p->parents = read_parents(arena, facts);
+	p->old_parents = branches_read_own(
+	    arena, read_further(facts, "oldParent"), facts, "oldParent.pullRequests");
+	p->children = read_children(arena, facts);
+	p->below = read_below(arena, facts, p->stack.position);
 }

@@ -1,211 +1,260 @@
 #include "model/decode.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/branches.h"
 #include "model/read.h"
 #include "model/runs.h"
+#include "model/story.h"
 #include "model/talk.h"
 
 #define LAST_LISTED "commits.nodes.0.commit"
 
+static const char *
+read_merge_method(const cJSON *facts)
+{
+	static const char *const methods[][3] = { { "merge", "MERGE", "mergeCommitAllowed" },
+		{ "squash", "SQUASH", "squashMergeAllowed" },
+		{ "rebase", "REBASE", "rebaseMergeAllowed" } };
+	const char *method = NULL;
+
+	for (size_t i = 0; i < COUNT(methods); i++) {
+		if (json_true(json_get(facts, "repository"), methods[i][2]) &&
+		    (method == NULL || json_is(facts, "viewerDefaultMergeMethod", methods[i][1])))
+			method = methods[i][0];
+	}
+	return method ? method : "merge";
+}
+
 static struct about
 read_about(const cJSON *facts)
 {
-	struct about a = { SEEN_ALL, .title = json_str(facts, "title"),
+	struct about a = { FACT_READ, .title = json_str(facts, "title"),
 		.is_from_fork = json_true(facts, "isCrossRepository"),
 		.default_branch = json_str(facts, "repository.defaultBranchRef.name"),
+		.branch = json_str(facts, "headRefName"), .base = json_str(facts, "baseRefName"),
+		.merge_method = read_merge_method(facts),
 		.created_at = json_time(facts, "createdAt"),
-		.updated_at = json_time(facts, "updatedAt") };
+		.updated_at = json_time(facts, "updatedAt"),
+		.merged_at = json_time(facts, "mergedAt") };
 
-	a.is_archived = json_true(read_whole(&a.seen, facts, "repository.isArchived"), "");
-	read_whole(&a.seen, facts, "isDraft");
-	a.author = talk_actor(&(enum seen){ 0 }, facts);
+	a.is_archived = json_true(read_whole(&a.fact, facts, "repository.isArchived"), "");
+	read_whole(&a.fact, facts, "isDraft");
+	read_whole(&a.fact, facts, "baseRefName");
+	a.author = talk_actor(&(enum fact){ 0 }, facts);
 	a.author.is_author = true;
 	return a;
 }
 
-static bool
-is_update(const cJSON *commit)
+struct access
+pull_decode_access(const cJSON *facts)
 {
-	return json_true(commit, "committedViaWeb") &&
-	    text_after(json_str(commit, "messageHeadline"), "Merge branch ") != NULL;
-}
+	static const struct word rights[] = { { "READ TRIAGE TRIAGE_PLUS", RIGHT_READ },
+		{ "WRITE MAINTAIN ADMIN", RIGHT_PUSH }, { 0 } };
+	struct access a = { FACT_READ, RIGHT_NOT_SHOWN };
 
-/* The last commit that is no update, and all after it, if they end in the head. */
-static const char *
-read_lineage(struct arena *arena, const cJSON *facts, const char *head)
-{
-	const char *ids = "", *last = "";
-
-	JSON_EACH (node, facts, "lineage.commits.nodes") {
-		last = json_str(node, "commit.oid");
-		ids = text_keep(
-		    arena, "%s %s", last, is_update(json_get(node, "commit")) ? ids : "");
-	}
-	return text_is(last, head) ? ids : NULL;
+	if (read_whole(&a.fact, facts, "repository.viewerPermission") != NULL)
+		a.right = (enum right)read_word(
+		    &(enum fact){ 0 }, facts, "repository.viewerPermission", rights);
+	return a;
 }
 
 /* The last listed commit is usually the head. Where it is not, the head is asked for by its id. */
+static const cJSON *
+head_commit(const cJSON *facts)
+{
+	return json_get(facts,
+	    json_is(facts, LAST_LISTED ".oid", json_str(facts, "headRefOid")) ? LAST_LISTED :
+										"head");
+}
+
 static void
 read_head(struct pull *p, struct arena *arena, const cJSON *facts)
 {
-	const char *oid = json_str(facts, "headRefOid");
-	const cJSON *commit = json_get(
-	    facts, json_is(facts, LAST_LISTED ".oid", oid) ? LAST_LISTED : "head");
+	const cJSON *commit = head_commit(facts);
+	struct head *h = &p->head;
 
-	p->head = (struct head){ SEEN_ALL, oid, json_str(facts, "headRefName") };
-	p->head.tip = json_str(read_whole(&p->head.seen, facts, "headRef.target"), "oid");
-	p->head.is_missing = commit == NULL && json_get(facts, LAST_LISTED ".oid") != NULL;
-	p->head.fork_is_gone = p->about.is_from_fork && *p->head.tip == '\0' &&
+	h->oid = json_str(facts, "headRefOid");
+	h->is_missing = commit == NULL && json_get(facts, LAST_LISTED ".oid") != NULL;
+	h->fact = h->is_missing ? read_further(facts, "head") : FACT_READ;
+	h->tip = json_str(read_whole(&h->fact, facts, "headRef.target"), "oid");
+	h->fork_is_gone = p->about.is_from_fork && *h->tip == '\0' &&
 	    cJSON_IsNull(cJSON_GetObjectItem(facts, "headRepository"));
-	p->head.is_update = is_update(commit);
-	p->head.updates_of = read_lineage(arena, facts, oid);
 	p->runs = runs_decode(arena, commit);
+	p->runs.fact = h->is_missing ? h->fact : p->runs.fact;
 	runs_add_jobs(&p->runs, arena, facts);
-	p->head.pushed_at = p->runs.began_at;
+	h->pushed_at = p->runs.began_at;
 }
 
-static void
-add_event(struct pull *p, const cJSON *event)
+static struct queue_state
+read_queue(const cJSON *facts)
 {
-	const char *type = json_str(event, "__typename");
-	int64_t at = json_time(event, "createdAt");
+	struct queue_state q = { FACT_READ };
+	const cJSON *armed = read_whole(&q.fact, facts, "autoMergeRequest");
 
-	p->about.moved_at = MAX(p->about.moved_at, at);
-	if (text_is(type, "RemovedFromMergeQueueEvent")) {
-		p->queue.dropped_at = at;
-		p->queue.reason = json_str(event, "reason");
-	} else if (text_is(type, "AddedToMergeQueueEvent")) {
-		p->queue.dropped_at = 0;
-	} else if (text_is(type, "HeadRefForcePushedEvent")) {
-		p->head.pushed_at = MAX(p->head.pushed_at, at);
-	} else if (text_is(type, "ConvertToDraftEvent")) {
-		p->about.drafted_at = at;
-	} else if (text_is(type, "ReadyForReviewEvent")) {
-		p->about.ready_at = at;
-	} else if (text_is(type, "AutomaticBaseChangeSucceededEvent")) {
-		p->stack.old_base = json_str(event, "oldBase");
-	} else if (text_is(type, "BaseRefChangedEvent")) {
-		p->stack.old_base = json_str(event, "previousRefName");
-	}
+	q.is_queued = json_true(read_whole(&q.fact, facts, "isInMergeQueue"), "");
+	if (armed == NULL)
+		armed = read_whole(&q.fact, facts, "stackAutoMerge");
+	q.is_armed = armed != NULL;
+	q.armed_at = json_time(armed, "enabledAt");
+	return q;
+}
+
+static struct queue_entry
+read_entry(const cJSON *facts)
+{
+	struct queue_entry e = { read_further(facts, "entry") };
+	const cJSON *entry = read_whole(&e.fact, facts, "entry.mergeQueueEntry");
+
+	if (json_is(entry, "state", "AWAITING_CHECKS") &&
+	    cJSON_IsNull(cJSON_GetObjectItem(json_get(entry, "headCommit"), "statusCheckRollup")))
+		e.idle_since = json_time(entry, "headCommit.committedDate");
+	return e;
 }
 
 /* Where the queue merges by merge commit, its commit's second parent is the head that it took. */
-static void
-read_queue(struct pull *p, struct arena *arena, const cJSON *facts)
+static struct drop
+read_drop(struct arena *arena, const cJSON *facts)
 {
-	const cJSON *commit = json_get(facts, "drop.timelineItems.nodes.0.beforeCommit"), *armed;
-	const cJSON *entry = json_get(facts, "entry.mergeQueueEntry");
-	struct queue_state *q = &p->queue;
+	const cJSON *commit = json_get(facts, "drop.timelineItems.nodes.0.beforeCommit");
+	struct drop d = { read_further(facts, "drop"), json_str(commit, "parents.nodes.1.oid"),
+		runs_decode(arena, commit) };
 
-	*q = (struct queue_state){ SEEN_ALL, .reason = "",
-		.dropped_head = json_str(commit, "parents.nodes.1.oid"),
-		.runs = runs_decode(arena, commit) };
-	q->is_queued = json_true(read_whole(&q->seen, facts, "isInMergeQueue"), "");
-	if ((armed = read_whole(&q->seen, facts, "autoMergeRequest")) == NULL)
-		armed = read_whole(&q->seen, facts, "stackAutoMerge");
-	q->is_armed = armed != NULL;
-	q->armed_at = json_time(armed, "enabledAt");
-	if (json_is(entry, "state", "AWAITING_CHECKS") &&
-	    cJSON_IsNull(cJSON_GetObjectItem(json_get(entry, "headCommit"), "statusCheckRollup")))
-		q->idle_since = json_time(entry, "headCommit.committedDate");
-	runs_add_jobs(&q->runs, arena, facts);
-	JSON_EACH (event, read_nodes(&q->seen, facts, "timelineItems"), "")
-		add_event(p, read_whole(&q->seen, event, ""));
+	read_whole(&d.fact, facts, "drop.timelineItems.nodes.0.beforeCommit.parents");
+	runs_add_jobs(&d.runs, arena, facts);
+	return d;
 }
 
-static void
-read_closing(struct ending *e, const cJSON *facts)
+/* An app's own login ends in [bot], which the same app as an actor lacks. */
+static struct closing
+read_closing(struct arena *arena, const cJSON *facts)
 {
-	JSON_EACH (event, facts, "closing.timelineItems.nodes") {
-		e->lost_its_base |= json_is(event, "__typename", "BaseRefDeletedEvent");
+	struct closing c = { MIN(read_further(facts, "closing"), read_further(facts, "viewer")) };
+	const char *viewer = json_str(facts, "viewer.login");
+
+	JSON_EACH (event, read_nodes(&c.fact, facts, "closing.timelineItems"), "") {
+		c.lost_its_base |= json_is(event, "__typename", "BaseRefDeletedEvent");
 		if (!json_is(event, "__typename", "ClosedEvent"))
 			continue;
-		e->at = json_time(event, "createdAt");
-		e->closed_by = json_get(event, "actor") ? json_str(event, "actor.login") : "ghost";
-		e->closed_by_viewer = json_is(facts, "viewer.login", e->closed_by);
+		c.at = json_time(event, "createdAt");
+		c.by = json_get(event, "actor") ? json_str(event, "actor.login") : "ghost";
+		c.by_viewer = text_is(arena_copy(arena, viewer, strcspn(viewer, "[")), c.by);
 	}
+	return c;
 }
 
-/* A token that cannot read deployments loses only those. */
-static void
-read_landing(struct ending *e, struct arena *arena, const cJSON *landing, const cJSON *facts)
+static struct links
+read_links(struct arena *arena, const cJSON *facts)
 {
-	const cJSON *commit = json_get(landing, "mergeCommit");
-	const cJSON *parent = json_get(commit, "parents.nodes.0");
-
-	e->was_read = true;
-	e->runs = runs_decode(arena, commit);
-	e->before = runs_decode(arena, parent);
-	read_require(
-	    &e->seen, commit ? e->runs.seen == SEEN_ALL : !json_unknown(landing, "mergeCommit"));
-	runs_add_jobs(&e->runs, arena, facts);
-	runs_add_deployments(&e->runs, arena, commit);
-	runs_add_deployments(&e->before, arena, parent);
-	e->branch_lives_on = branches_is_protected(json_get(landing, "headRef"));
-	JSON_EACH (other, read_nodes(&e->seen, landing, "headRef.associatedPullRequests"), "")
-		e->branch_lives_on |= read_state(other) != STATE_MERGED ||
-		    json_time(other, "mergedAt") > e->at;
-}
-
-static struct ending
-read_ending(struct arena *arena, const cJSON *facts)
-{
-	const cJSON *landing = cJSON_HasObjectItem(facts, "mergeCommit") ?
-	    facts :
-	    json_get(facts, "landing");
-	struct ending e = { SEEN_ALL, json_time(facts, "mergedAt") };
+	struct links l = { read_further(facts, "linked") };
 	struct ref ref;
 
 	JSON_EACH (issue, facts, "linked.closingIssuesReferences.nodes") {
 		if (ref_from_node(&ref, issue))
-			*ADD(arena, e.linked) = (struct linked){ ref,
-				json_is(issue, "state", "OPEN"), issue };
+			*ADD(arena, l.list) = (struct linked){ ref, json_is(issue, "state", "OPEN"),
+				issue };
 	}
-	read_closing(&e, facts);
-	read_require(&e.seen, !json_unknown(facts, "closing") && !json_unknown(facts, "landing"));
-	if (landing != NULL)
-		read_landing(&e, arena, landing, facts);
-	return e;
+	return l;
 }
 
-/* A comment by a bot or a stranger changes updatedAt, and moves nothing on. */
-static int64_t
-last_move(const struct pull *p)
+/* A token that cannot read deployments loses only those. */
+static struct landing
+read_landing(struct arena *arena, const cJSON *facts)
 {
-	int64_t moved = MAX(p->about.moved_at, p->runs.moved_at), updated = p->about.updated_at;
+	bool is_own = cJSON_HasObjectItem(facts, "mergeCommit");
+	const cJSON *landing = is_own ? facts : json_get(facts, "landing");
+	const cJSON *commit = json_get(landing, "mergeCommit");
+	const cJSON *parent = json_get(commit, "parents.nodes.0");
+	struct landing l = { is_own ? FACT_READ : read_further(facts, "landing"),
+		runs_decode(arena, commit), runs_decode(arena, parent),
+		branches_is_protected(json_get(landing, "headRef")) };
+	struct relatives others = branches_read_own(
+	    arena, FACT_READ, landing, "headRef.associatedPullRequests");
 
-	EACH (r, p->remarks.list) {
-		if (r->by.is_viewer || (r->by.can_push && !r->by.is_bot) ||
-		    r->kind != REMARK_COMMENT)
-			moved = MAX(moved, r->at);
-		else if (llabs(MAX(r->at, r->edited) - p->about.updated_at) <= 2 * SECOND)
+	read_require(&l.fact,
+	    others.fact == FACT_READ &&
+		(commit ? l.runs.fact == FACT_READ : !json_unknown(landing, "mergeCommit")));
+	runs_add_jobs(&l.runs, arena, facts);
+	runs_add_deployments(&l.runs, arena, commit);
+	runs_add_deployments(&l.before, arena, parent);
+	EACH (other, others.list)
+		l.branch_lives_on |= other->state != STATE_MERGED ||
+		    other->merged_at > json_time(facts, "mergedAt");
+	return l;
+}
+
+/* A run that cannot be read may be a required one that was skipped while it was a draft. */
+static void
+doubt_skipped(struct pull *p)
+{
+	int64_t ready_at = 0, ran_at = 0;
+	bool any_job = false;
+
+	EACH (e, p->story.list)
+		ready_at = e->kind == MADE_READY ? e->at : ready_at;
+	EACH (run, p->runs.list) {
+		any_job |= run->id != 0;
+		ran_at = MAX(ran_at, MAX(run->started, run->ended));
+	}
+	read_require(&p->runs.fact, p->runs.unread == 0 || !any_job || ready_at <= ran_at);
+}
+
+/* Another server may have dated a check, so a time that is yet to come shows no move. */
+static void
+note_move(struct about *a, int64_t time, int64_t now)
+{
+	if (time <= now + MINUTE)
+		a->moved_at = MAX(a->moved_at, time);
+}
+
+/* What a stranger says, or an app's comment, changes updatedAt and moves nothing on. */
+static void
+note_moves(struct pull *p, int64_t now)
+{
+	int64_t updated = p->about.updated_at;
+
+	EACH (run, p->runs.list) {
+		note_move(&p->about, run->started, now);
+		note_move(&p->about, run->ended, now);
+	}
+	EACH (e, p->story.list) {
+		if (e->kind > REMARK_VOID || e->by.is_viewer ||
+		    (e->by.is_bot ? e->kind != REMARK_COMMENT : e->by.can_push || e->by.is_author))
+			note_move(&p->about, e->at, now);
+		else if (llabs(MAX(e->at, e->edited) - p->about.updated_at) <= 2 * SECOND)
 			updated = 0;
 	}
-	return MAX(MAX(moved, updated), MAX(p->about.created_at, p->queue.armed_at));
+	note_move(&p->about, MAX(MAX(updated, p->about.created_at), p->queue.armed_at), now);
 }
 
 struct pull *
-pull_decode(struct arena *arena, const cJSON *facts)
+pull_decode(struct arena *arena, const cJSON *facts, int64_t now)
 {
 	struct pull *p = arena_alloc(arena, sizeof(*p));
 
 	p->about = read_about(facts);
+	p->access = pull_decode_access(facts);
 	read_head(p, arena, facts);
 	if (text_only(p->head.oid, TEXT_ALNUM, 64))
 		p->state = read_state(facts);
 	talk_decode(p, arena, facts);
-	p->labels.seen = SEEN_ALL;
-	JSON_EACH (label, read_nodes(&p->labels.seen, facts, "labels"), "")
+	story_decode(p, arena, facts, head_commit(facts));
+	p->labels.fact = FACT_READ;
+	JSON_EACH (label, read_nodes(&p->labels.fact, facts, "labels"), "")
 		*ADD(arena, p->labels.names) = json_str(
-		    read_whole(&p->labels.seen, label, "name"), "");
+		    read_whole(&p->labels.fact, label, "name"), "");
 	branches_decode(p, arena, facts);
-	read_queue(p, arena, facts);
-	p->ending = read_ending(arena, facts);
-	p->about.moved_at = last_move(p);
+	p->queue = read_queue(facts);
+	p->entry = read_entry(facts);
+	p->drop = read_drop(arena, facts);
+	p->closing = read_closing(arena, facts);
+	p->links = read_links(arena, facts);
+	p->landing = read_landing(arena, facts);
+	doubt_skipped(p);
+	note_moves(p, now);
 	return p;
 }
 

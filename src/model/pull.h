@@ -1,5 +1,5 @@
 /*
- * A pull request, as decode.h makes it. Zero is always "not known": no part has been seen, and each
+ * A pull request, as decode.h makes it. Zero is always "not known": no part was asked for, and each
  * word is one that we do not know. Text from GitHub is raw, and never NULL. Times are GitHub's own,
  * on the wall clock, and 0 is never.
  */
@@ -26,53 +26,85 @@ is_within(const void *element, const void *first, size_t size)
 
 enum state { STATE_UNKNOWN, STATE_OPEN, STATE_DRAFT, STATE_MERGED, STATE_CLOSED };
 
-/* How much of a part was read and understood. */
-enum seen { SEEN_NONE, SEEN_SOME, SEEN_ALL };
+/* Of each part. One that has failed still holds whatever of it could be read and understood. */
+enum fact { FACT_NOT_ASKED, FACT_FAILED, FACT_READ };
 
 struct actor {
 	const char *login; /* an app's has no [bot] */
 	bool is_viewer, is_author, is_bot;
+	bool is_gone;  /* the account was deleted, so nothing shows what it could do */
 	bool can_push; /* or is an owner, a member or a collaborator */
 };
 
-enum remark_kind { REMARK_COMMENT, REMARK_REVIEW, REMARK_APPROVAL, REMARK_REJECTION, REMARK_VOID };
+enum moment_kind {
+	/* Remarks: a comment, and the kinds of submitted review. */
+	REMARK_COMMENT,
+	REMARK_REVIEW,
+	REMARK_APPROVAL,
+	REMARK_REJECTION,
+	REMARK_VOID, /* it was dismissed */
+	/* Heads. An update is GitHub's own merge of the base, and any other head is work. */
+	HEAD_WORK,
+	HEAD_UPDATE,
+	REVIEW_REQUESTED,
+	MADE_DRAFT,
+	MADE_READY,
+	BASE_CHANGED,
+	QUEUE_ENTERED,
+	QUEUE_LEFT,
+};
 
-/* A comment or a submitted review. REMARK_VOID is a review that was dismissed. */
-struct remark {
+/* One thing that happened to a pull request. */
+struct moment {
+	enum moment_kind kind;
+	int64_t at;         /* 0 for a head whose push nothing shows */
+	const char *commit; /* a head, or what a review is of */
+	const char
+	    *text; /* a remark as GitHub shows it, if show asked; the old base; why it left */
+
+	/* Of a remark. */
 	const char *id, *url;
 	int64_t number; /* as in its URL */
-	enum remark_kind kind;
 	struct actor by;
-	int64_t at, edited;
-	const char *commit; /* that a review is of */
+	int64_t edited;
 	bool has_text;
-	bool is_command;  /* each of its lines is for a bot */
-	bool is_routine;  /* and asks for nothing that could bear on a merge */
-	bool is_reply;    /* it opens with a mention or a quotation */
-	const char *text; /* as GitHub shows it; only show asks for that */
+	bool is_command; /* each of its lines is for a bot */
+	bool is_routine; /* and asks for nothing that could bear on a merge */
+	bool is_reply;   /* it opens with a mention or a quotation */
+};
+
+/* All that happened, oldest first. Of the heads it has the last work, and the updates since. */
+struct story {
+	enum fact fact;
+	LIST_OF(struct moment) list;
+	int64_t cut_at;    /* there are earlier remarks than this, which were not read */
+	enum fact lineage; /* a head that GitHub made is taken for work until this is read */
 };
 
 struct about {
-	enum seen seen;
+	enum fact fact;
 	bool is_archived;
 	struct actor author;
 	const char *title;
 	bool is_from_fork;
-	const char *default_branch;
-	int64_t created_at, updated_at;
-	int64_t drafted_at, ready_at; /* when it last became a draft, and last ceased to be one */
-	int64_t moved_at;             /* when a person or a check last did anything to it */
+	const char *default_branch, *branch, *base;
+	const char *merge_method; /* that the repository allows, as gh spells it */
+	int64_t created_at, updated_at, merged_at;
+	int64_t moved_at; /* when a person or a check last did anything to it */
+};
+
+/* What the token's owner may do in the repository. An app's token shows none. */
+struct access {
+	enum fact fact;
+	enum right { RIGHT_UNKNOWN, RIGHT_NOT_SHOWN, RIGHT_READ, RIGHT_PUSH } right;
 };
 
 struct head {
-	enum seen seen;
-	const char *oid, *branch;
+	enum fact fact;
+	const char *oid;
 	const char *tip; /* of the branch, or "" where that is gone */
 	bool is_missing; /* GitHub does not show the commit yet */
 	bool fork_is_gone;
-	bool is_update; /* GitHub made it, by merging the base in */
-	const char
-	    *updates_of; /* the commits that such updates led from, or NULL; read only if needed */
 	int64_t pushed_at; /* or 0, where nothing shows it */
 };
 
@@ -93,7 +125,7 @@ struct annotation {
 
 /* What a further request has shown of a run that failed. */
 struct job {
-	bool was_read;
+	enum fact fact;
 	bool never_started, unpaid;
 	const char *failed_step;
 	LIST_OF(struct annotation) annotations;
@@ -116,7 +148,7 @@ struct run {
 };
 
 struct runs {
-	enum seen seen;
+	enum fact fact;
 	const char *oid;
 	LIST_OF(struct run) list;       /* the one that counts for each check, by name */
 	LIST_OF(const char *) expected; /* statuses that are required, and that nothing has set */
@@ -127,7 +159,7 @@ struct runs {
 	size_t unread;
 	bool rollup_is_explained; /* by a run, whether or not that one counts */
 	int64_t newest;           /* id */
-	int64_t began_at, moved_at;
+	int64_t began_at;
 };
 
 enum decision {
@@ -145,14 +177,20 @@ struct request {
 
 /* An app's eyes on the pull request, which some put there while they read. */
 struct reaction {
-	const char *login;
+	const char *login; /* "" stands for those that were too many to read */
 	int64_t at;
 };
 
+/* Those on comments, since a bot that is called by a comment reacts to that. */
+struct calls {
+	enum fact fact;
+	LIST_OF(struct reaction) eyes;
+};
+
 struct reviews {
-	enum seen seen;
+	enum fact fact;
 	enum decision decision;
-	LIST_OF(struct remark) opinions; /* each writer's latest approval or rejection */
+	LIST_OF(struct moment) opinions; /* each writer's latest approval or rejection */
 	LIST_OF(struct request) requests;
 	LIST_OF(struct reaction) eyes;
 };
@@ -162,23 +200,17 @@ struct thread {
 	int64_t line;
 	bool is_resolved, cannot_reply, cannot_resolve;
 	const char *resolved_by;
-	bool was_read;                   /* from who opened it to its last comment */
-	LIST_OF(struct remark) comments; /* oldest first */
+	bool is_cut;                     /* not all of its comments could be read */
+	LIST_OF(struct moment) comments; /* oldest first */
 };
 
 struct threads {
-	enum seen seen;
+	enum fact fact;
 	LIST_OF(struct thread) list; /* but for those of a review that is not yet submitted */
 };
 
-struct remarks {
-	enum seen seen;
-	LIST_OF(struct remark) list; /* comments and reviews, oldest first */
-	int64_t cut_at;              /* there may be earlier ones than this, which were not read */
-};
-
 struct labels {
-	enum seen seen;
+	enum fact fact;
 	LIST_OF(const char *) names;
 };
 
@@ -192,12 +224,17 @@ enum merge_state {
 };
 
 struct base {
-	enum seen seen;
-	const char *name, *tip;
+	enum fact fact;
 	enum merge_state state;
-	bool has_it_all;              /* merging would change no file */
-	bool defies_rebase;           /* and the repository merges in no other way */
-	LIST_OF(struct runs) history; /* of its last commits, newest first; read only if needed */
+	bool has_it_all;    /* merging would change no file */
+	bool defies_rebase; /* and the repository merges in no other way */
+};
+
+/* The checks of the base's last commits, newest first. */
+struct history {
+	enum fact fact;
+	LIST_OF(struct runs) list;
+	const char *cut; /* a red one that has more than a page of them, or NULL */
 };
 
 /* Another pull request of the same repository. */
@@ -208,43 +245,52 @@ struct relative {
 	int64_t merged_at;
 };
 
-struct stack {
-	enum seen seen;
-	LIST_OF(struct relative) parents; /* from the base branch, newest first */
-	bool base_is_protected;
-	const char *old_base;       /* that it was moved from, or "" */
-	struct relative old_parent; /* that was merged from there */
-	LIST_OF(struct relative) children;
-	bool children_were_read, children_cost_a_request;
-	const char *merge_method; /* as gh spells it */
+/* Pull requests that are related to this one by a branch. */
+struct relatives {
+	enum fact fact;
+	LIST_OF(struct relative) list;
+	bool cost_a_request;
+};
 
+struct stack {
+	enum fact fact;
+	const char *base_tip;
+	bool base_is_protected;
 	/* Of a stack that GitHub itself keeps. */
 	int64_t position; /* from 1 at the bottom; 0 where it is in none */
 	const char *trunk;
-	LIST_OF(struct relative) below;
 };
 
 struct queue_state {
-	enum seen seen;
+	enum fact fact;
 	bool is_queued, is_armed;
 	int64_t armed_at;
-	int64_t idle_since; /* where its entry awaits checks and has none; read only if needed */
-	int64_t dropped_at; /* where it has not been queued since */
-	const char *reason;
-	const char *dropped_head; /* or "", where GitHub does not show it */
-	struct runs runs;         /* of the queue's own commit; read only if needed */
+};
+
+struct queue_entry {
+	enum fact fact;
+	int64_t idle_since; /* where it awaits checks and has none */
+};
+
+/* The commit that the queue tested before it last dropped the pull request. */
+struct drop {
+	enum fact fact;
+	const char *head; /* that it was made from, or "" where GitHub does not show that */
+	struct runs runs;
 };
 
 /* A token may be refused the rules, so these are only what is known of them. */
 struct rules {
-	enum seen seen;
-	bool may_not_merge;
+	enum fact fact;
 	bool needs_signatures, needs_code_owners, needs_last_push, needs_resolution, is_locked;
 	int64_t approvals;
 	LIST_OF(const char *) checks, workflows, deployments, scanners;
+};
 
-	/* Read only if needed. */
-	bool is_signed, is_unsigned;
+/* What shows that a rule is met. */
+struct proofs {
+	enum fact fact;
+	bool is_unsigned;
 	LIST_OF(const char *) deployed;
 };
 
@@ -254,32 +300,53 @@ struct linked {
 	const cJSON *issue; /* for the board's rules */
 };
 
-/* How it ended. */
-struct ending {
-	enum seen seen;
+struct links {
+	enum fact fact;
+	LIST_OF(struct linked) list;
+};
+
+struct closing {
+	enum fact fact;
 	int64_t at;
-	LIST_OF(struct linked) linked;
+	const char *by;
+	bool by_viewer, lost_its_base;
+};
 
-	const char *closed_by; /* NULL where that was not read */
-	bool closed_by_viewer, lost_its_base;
-
-	bool was_read;            /* all that follows */
+/* What followed the merge. */
+struct landing {
+	enum fact fact;
 	struct runs runs, before; /* with deployments, of the merge commit and of its parent */
 	bool branch_lives_on;     /* it is protected, or has had another pull request since */
 };
 
+/* The rules see it only through view.h. */
 struct pull {
 	enum state state;
 	struct about about;
+	struct access access;
 	struct head head;
 	struct runs runs;
+	struct story story;
 	struct reviews reviews;
-	struct threads threads;
-	struct remarks remarks;
+	struct threads threads; /* without their comments */
 	struct labels labels;
 	struct base base;
 	struct stack stack;
 	struct queue_state queue;
 	struct rules rules;
-	struct ending ending;
+
+	/* Each of these may take a further query. */
+	struct threads voices; /* with their comments */
+	struct calls calls;
+	struct history history;
+	struct relatives parents;     /* from its base branch, newest first */
+	struct relatives old_parents; /* merged from the base that it had before, oldest first */
+	struct relatives children;
+	struct relatives below; /* in a stack that GitHub keeps */
+	struct queue_entry entry;
+	struct drop drop;
+	struct proofs proofs;
+	struct closing closing;
+	struct links links;
+	struct landing landing;
 };

@@ -17,10 +17,18 @@ read_grow(struct arena *arena, void *array, size_t count, size_t size)
 }
 
 void
-read_require(enum seen *seen, bool holds)
+read_require(enum fact *fact, bool holds)
 {
 	if (!holds)
-		*seen = MIN(*seen, SEEN_SOME);
+		*fact = MIN(*fact, FACT_FAILED);
+}
+
+enum fact
+read_further(const cJSON *facts, const char *key)
+{
+	if (!cJSON_HasObjectItem(facts, key))
+		return FACT_NOT_ASKED;
+	return json_unknown(facts, key) ? FACT_FAILED : FACT_READ;
 }
 
 static bool
@@ -34,35 +42,34 @@ has_failure(const cJSON *node)
 }
 
 const cJSON *
-read_whole(enum seen *seen, const cJSON *node, const char *path)
+read_whole(enum fact *fact, const cJSON *node, const char *path)
 {
 	const cJSON *value = json_get(node, path);
 
-	read_require(seen, value ? !has_failure(value) : !json_unknown(node, path));
+	read_require(fact, value ? !has_failure(value) : !json_unknown(node, path));
 	return value;
 }
 
 const cJSON *
-read_nodes(enum seen *seen, const cJSON *node, const char *path)
+read_nodes(enum fact *fact, const cJSON *node, const char *path)
 {
 	const cJSON *list = json_get(node, path);
 
-	if (json_unknown(node, path) || json_unknown(list, "nodes"))
-		*seen = SEEN_NONE;
-	read_require(seen, !json_true(list, "pageInfo.hasNextPage"));
+	read_require(fact, !json_unknown(node, path) && !json_unknown(list, "nodes"));
+	read_require(fact, !json_true(list, "pageInfo.hasNextPage"));
 	JSON_EACH (element, list, "nodes")
-		read_require(seen, cJSON_IsObject(element));
+		read_require(fact, cJSON_IsObject(element));
 	return json_get(list, "nodes");
 }
 
 int
-read_word(enum seen *seen, const cJSON *node, const char *path, const struct word *words)
+read_word(enum fact *fact, const cJSON *node, const char *path, const struct word *words)
 {
-	const cJSON *value = read_whole(seen, node, path);
+	const cJSON *value = read_whole(fact, node, path);
 
 	while (words->spellings != NULL && !text_in(json_str(value, ""), words->spellings))
 		words++;
-	read_require(seen, value == NULL || words->spellings != NULL);
+	read_require(fact, value == NULL || words->spellings != NULL);
 	return words->value;
 }
 

@@ -16,11 +16,11 @@ static const struct word outcomes[] = { { "SKIPPED", RUN_SKIPPED }, { "NEUTRAL",
 
 /* Of a check run or a suite. */
 static enum outcome
-outcome_of(enum seen *seen, const cJSON *node)
+outcome_of(enum fact *fact, const cJSON *node)
 {
 	const char *path = json_is(node, "status", "COMPLETED") ? "conclusion" : "status";
 
-	return (enum outcome)read_word(seen, node, path, outcomes);
+	return (enum outcome)read_word(fact, node, path, outcomes);
 }
 
 static struct run
@@ -41,7 +41,7 @@ in_suite(const cJSON *suite)
 }
 
 static struct run
-read_run(enum seen *seen, const cJSON *node)
+read_run(enum fact *fact, const cJSON *node)
 {
 	struct run run = in_suite(json_get(node, "checkSuite"));
 	bool is_status = json_is(node, "__typename", "StatusContext");
@@ -53,9 +53,9 @@ read_run(enum seen *seen, const cJSON *node)
 	run.url = json_str(node, is_status ? "targetUrl" : "detailsUrl");
 	run.started = json_time(node, is_status ? "createdAt" : "startedAt");
 	run.ended = json_time(node, "completedAt");
-	run.outcome = is_status ? (enum outcome)read_word(seen, node, "state", outcomes) :
-				  outcome_of(seen, node);
-	read_require(seen, run.outcome != RUN_UNKNOWN);
+	run.outcome = is_status ? (enum outcome)read_word(fact, node, "state", outcomes) :
+				  outcome_of(fact, node);
+	read_require(fact, run.outcome != RUN_UNKNOWN);
 	if (run.started == 0) /* a re-run that was cancelled in the queue */
 		run.started = run.ended;
 	run.is_optional = cJSON_IsFalse(json_get(node, "isRequired"));
@@ -84,10 +84,10 @@ static struct run
 read_suite(struct runs *r, const cJSON *suite)
 {
 	struct run run = in_suite(suite);
-	enum outcome outcome = outcome_of(&r->seen, suite);
+	enum outcome outcome = outcome_of(&r->fact, suite);
 	size_t jobs = count_jobs(r, &run, false);
 
-	run.name = run.workflow;
+	run.name = *run.workflow ? run.workflow : "unnamed";
 	run.is_workflow = true;
 	run.started = json_time(suite, "createdAt");
 	run.awaits_approval = json_is(suite, "conclusion", "ACTION_REQUIRED") ||
@@ -125,6 +125,14 @@ supersede(struct runs *r, struct run newer, bool goes_on)
 	}
 }
 
+/* Actions may fail before it has made a run, and then nothing says which workflow it was. */
+static bool
+is_stillborn(const cJSON *suite)
+{
+	return json_get(suite, "workflowRun") == NULL &&
+	    json_is(suite, "conclusion", "STARTUP_FAILURE");
+}
+
 static void
 add_suites(struct runs *r, struct arena *arena, const cJSON *suites)
 {
@@ -133,10 +141,9 @@ add_suites(struct runs *r, struct arena *arena, const cJSON *suites)
 
 		if (created != 0 && (r->began_at == 0 || created < r->began_at))
 			r->began_at = created;
-		r->moved_at = MAX(r->moved_at, created);
 		r->app_may_start |= json_get(suite, "workflowRun") == NULL &&
 		    json_is(suite, "status", "QUEUED");
-		if (!json_unknown(suite, "workflowRun") &&
+		if (!json_unknown(suite, "workflowRun") && !is_stillborn(suite) &&
 		    !text_in(json_str(suite, "workflowRun.event"),
 			"push pull_request pull_request_target"))
 			continue;
@@ -183,7 +190,13 @@ by_check_then_age(const void *x, const void *y)
 	return order ? order : (int)a->outcome - (int)b->outcome;
 }
 
-/* Skipping a job mends nothing. */
+/* Skipping a job mends no failure, and does not do for a required one. */
+static bool
+outlasts_a_skip(const struct run *run)
+{
+	return run->outcome != RUN_SKIPPED && !(run->outcome == RUN_CANCELLED && run->is_optional);
+}
+
 static void
 keep_newest(struct runs *r)
 {
@@ -196,7 +209,7 @@ keep_newest(struct runs *r)
 		if (kept == 0 || by_check(&runs[kept - 1], &runs[i]) != 0)
 			runs[kept++] = runs[i];
 		else if (runs[i].outcome != RUN_SKIPPED || runs[i].is_workflow ||
-		    runs[kept - 1].outcome == RUN_SKIPPED)
+		    !outlasts_a_skip(&runs[kept - 1]))
 			runs[kept - 1] = runs[i];
 	}
 	r->list.count = kept;
@@ -210,7 +223,7 @@ add_contexts(struct runs *r, struct arena *arena, const cJSON *nodes)
 		if (!cJSON_IsObject(node))
 			continue;
 
-		struct run run = read_run(&r->seen, node);
+		struct run run = read_run(&r->fact, node);
 		bool expected = json_is(node, "state", "EXPECTED");
 
 		r->is_hidden |= json_unknown(node, "checkSuite.workflowRun") ||
@@ -218,7 +231,6 @@ add_contexts(struct runs *r, struct arena *arena, const cJSON *nodes)
 		r->rollup_is_explained |= MIN(run.outcome, RUN_CANCELLED) ==
 		    MIN(r->rollup, RUN_CANCELLED);
 		r->newest = MAX(r->newest, run.id);
-		r->moved_at = MAX(r->moved_at, MAX(run.started, run.ended));
 		if (expected)
 			*ADD(arena, r->expected) = run.name;
 		else
@@ -230,16 +242,16 @@ struct runs
 runs_decode(struct arena *arena, const cJSON *commit)
 {
 	const cJSON *rollup = json_get(commit, "statusCheckRollup");
-	enum seen contexts = SEEN_ALL, suites = SEEN_ALL;
-	struct runs r = { SEEN_ALL, json_str(commit, "oid") };
+	enum fact contexts = FACT_READ, suites = FACT_READ;
+	struct runs r = { FACT_READ, json_str(commit, "oid") };
 
-	r.rollup = (enum outcome)read_word(&r.seen, commit, "statusCheckRollup.state", outcomes);
-	if (commit == NULL || r.seen != SEEN_ALL)
-		return (struct runs){ SEEN_NONE };
+	r.rollup = (enum outcome)read_word(&r.fact, commit, "statusCheckRollup.state", outcomes);
+	if (commit == NULL || r.fact != FACT_READ)
+		return (struct runs){ FACT_FAILED };
 	if (rollup == NULL)
 		r.rollup = RUN_SKIPPED;
 	add_contexts(&r, arena, read_nodes(&contexts, rollup, "contexts"));
-	r.is_hidden |= contexts != SEEN_ALL;
+	r.is_hidden |= contexts != FACT_READ;
 	add_suites(&r, arena, read_nodes(&suites, commit, "checkSuites"));
 	for (size_t i = 0; i < r.list.count; i++) {
 		if (i == 0 || r.list.at[i].workflow_run != r.list.at[i - 1].workflow_run)
@@ -247,10 +259,10 @@ runs_decode(struct arena *arena, const cJSON *commit)
 	}
 	keep_newest(&r);
 	/* A token that cannot read the runs cannot read the suites either. */
-	read_require(&r.seen,
+	read_require(&r.fact,
 	    !json_true(rollup, "contexts.pageInfo.hasNextPage") &&
 		!json_true(commit, "checkSuites.pageInfo.hasNextPage") &&
-		(suites == SEEN_ALL || r.is_hidden));
+		(suites == FACT_READ || r.is_hidden));
 	return r;
 }
 
@@ -265,9 +277,10 @@ runs_add_deployments(struct runs *r, struct arena *arena, const cJSON *commit)
 	JSON_EACH (node, commit, "deployments.nodes") {
 		struct run run = { json_str(node, "environment"), "", "", RUN_DEPLOYMENT,
 			json_str(node, "latestStatus.logUrl"), "", .run_has_ended = true,
+			.job = { FACT_READ, .failed_step = "" },
 			.started = json_time(node, "createdAt"),
 			.outcome = (enum outcome)read_word(
-			    &(enum seen){ 0 }, node, "state", states),
+			    &(enum fact){ 0 }, node, "state", states),
 			.awaits_approval = json_is(node, "state", "WAITING") };
 		size_t i = first;
 
@@ -286,20 +299,23 @@ runs_job_key(struct arena *arena, const struct run *run)
 	return text_keep(arena, "job%lld", (long long)run->id);
 }
 
-/* A job with no step has run none of its own code, so its annotations are GitHub's. */
+/* A job of Actions with no step has run none of its own code, so its annotations are GitHub's. */
 static struct job
-read_job(struct arena *arena, const cJSON *node)
+read_job(struct arena *arena, const struct run *run, const cJSON *facts)
 {
-	struct job job = { true, .failed_step = "",
+	const char *key = runs_job_key(arena, run);
+	const cJSON *node = json_get(facts, key);
+	struct job job = { read_further(facts, key), .failed_step = "",
 		.has_more = json_int(node, "annotations.totalCount") > 100 };
-	bool no_step = json_first(node, "steps.nodes") == NULL && !json_unknown(node, "steps");
+	const cJSON *steps = read_nodes(&job.fact, node, "steps");
+	bool no_step = text_is(run->app, "github-actions") && steps != NULL && steps->child == NULL;
 
-	JSON_EACH (step, node, "steps.nodes") {
+	JSON_EACH (step, steps, "") {
 		if (*job.failed_step == '\0' &&
 		    text_in(json_str(step, "conclusion"), "FAILURE TIMED_OUT CANCELLED"))
 			job.failed_step = json_str(step, "name");
 	}
-	JSON_EACH (note, node, "annotations.nodes") {
+	JSON_EACH (note, read_nodes(&job.fact, node, "annotations"), "") {
 		const char *message = json_str(note, "message");
 
 		*ADD(arena,
@@ -319,12 +335,11 @@ runs_add_jobs(struct runs *r, struct arena *arena, const cJSON *facts)
 {
 	for (size_t i = 0; i < r->list.count; i++) {
 		struct run *run = &r->list.at[i];
-		const cJSON *node = run->outcome >= RUN_CANCELLED ?
-		    json_get(facts, runs_job_key(arena, run)) :
-		    NULL;
 
-		if (node != NULL)
-			run->job = read_job(arena, node);
+		if (run->outcome >= RUN_CANCELLED && *run->node != '\0')
+			run->job = read_job(arena, run, facts);
+		else
+			run->job = (struct job){ FACT_READ, .failed_step = "" };
 	}
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/command.h"
 #include "model/read.h"
+#include "model/story.h"
 
 #define NOT_EYES "THUMBS_UP THUMBS_DOWN LAUGH HOORAY CONFUSED HEART ROCKET"
 
@@ -20,7 +21,7 @@ struct talk {
 };
 
 struct actor
-talk_actor(enum seen *seen, const cJSON *node)
+talk_actor(enum fact *fact, const cJSON *node)
 {
 	static const struct word types[] = { { "Bot", true },
 		{ "User Mannequin Organization EnterpriseUserAccount", false }, { 0 } };
@@ -29,8 +30,9 @@ talk_actor(enum seen *seen, const cJSON *node)
 
 	return (struct actor){ json_get(node, "author") ? json_str(node, "author.login") : "ghost",
 		json_true(node, "viewerDidAuthor"),
-		.is_bot = read_word(seen, node, "author.__typename", types),
-		.can_push = read_word(seen, node, "authorAssociation", ties) };
+		.is_bot = read_word(fact, node, "author.__typename", types),
+		.is_gone = json_get(node, "author") == NULL,
+		.can_push = read_word(fact, node, "authorAssociation", ties) };
 }
 
 /* GitHub calls a member whom the token cannot see a contributor, but a review says who may push. */
@@ -55,17 +57,16 @@ number_of(const cJSON *node)
 	return MAX(text_number(end), 0);
 }
 
-static struct remark
-read_remark(const struct talk *t, enum seen *seen, const cJSON *node, int kind)
+static struct moment
+read_remark(const struct talk *t, enum fact *fact, const cJSON *node, int kind)
 {
-	const char *body = json_str(read_whole(seen, node, ""), "body");
+	const char *body = json_str(read_whole(fact, node, ""), "body");
 	enum command_kind command = command_kind_of(body += strspn(body, " \t\r\n"));
-	struct remark r = { json_str(node, "id"), json_str(node, "url"), number_of(node),
-		(enum remark_kind)kind, talk_actor(seen, node), json_time(node, "submittedAt"),
-		json_time(node, "lastEditedAt"), json_str(node, "commit.oid"),
-		*body != '\0' && !json_true(node, "isMinimized"), command != NO_COMMAND,
-		command == COMMAND_ROUTINE, *body == '@' || *body == '>',
-		json_str(node, "bodyText") };
+	struct moment r = { (enum moment_kind)kind, json_time(node, "submittedAt"),
+		json_str(node, "commit.oid"), json_str(node, "bodyText"), json_str(node, "id"),
+		json_str(node, "url"), number_of(node), talk_actor(fact, node),
+		json_time(node, "lastEditedAt"), *body != '\0' && !json_true(node, "isMinimized"),
+		command != NO_COMMAND, command == COMMAND_ROUTINE, *body == '@' || *body == '>' };
 
 	/* A comment in a review is created when it is drafted. */
 	if (r.at == 0)
@@ -78,19 +79,19 @@ read_remark(const struct talk *t, enum seen *seen, const cJSON *node, int kind)
 }
 
 static int
-kind_of_review(enum seen *seen, const cJSON *node)
+kind_of_review(enum fact *fact, const cJSON *node)
 {
 	static const struct word states[] = { { "APPROVED", REMARK_APPROVAL },
 		{ "CHANGES_REQUESTED", REMARK_REJECTION }, { "DISMISSED", REMARK_VOID },
 		{ "COMMENTED", REMARK_REVIEW }, { "PENDING", UNSUBMITTED },
 		{ NULL, REMARK_REVIEW } };
 
-	return read_word(seen, node, "state", states);
+	return read_word(fact, node, "state", states);
 }
 
 /* An objection that the pull request's own author has swept aside was not withdrawn. */
 static bool
-was_overruled(const struct talk *t, const struct remark *r)
+was_overruled(const struct talk *t, const struct moment *r)
 {
 	JSON_EACH (event, t->facts, "timelineItems.nodes") {
 		if (json_is(event, "review.id", r->id))
@@ -101,36 +102,22 @@ was_overruled(const struct talk *t, const struct remark *r)
 	return false;
 }
 
-/* Times are whole seconds, so those of one second keep their order. */
 static void
-sort_by_time(struct remark *list, size_t count)
+add_remarks(const struct talk *t, struct story *r, const char *path)
 {
-	for (size_t i = 1; i < count; i++) {
-		struct remark r = list[i];
-		size_t at = i;
-
-		for (; at > 0 && list[at - 1].at > r.at; at--)
-			list[at] = list[at - 1];
-		list[at] = r;
-	}
-}
-
-static void
-add_remarks(const struct talk *t, struct remarks *r, const char *path)
-{
-	const cJSON *nodes = read_nodes(&r->seen, t->texts, path);
+	const cJSON *nodes = read_nodes(&r->fact, t->texts, path);
 
 	JSON_EACH (node, nodes, "") {
-		int kind = text_is(path, "reviews") ? kind_of_review(&r->seen, node) :
+		int kind = text_is(path, "reviews") ? kind_of_review(&r->fact, node) :
 						      REMARK_COMMENT;
 
 		if (kind == UNSUBMITTED ||
 		    (kind <= REMARK_REVIEW && json_true(node, "isMinimized")))
 			continue;
 
-		struct remark *remark = ADD(t->arena, r->list);
+		struct moment *remark = ADD(t->arena, r->list);
 
-		*remark = read_remark(t, &r->seen, node, kind);
+		*remark = read_remark(t, &r->fact, node, kind);
 		if (kind == REMARK_VOID && was_overruled(t, remark))
 			remark->kind = REMARK_REJECTION;
 	}
@@ -141,20 +128,23 @@ add_remarks(const struct talk *t, struct remarks *r, const char *path)
 
 /* Only a group has a time of its own on an older server. */
 static void
-add_eyes(const struct talk *t, struct reviews *r, const cJSON *subject)
+add_eyes(const struct talk *t, struct calls *c, const cJSON *subject)
 {
-	JSON_EACH (group, read_whole(&r->seen, subject, "reactionGroups"), "") {
+	JSON_EACH (group, read_whole(&c->fact, subject, "reactionGroups"), "") {
 		const cJSON *edge = json_first(group, "reactors.edges");
+		int listed = cJSON_GetArraySize(json_get(group, "reactors.nodes"));
 
 		if (text_in(json_str(group, "content"), NOT_EYES))
 			continue;
 		JSON_EACH (bot, group, "reactors.nodes") {
 			if (json_get(bot, "login") != NULL)
-				*ADD(t->arena, r->eyes) = (struct reaction){ json_str(bot, "login"),
+				*ADD(t->arena, c->eyes) = (struct reaction){ json_str(bot, "login"),
 					MAX(json_time(edge, "reactedAt"),
 					    json_time(group, "createdAt")) };
 			edge = edge ? edge->next : NULL;
 		}
+		if (json_int(group, "reactors.totalCount") > listed)
+			*ADD(t->arena, c->eyes) = (struct reaction){ "" };
 	}
 }
 
@@ -164,16 +154,16 @@ read_reviews(const struct talk *t)
 	static const struct word decisions[] = { { "APPROVED", DECISION_APPROVED },
 		{ "CHANGES_REQUESTED", DECISION_REJECTED },
 		{ "REVIEW_REQUIRED", DECISION_REQUIRED }, { 0 } };
-	struct reviews r = { SEEN_ALL };
+	struct reviews r = { FACT_READ };
 
-	r.decision = (enum decision)read_word(&r.seen, t->facts, "reviewDecision", decisions);
-	if (r.decision == DECISION_UNKNOWN && r.seen == SEEN_ALL)
+	r.decision = (enum decision)read_word(&r.fact, t->facts, "reviewDecision", decisions);
+	if (r.decision == DECISION_UNKNOWN && r.fact == FACT_READ)
 		r.decision = DECISION_NONE;
-	JSON_EACH (node, read_nodes(&r.seen, t->texts, "latestOpinionatedReviews"), "")
+	JSON_EACH (node, read_nodes(&r.fact, t->texts, "latestOpinionatedReviews"), "")
 		*ADD(t->arena, r.opinions) = read_remark(
-		    t, &r.seen, node, kind_of_review(&r.seen, node));
+		    t, &r.fact, node, kind_of_review(&r.fact, node));
 	/* A token may be refused a team's name, and then the request alone counts. */
-	JSON_EACH (node, read_nodes(&r.seen, t->facts, "reviewRequests"), "") {
+	JSON_EACH (node, read_nodes(&r.fact, t->facts, "reviewRequests"), "") {
 		const cJSON *who = json_get(node, "requestedReviewer");
 		bool is_team = text_ends(json_str(who, "__typename"), "Team");
 
@@ -181,9 +171,13 @@ read_reviews(const struct talk *t)
 		    (struct request){ json_str(who, is_team ? "slug" : "login"), is_team,
 			    json_is(who, "__typename", "Bot"), json_true(node, "asCodeOwner") };
 	}
-	add_eyes(t, &r, t->facts);
-	JSON_EACH (comment, t->facts, "mentions.comments.nodes")
-		add_eyes(t, &r, comment);
+
+	struct calls own = { r.fact };
+
+	add_eyes(t, &own, t->facts);
+	r.fact = own.fact;
+	r.eyes.at = own.eyes.at;
+	r.eyes.count = own.eyes.count;
 	return r;
 }
 
@@ -191,8 +185,8 @@ read_reviews(const struct talk *t)
 static bool
 read_thread(const struct talk *t, struct thread *thread, const cJSON *node)
 {
-	enum seen seen = SEEN_ALL;
-	const cJSON *nodes = read_nodes(&seen, node, "comments");
+	enum fact fact = FACT_READ;
+	const cJSON *nodes = read_nodes(&fact, node, "comments");
 	bool unsubmitted = nodes != NULL && json_is(nodes, "0.state", "PENDING");
 
 	*thread = (struct thread){ json_str(node, "id"), json_str(node, "path"),
@@ -203,22 +197,21 @@ read_thread(const struct talk *t, struct thread *thread, const cJSON *node)
 	JSON_EACH (comment, nodes, "") {
 		if (!json_is(comment, "state", "PENDING"))
 			*ADD(t->arena, thread->comments) = read_remark(
-			    t, &seen, comment, REMARK_COMMENT);
+			    t, &fact, comment, REMARK_COMMENT);
 	}
-	sort_by_time(thread->comments.at, thread->comments.count);
-	thread->was_read = seen == SEEN_ALL && thread->comments.count > 0 &&
-	    json_get(nodes, "0.author") != NULL &&
-	    json_int(node, "comments.totalCount") <= cJSON_GetArraySize(nodes);
+	story_sort(thread->comments.at, thread->comments.count);
+	thread->is_cut = fact != FACT_READ ||
+	    json_int(node, "comments.totalCount") > cJSON_GetArraySize(nodes);
 	return !unsubmitted;
 }
 
 static struct threads
 read_threads(const struct talk *t, const cJSON *holder)
 {
-	struct threads threads = { json_get(holder, "reviewThreads") ? SEEN_ALL : SEEN_NONE };
+	struct threads threads = { json_get(holder, "reviewThreads") ? FACT_READ : FACT_FAILED };
 	struct thread thread;
 
-	JSON_EACH (node, read_nodes(&threads.seen, holder, "reviewThreads"), "") {
+	JSON_EACH (node, read_nodes(&threads.fact, holder, "reviewThreads"), "") {
 		if (cJSON_IsObject(node) && read_thread(t, &thread, node))
 			*ADD(t->arena, threads.list) = thread;
 	}
@@ -229,10 +222,10 @@ read_threads(const struct talk *t, const cJSON *holder)
 static void
 add_apps_rejections(struct pull *p, struct arena *arena)
 {
-	EACH (r, p->remarks.list) {
+	EACH (r, p->story.list) {
 		bool stands = r->by.is_bot && r->kind == REMARK_REJECTION;
 
-		EACH (later, p->remarks.list)
+		EACH (later, p->story.list)
 			stands &= later <= r || later->kind <= REMARK_REVIEW ||
 			    !text_is(later->by.login, r->by.login);
 		EACH (known, p->reviews.opinions)
@@ -240,6 +233,34 @@ add_apps_rejections(struct pull *p, struct arena *arena)
 		if (stands)
 			*ADD(arena, p->reviews.opinions) = *r;
 	}
+}
+
+/* A writer's opinion stays in the story, however many remarks have come since. */
+static void
+add_older_opinions(struct pull *p, struct arena *arena)
+{
+	EACH (opinion, p->reviews.opinions) {
+		if (opinion->at < p->story.cut_at)
+			*ADD(arena, p->story.list) = *opinion;
+	}
+}
+
+/* A merged pull request's own query has who spoke. What is cut short may only have more threads. */
+static void
+read_voices(const struct talk *t, struct pull *p)
+{
+	bool is_landing = cJSON_HasObjectItem(t->facts, "mergeCommit") &&
+	    !json_get(t->facts, "threads");
+	const cJSON *holder = is_landing ? t->facts : json_get(t->facts, "threads");
+
+	if (json_get(holder, "reviewThreads.nodes") == NULL) {
+		p->voices = p->threads;
+		p->voices.fact = MIN(read_further(t->facts, "threads"), FACT_FAILED);
+		return;
+	}
+	p->voices = read_threads(t, holder);
+	read_require(&p->threads.fact, p->voices.fact == FACT_READ);
+	p->voices.fact = FACT_READ;
 }
 
 void
@@ -250,15 +271,17 @@ talk_decode(struct pull *p, struct arena *arena, const cJSON *facts)
 
 	note_writers(&t, json_get(facts, "reviews.nodes"), false);
 	note_writers(&t, json_get(facts, "latestOpinionatedReviews.nodes"), true);
-	/* Who spoke in the threads is a request of its own, which may not have been needed. */
-	p->threads = read_threads(&t, json_get(facts, "threads"));
-	if (p->threads.seen != SEEN_ALL)
-		p->threads = read_threads(&t, facts);
+	p->threads = read_threads(&t, facts);
+	read_voices(&t, p);
 	p->reviews = read_reviews(&t);
-	p->remarks.seen = SEEN_ALL;
-	add_remarks(&t, &p->remarks, "comments");
-	add_remarks(&t, &p->remarks, "reviews");
-	sort_by_time(p->remarks.list.at, p->remarks.list.count);
+	p->calls.fact = read_further(facts, "mentions");
+	JSON_EACH (comment, read_nodes(&p->calls.fact, facts, "mentions.comments"), "")
+		add_eyes(&t, &p->calls, comment);
+	p->story.fact = FACT_READ;
+	add_remarks(&t, &p->story, "comments");
+	add_remarks(&t, &p->story, "reviews");
+	add_older_opinions(p, arena);
+	story_sort(p->story.list.at, p->story.list.count);
 	if (p->reviews.decision == DECISION_REJECTED)
 		add_apps_rejections(p, arena);
 }

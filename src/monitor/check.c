@@ -38,12 +38,12 @@ look(struct check *c, int64_t deadline)
 	EACH_TARGET (t, &c->targets) {
 		const struct verdict *v = &t->verdict;
 
-		t->past = v->pull ? v->past : (struct past){ 0 };
-		t->past.is_merged = false; /* so that the report has all of the merge */
+		t->memory.past = v->pull ? v->past : (struct past){ 0 };
+		t->memory.past.is_merged = false; /* so that the report has all of the merge */
 		if (v->head != NULL && v->past.lags == 0 &&
-		    (t->last_head == NULL || !text_is(v->head, t->last_head))) {
-			t->last_head = text_keep(&c->lasting, "%s", v->head);
-			t->head_since = clock_wall();
+		    (t->memory.head == NULL || !text_is(v->head, t->memory.head))) {
+			t->memory.head = text_keep(&c->lasting, "%s", v->head);
+			t->memory.head_since = clock_wall();
 		}
 	}
 }
@@ -54,7 +54,7 @@ has_finding(const struct verdict *v)
 {
 	const struct finding *f = v->findings;
 
-	while (f != NULL && f->rule->flags & (RULE_WAITS | RULE_ASIDE))
+	while (f != NULL && (f->reason->result == RESULT_WAITING || f->reason->when == ASIDE))
 		f = f->next;
 	return f != NULL;
 }
@@ -66,17 +66,18 @@ has_finding(const struct verdict *v)
 static bool
 push_may_yet_show(const struct check *c, const struct target *t)
 {
-	const struct pull *p = t->verdict.pull;
+	const struct verdict *v = &t->verdict;
 
-	if (p == NULL || p->state > STATE_DRAFT || clock_wall() - c->began >= TIME_TO_SHOW)
+	if (v->head == NULL || v->state > STATE_DRAFT || clock_wall() - c->began >= TIME_TO_SHOW)
 		return false;
 
-	const char *pushed = branch_checkout(c->latest, &t->ref, p->head.branch).pushed;
+	const char *pushed = branch_checkout(c->latest, &t->ref, v->past.branch).pushed;
 
 	if (*pushed != '\0')
-		return !text_is(pushed, p->head.oid) &&
-		    text_is(c->first_heads[t - c->targets.at], p->head.oid);
-	return c->began - t->doings.pushed < TIME_TO_SHOW && t->head_since < t->doings.pushed;
+		return !text_is(pushed, v->head) &&
+		    text_is(c->first_heads[t - c->targets.at], v->head);
+	return c->began - t->memory.pushed < TIME_TO_SHOW &&
+	    t->memory.head_since < t->memory.pushed;
 }
 
 /* Where the item stands with what --until names. */
@@ -156,7 +157,7 @@ wait_for_finding(struct check *c, const struct start *start)
 		look(c, end + LAST_LOOK);
 		for (size_t i = 0; i < c->targets.count; i++) {
 			if (c->first_heads[i] == NULL)
-				c->first_heads[i] = c->targets.at[i].last_head;
+				c->first_heads[i] = c->targets.at[i].memory.head;
 		}
 
 		const struct target *t = awaited(c, first);

@@ -46,11 +46,7 @@ show_repo(const struct show *s)
 const struct finding *
 show_finding(const struct show *s, const char *kind)
 {
-	const struct finding *f = s->t->verdict.findings;
-
-	while (f != NULL && !text_is(f->rule->kind, kind))
-		f = f->next;
-	return f;
+	return finding_of_kind(s->t->verdict.findings, kind);
 }
 
 void
@@ -108,9 +104,8 @@ show_all(const struct start *start, const struct targets *list, const struct con
 		report_add_opening(&o.out, whole ? report_result(list) : RESULT_UNKNOWN);
 	EACH_TARGET (t, list) {
 		struct show s = { &o, &f, t,
-			{ arena, &t->ref, t->source, config, t->item.facts, clock_wall(),
-			    .doings = t->doings },
-			"gh", start->folder, start->colour, t->missed };
+			{ arena, &t->ref, config, t->item.facts, clock_wall(), 0, t->memory }, "gh",
+			start->folder, start->colour, t->missed };
 
 		if (!text_is(t->ref.host, hosts.preferred))
 			s.gh = text_keep(arena, "GH_HOST=%s gh", show_word(&s, t->ref.host));

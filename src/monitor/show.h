@@ -10,7 +10,7 @@ struct show {
 	struct outline *o;
 	struct fetch *fetch;
 	const struct target *t;
-	struct rule_case c;
+	struct case_file c;
 	const char *gh;     /* the start of a command for the item's host */
 	const char *folder; /* that our program is in */
 	bool colour;
@@ -31,7 +31,7 @@ const struct finding *show_finding(const struct show *s, const char *kind);
 void show_place(struct show *s, const char *path, int64_t line);
 void show_command(struct show *s, const char *purpose, const char *command);
 
-void show_checks(struct show *s, const struct gate *g);
-void show_talk(struct show *s, const struct gate *g);
+void show_checks(struct show *s);
+void show_talk(struct show *s, const struct case_file *c);
 void show_pull(struct show *s);
 void show_issue(struct show *s);

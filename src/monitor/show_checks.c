@@ -1,7 +1,6 @@
 /* What show says of a check that failed, on the head, in the queue or after the merge. */
-#include "model/runs.h"
 #include "monitor/show.h"
-#include "rules/blame.h"
+#include "rules/checks.h"
 
 /* Up to 30 lines past the first error, with no times or escapes, and under 30,000 characters. */
 #define LOG_FILTER \
@@ -50,18 +49,19 @@ rerun_command(const struct show *s, const struct run *run)
 
 /* A job names its steps and prints its annotations, and a fork's job is its author's code. */
 static bool
-is_trusted(const struct show *s, const struct job *job)
+is_trusted(const struct show *s)
 {
-	const struct about *about = &s->t->verdict.pull->about;
+	const struct about *about = pull_about(s->c.view);
 
-	return !about->is_from_fork || about->author.is_viewer || job->never_started ||
-	    (about->author.can_push && !about->author.is_bot);
+	return monitor_trusts_writers(about->author, *pull_access(s->c.view)) &&
+	    (!about->is_from_fork || about->author.is_viewer ||
+		(about->author.can_push && !about->author.is_bot));
 }
 
 static void
 add_annotations(struct show *s, const struct job *job)
 {
-	bool trusted = is_trusted(s, job);
+	bool trusted = is_trusted(s);
 
 	outline_list(s->o, "annotations", "annotations");
 	EACH (note, job->annotations) {
@@ -86,63 +86,37 @@ add_check(struct show *s, const struct run *run, const char *label, const char *
 	outline_entry(s->o);
 	outline_name(s->o, "name", label, run->name);
 	outline_field(s->o, "cause", "", whose);
-	outline_name(s->o, "failedStep", "failed step: ",
-	    run->job.failed_step && is_trusted(s, &run->job) ? run->job.failed_step : "");
+	outline_name(s->o, "failedStep",
+	    "failed step: ", run->job.failed_step && is_trusted(s) ? run->job.failed_step : "");
 	outline_name(s->o, "description", "it says: ",
-	    run->description && (run->id == 0 || is_trusted(s, &run->job)) ? run->description : "");
+	    run->description && (run->id == 0 || is_trusted(s)) ? run->description : "");
 	outline_url(s->o, run->url);
 	outline_field(s->o, "log", "log: ", log_command(s, run));
 	outline_field(s->o, "rerun", "re-run: ", reruns ? rerun_command(s, run) : NULL);
 	add_annotations(s, &run->job);
 }
 
+/* A check that is only slow is named by a stall, and has nothing to show. */
 static void
-add_heads(struct show *s, const struct gate *g)
+add_checks(struct show *s, const struct finding *f)
 {
-	static const char *const causes[BLAMES] = {
-		[BLAME_RERUNS_SPENT] = "It has been run again too often, and is left to the user.",
-		[BLAME_ROUNDS_SPENT] = "It has failed on too many pushes, and is left to the user.",
-		[BLAME_MENDED_BASE] = "It failed on the base too, which is green again.",
-		[BLAME_BASE] = "It also fails on the base.",
-		[BLAME_NOT_STARTED] = "GitHub never started it.",
-		[BLAME_REVIEW_BOT] = "It is a review bot's.",
-	};
-	struct checks c = checks_read(g);
+	bool is_ours = f->reason->about == ABOUT_CHECKS && f->reason->cause == NULL;
+	bool any_required = f->reason->about == ABOUT_CHECKS && checks_read(&s->c).any_required;
 
-	EACH (run, c.failing) {
-		enum blame blame = blame_run(g, &c, run).blame;
-
-		if (blame != BLAME_SIBLING)
-			add_check(s, run,
-			    run->is_optional && c.any_required ? "optional check: " : "check: ",
-			    causes[blame], blame == BLAME_OURS);
-	}
-}
-
-static void
-add_queues(struct show *s, const struct runs *runs)
-{
-	enum outcome worst = runs_worst_failure(runs);
-
-	EACH (run, runs->list) {
-		if (run->outcome == worst)
-			add_check(s, run, "check: ", "It failed in the merge queue.", false);
+	for (const struct detail *d = f->details; d != NULL; d = d->next) {
+		if (d->run != NULL && d->run->outcome >= RUN_CANCELLED)
+			add_check(s, d->run,
+			    d->run->is_optional && any_required ? "optional check: " : "check: ",
+			    f->doubt ? "Whose failure it is could not be read." : f->reason->cause,
+			    is_ours && !f->doubt);
 	}
 }
 
 void
-show_checks(struct show *s, const struct gate *g)
+show_checks(struct show *s)
 {
-	const struct pull *p = pull_peek(g->view);
-
 	outline_list(s->o, "checks", "Failing checks");
-	if (p->state != STATE_MERGED)
-		add_heads(s, g);
-	if (show_finding(s, "dequeued") != NULL)
-		add_queues(s, &p->queue.runs);
-	EACH (run, p->ending.runs.list) {
-		if (checks_broke_base(g, run))
-			add_check(s, run, "check: ", "It failed on the merge commit.", false);
-	}
+	EACH_FINDING (f, s->t->verdict.all)
+		add_checks(s, f);
 	outline_end(s->o);
 }

@@ -58,8 +58,7 @@ add_edits(struct show *s, struct place at, const char *name, enum status wanted)
 		    !show_is_id(json_str(field, "id")) || !show_is_id(json_str(option, "id")))
 			continue;
 		add_command(s,
-		    verdict_quote(
-			&s->t->verdict, text_keep(s->c.scratch, "set %s to ", name), value, ""),
+		    text_keep(s->c.scratch, "set %s to %s", name, text_name(s->c.scratch, value)),
 		    text_keep(s->c.scratch,
 			"project item-edit --id %s --project-id %s --field-id %s "
 			"--single-select-option-id %s",
@@ -101,7 +100,7 @@ show_issue(struct show *s)
 
 	outline_list(s->o, "commands", "Commands");
 	for (const struct finding *f = first; f != NULL && issue != NULL; f = f->next) {
-		const char *kind = f->rule->kind;
+		const char *kind = f->reason->kind;
 
 		if (text_is(kind, "done-but-open"))
 			add_command(s, "close it", text_keep(s->c.scratch, "issue close %s", url));

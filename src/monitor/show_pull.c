@@ -2,44 +2,40 @@
 #include "engine/branch.h"
 #include "monitor/show.h"
 #include "render/report.h"
+#include "rules/pr_settlement.h"
 #include "rules/stack.h"
 #include "rules/voices.h"
 
 static void
-add_branch(struct show *s, const struct pull *p)
+add_branch(struct show *s, const struct about *about)
 {
 	struct outline *o = s->o;
-	bool is_others = p->about.is_from_fork && !p->about.author.is_viewer;
+	bool is_others = about->is_from_fork && !about->author.is_viewer;
 
 	if (!o->json)
 		buf_printf(
 		    &o->out, "\n%s\n", report_gates(s->c.scratch, &s->t->verdict, s->colour));
 	outline_name(o, "headBranch",
-	    is_others ? "branch, in its author's fork: " : "branch: ", p->head.branch);
+	    is_others ? "branch, in its author's fork: " : "branch: ", about->branch);
 	outline_name(o, "workTree", "checked out in: ",
-	    is_others ? "" : branch_checkout(s->c.scratch, s->c.ref, p->head.branch).folder);
+	    is_others ? "" : branch_checkout(s->c.scratch, s->c.ref, about->branch).folder);
 }
 
 static void
-add_holds(struct show *s, const struct gate *g)
+add_holds(struct show *s, const struct case_file *c)
 {
-	const struct finding *lists[] = { g->v->findings, g->v->latent };
+	const struct finding *holds = s->t->verdict.holds;
 
 	outline_list(s->o, "holds", "Holds");
-	for (size_t i = 0; i < COUNT(lists); i++) {
-		for (const struct finding *f = lists[i]; f != NULL; f = f->next) {
-			for (const struct detail *d = f->details; d && text_is(f->topic, "held");
-			     d = d->next) {
-				outline_entry(s->o);
-				outline_field(s->o, "text", "", d->text);
-			}
-		}
+	for (const struct detail *d = holds ? holds->details : NULL; d != NULL; d = d->next) {
+		outline_entry(s->o);
+		outline_field(s->o, "text", "", d->text);
 	}
 	outline_end(s->o);
 	outline_list(s->o, "reviewersAwaited", "Reviewers awaited");
-	EACH (request, pull_reviews(g->view)->requests) {
+	EACH (request, pull_reviews(c->view)->requests) {
 		outline_entry(s->o);
-		outline_field(s->o, "text", "", voices_name_request(g, request));
+		outline_field(s->o, "text", "", voices_name_request(c, request));
 	}
 	outline_end(s->o);
 }
@@ -64,41 +60,46 @@ add_rebase(struct show *s, const char *onto, const char *old_head)
 
 /* Deleting the branch through gh or the API closes whatever is stacked on it. */
 static void
-add_merge(struct show *s, const struct pull *p)
+add_merge(struct show *s, const struct case_file *c)
 {
-	if (p->stack.position > 0)
-		show_command(s, "merge it",
-		    text_keep(s->c.scratch, "%s stack merge %d --yes", s->gh, s->c.ref->number));
-	if (p->stack.children.count == 0)
+	const struct about *about = pull_about(c->view);
+	const struct relatives *children = pull_children(c->view);
+
+	if (pull_stack(c->view)->position > 0)
+		show_command(s,
+		    text_keep(c->scratch, "merge it, in a checkout of %s", show_repo(s)),
+		    text_keep(c->scratch, "%s stack merge %d --yes", s->gh, c->ref->number));
+	if (children->list.count == 0 || about->is_from_fork)
 		return;
 	show_command(s, "merge it, and keep its branch",
-	    text_keep(s->c.scratch, "%s pr merge %d -R %s --%s --match-head-commit %s", s->gh,
-		s->c.ref->number, show_repo(s), p->stack.merge_method, p->head.oid));
-	EACH (child, p->stack.children)
+	    text_keep(c->scratch, "%s pr merge %d -R %s --%s --match-head-commit %s", s->gh,
+		c->ref->number, show_repo(s), about->merge_method, c->head));
+	EACH (child, children->list)
 		add_retarget(s,
-		    text_keep(s->c.scratch, "retarget #%d, once that is merged", child->number),
-		    child->number, p->base.name);
+		    text_keep(c->scratch, "retarget #%d, once that is merged", child->number),
+		    child->number, about->base);
 }
 
 static void
-add_commands(struct show *s, const struct gate *g)
+add_commands(struct show *s, const struct case_file *c)
 {
-	const struct pull *p = pull_peek(g->view);
-	const struct relative *merged = stack_ended_parent(g, STATE_MERGED);
+	const struct relative *merged = stack_ended_parent(c, STATE_MERGED),
+			      *old = stack_old_parent(c);
 
 	outline_list(s->o, "commands", "Commands");
 	if (merged != NULL && show_finding(s, "dead-base")) {
-		add_retarget(s, "retarget it", s->c.ref->number, merged->base);
+		add_retarget(s, "retarget it", c->ref->number, merged->base);
 		add_rebase(s, merged->base, merged->head);
 	}
-	if (p->stack.old_parent.number != 0)
-		add_rebase(s, p->base.name, p->stack.old_parent.head);
-	if ((show_finding(s, "behind") || show_finding(s, "base-mended")) && p->stack.position == 0)
+	if (old != NULL)
+		add_rebase(s, pull_about(c->view)->base, old->head);
+	if ((show_finding(s, "behind") || show_finding(s, "base-mended")) &&
+	    pull_stack(c->view)->position == 0)
 		show_command(s, "update the branch",
-		    text_keep(s->c.scratch, "%s api -X PUT repos/%s/pulls/%d/update-branch", s->gh,
-			show_repo(s), s->c.ref->number));
+		    text_keep(c->scratch, "%s api -X PUT repos/%s/pulls/%d/update-branch", s->gh,
+			show_repo(s), c->ref->number));
 	if (show_finding(s, "settled") || show_finding(s, "unblocked"))
-		add_merge(s, p);
+		add_merge(s, c);
 	outline_end(s->o);
 }
 
@@ -109,12 +110,11 @@ show_pull(struct show *s)
 
 	if (v.pull == NULL || v.state == STATE_CLOSED)
 		return;
-
-	struct gate g = gate_begin(&v, &s->c, "");
-
-	add_branch(s, v.pull);
-	show_checks(s, &g);
-	show_talk(s, &g);
-	add_holds(s, &g);
-	add_commands(s, &g);
+	s->c = pr_settlement_case(&s->c, &v);
+	add_branch(s, pull_about(s->c.view));
+	show_checks(s);
+	show_talk(s, &s->c);
+	add_holds(s, &s->c);
+	add_commands(s, &s->c);
+	s->c.past = NULL;
 }

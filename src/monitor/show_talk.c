@@ -6,13 +6,20 @@
 #include "rules/voices.h"
 
 static bool
-is_trusted(const struct gate *g, const struct remark *r)
+may_quote(const struct case_file *c)
 {
-	return r->by.is_viewer || voices_counts(g, r->by) || voices_is_review_bot(g, r->by);
+	return monitor_trusts_writers(pull_about(c->view)->author, *pull_access(c->view));
+}
+
+static bool
+is_trusted(const struct case_file *c, const struct moment *r)
+{
+	return r->by.is_viewer ||
+	    (may_quote(c) && (voices_counts(c, r->by) || voices_is_review_bot(c, r->by)));
 }
 
 static void
-add_remark(struct show *s, const struct remark *r, bool trusted)
+add_remark(struct show *s, const struct moment *r, bool trusted)
 {
 	outline_entry(s->o);
 	outline_name(s->o, "author", "by ", r->by.login);
@@ -47,74 +54,80 @@ resolve_command(const struct show *s, const struct thread *t)
 }
 
 static void
-add_thread(struct show *s, const struct gate *g, const struct thread *t)
+add_thread(struct show *s, const struct case_file *c, const struct thread *t)
 {
 	static const enum turn turns[] = { [THREAD_AGENTS] = TURN_AGENT,
 		[THREAD_ANSWERED] = TURN_REVIEWER,
 		[THREAD_STRANGERS] = TURN_USER,
 		[THREAD_BOT_SPENT] = TURN_USER };
-	struct thread_turn turn = threads_turn(g, t);
+	struct thread_turn turn = threads_turn(c, t);
 	bool is_strangers = turn.kind == THREAD_STRANGERS;
 
 	outline_entry(s->o);
 	outline_field(s->o, "id", "thread: ", show_is_id(t->id) ? t->id : NULL);
 	show_place(s, t->path, t->line);
-	outline_field(s->o, "turn", "turn: ", turn_names[turns[turn.kind]]);
+	outline_field(s->o, "turn", "turn: ",
+	    t->is_cut || pull_voices(c->view)->fact != FACT_READ ? NULL :
+								   turn_names[turns[turn.kind]]);
 	outline_list(s->o, "comments", "comments");
 	EACH (r, t->comments)
-		add_remark(s, r, r->by.is_bot ? !is_strangers : is_trusted(g, r));
+		add_remark(s, r, r->by.is_bot ? !is_strangers && may_quote(c) : is_trusted(c, r));
 	outline_end(s->o);
 	outline_field(s->o, "note", "",
-	    t->comments.count >= 100 && !t->was_read ? "Only its first 100 comments are shown." :
-		t->cannot_resolve                    ? "This account cannot resolve it." :
-						       NULL);
+	    t->comments.count >= 100 && t->is_cut ? "Only its first 100 comments are shown." :
+		t->cannot_resolve                 ? "This account cannot resolve it." :
+						    NULL);
 	outline_field(s->o, "reply", "reply: ", is_strangers ? NULL : reply_command(s, t));
 	outline_field(s->o, "resolve", "resolve: ", is_strangers ? NULL : resolve_command(s, t));
 }
 
 static void
-add_rejections(struct show *s, const struct gate *g)
+add_rejections(struct show *s, const struct case_file *c)
 {
 	outline_list(s->o, "changesRequested", "Changes requested");
-	EACH (r, pull_reviews(g->view)->opinions) {
-		if (r->kind != REMARK_REJECTION || pull_state(g->view) == STATE_MERGED)
+	EACH (r, pull_reviews(c->view)->opinions) {
+		if (r->kind != REMARK_REJECTION || pull_state(c->view) == STATE_MERGED)
 			continue;
-		add_remark(s, r, is_trusted(g, r));
+		add_remark(s, r, is_trusted(c, r));
+		/* GitHub refuses a request for any app but Copilot. */
 		outline_field(s->o, "rerequest", "ask again: ",
-		    text_keep(s->c.scratch, "%s api repos/%s/pulls/%d/requested_reviewers -f %s",
-			s->gh, show_repo(s), s->c.ref->number,
-			show_word(s,
-			    text_keep(s->c.scratch, "reviewers[]=%s%s", r->by.login,
-				r->by.is_bot ? "[bot]" : ""))));
+		    r->by.is_bot && !text_is(r->by.login, "copilot-pull-request-reviewer") ?
+			NULL :
+			text_keep(s->c.scratch,
+			    "%s api repos/%s/pulls/%d/requested_reviewers -f %s", s->gh,
+			    show_repo(s), s->c.ref->number,
+			    show_word(s,
+				text_keep(s->c.scratch, "reviewers[]=%s%s", r->by.login,
+				    r->by.is_bot ? "[bot]" : ""))));
 	}
 	outline_end(s->o);
 }
 
 void
-show_talk(struct show *s, const struct gate *g)
+show_talk(struct show *s, const struct case_file *c)
 {
-	struct feedback fb = feedback_read(g);
+	struct feedback fb = feedback_read(c);
 
 	outline_list(s->o, "threads", "Open threads");
-	EACH (t, pull_threads(g->view)->list) {
+	EACH (t, pull_voices(c->view)->list) {
 		if (!t->is_resolved)
-			add_thread(s, g, t);
+			add_thread(s, c, t);
 	}
 	outline_end(s->o);
-	add_rejections(s, g);
+	add_rejections(s, c);
 	outline_list(s->o, "feedback", "Feedback with no answer");
 	EACH (r, fb.list)
-		add_remark(s, r, is_trusted(g, r));
+		add_remark(s, r, is_trusted(c, r));
 	outline_end(s->o);
 	outline_list(s->o, "toRead", "To read before merging");
-	EACH (r, pull_remarks(g->view)->list) {
-		if (feedback_is_to_read(g, &fb, r))
-			add_remark(s, r, true);
+	EACH_REMARK (r, c->view) {
+		if (feedback_is_to_read(c, &fb, r))
+			add_remark(s, r, is_trusted(c, r));
 	}
 	outline_end(s->o);
 	outline_list(s->o, "otherComments", "Other comments, which hold nothing");
-	EACH (r, pull_remarks(g->view)->list) {
-		if (r->has_text && !is_trusted(g, r))
+	EACH_REMARK (r, c->view) {
+		if (r->has_text && !is_trusted(c, r) && !voices_counts(c, r->by))
 			add_remark(s, r, false);
 	}
 	outline_end(s->o);

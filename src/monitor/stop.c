@@ -35,7 +35,7 @@ block(struct queue *q)
 
 	/* A health line does not continue a turn again; it waits for the next one. */
 	EACH_NEWS (news, q)
-		news->withheld = answered || (continued && news->reason == REASON_HEALTH);
+		news->withheld = answered || (continued && news->occasion == NEWS_HEALTH);
 	for (size_t i = 0; i < MONITORS; i++) {
 		for (int n = 0; n < LINES_MAX && line_compose(&line, monitors[i]->name, q); n++) {
 			buf_separate(&reason, "\n");

@@ -10,7 +10,7 @@
 #include "ipc/ask.h"
 #include "render/summary.h"
 
-enum { AT_ONCE = 50 }; /* items whose facts are in memory */
+enum { IN_MEMORY = 50 }; /* items whose facts are in memory */
 
 static void
 say_progress(bool progress, const char *text)
@@ -73,8 +73,8 @@ sweep_judge(struct listing *c, const struct options *o, const struct config *con
 
 	hosts_load(&hosts, c->arena);
 	targets_resolve(&c->targets, c->arena, &hosts, "");
-	for (size_t at = 0; at < c->targets.count; at += AT_ONCE) {
-		struct targets some = { c->targets.at + at, MIN(AT_ONCE, c->targets.count - at) };
+	for (size_t at = 0; at < c->targets.count; at += IN_MEMORY) {
+		struct targets some = { c->targets.at + at, MIN(IN_MEMORY, c->targets.count - at) };
 
 		say_progress(
 		    progress, text_keep(c->fetch->arena, "%zu of %zu items", at, c->targets.count));

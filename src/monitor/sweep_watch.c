@@ -79,10 +79,10 @@ tell(struct watch *w, const char *line, bool rings)
 static void
 recall(struct target *t, const struct live_row *row)
 {
-	t->last_head = row->target.verdict.head;
-	t->head_since = row->target.head_since;
-	t->past = row->target.verdict.past;
-	t->past.is_merged = false; /* so that the verdict has all of the merge */
+	t->memory.head = row->target.verdict.head;
+	t->memory.head_since = row->target.memory.head_since;
+	t->memory.past = row->target.verdict.past;
+	t->memory.past.is_merged = false; /* so that the verdict has all of the merge */
 }
 
 static struct live_row *
@@ -169,8 +169,8 @@ compare(struct watch *w, struct live *next, struct target *t, bool listed, bool 
 	}
 	if (!listed && v->state == STATE_CLOSED)
 		v->turn = TURN_NONE;
-	if (v->head != NULL && (t->last_head == NULL || !text_is(v->head, t->last_head)))
-		t->head_since = clock_wall();
+	if (v->head != NULL && (t->memory.head == NULL || !text_is(v->head, t->memory.head)))
+		t->memory.head_since = clock_wall();
 
 	struct live_row row = live_row(t, clock_wall());
 

@@ -19,8 +19,8 @@ by_urgency(const void *a, const void *b)
 	const struct news *x = ((const struct place *)a)->news,
 			  *y = ((const struct place *)b)->news;
 
-	if ((x->reason == REASON_HEALTH) != (y->reason == REASON_HEALTH))
-		return x->reason == REASON_HEALTH ? -1 : 1;
+	if ((x->occasion == NEWS_HEALTH) != (y->occasion == NEWS_HEALTH))
+		return x->occasion == NEWS_HEALTH ? -1 : 1;
 	if (x->told_at != y->told_at)
 		return x->told_at < y->told_at ? -1 : 1;
 	if (x->item_told_at != y->item_told_at)
@@ -32,8 +32,8 @@ static void
 add_news(struct buf *out, const struct news *news, size_t details)
 {
 	buf_printf(out, " %s%s", news->label, *news->label ? " " : "");
-	verdict_add_text(out, &news->finding, details);
-	buf_printf(out, "%s -- next step: %s", news->reason == REASON_AGAIN ? " again" : "",
+	finding_add_text(out, &news->finding, details);
+	buf_printf(out, "%s -- next step: %s", news->occasion == NEWS_AGAIN ? " again" : "",
 	    news->finding.step);
 	if (news->command != NULL && details > 0)
 		buf_printf(out, "; for more, run %s", news->command);

@@ -23,14 +23,14 @@ struct live_row
 live_row(const struct target *t, int64_t now)
 {
 	const struct verdict *v = &t->verdict;
-	const char *who = v->turn == TURN_USER ? "you" : moves_who(t, v->findings);
+	const char *who = v->turn == TURN_USER ? "you" : moves_who(t, moves_first(v));
 	struct buf status = { 0 }, key = { 0 };
 
 	buf_printf(&key, "%d %d %s", v->state, v->turn,
 	    v->checks == RESULT_WAITING ? "" : verdict_brief(v));
-	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+	EACH_FINDING (f, v->findings) {
 		buf_separate(&status, "; ");
-		verdict_add_text(&status, f, DETAILS);
+		finding_add_text(&status, f, DETAILS);
 		buf_printf(&key, "\n%s", f->ending);
 		for (const struct cause *c = f->causes; c != NULL; c = c->next)
 			buf_printf(&key, " %s", c->id);

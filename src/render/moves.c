@@ -2,13 +2,26 @@
 
 #include "base/text.h"
 
-/* A review that nobody was asked for is the author's to ask for. */
+/* A review that nobody was asked for is the author's to ask for, and the user's own merge is
+ * theirs. */
 static enum turn
 turn_of(const struct verdict *v, const struct finding *f)
 {
-	if (f != NULL)
-		return f->rule->swept ? f->rule->swept : f->turn;
-	return v->turn == TURN_REVIEWER && v->reviewers == NULL ? TURN_AGENT : v->turn;
+	if (f == NULL)
+		return v->turn == TURN_REVIEWER && v->reviewers == NULL ? TURN_AGENT : v->turn;
+	if (f->reason->swept == TURN_NONE || (v->is_ours && f->reason->state == GATE_PASS))
+		return f->reason->turn;
+	return f->reason->swept;
+}
+
+const struct finding *
+moves_first(const struct verdict *v)
+{
+	const struct finding *f = v->findings;
+
+	while (f != NULL && f->reason->when == ASIDE)
+		f = f->next;
+	return f ? f : v->result == RESULT_WAITING ? NULL : v->findings;
 }
 
 static const char *
@@ -54,5 +67,5 @@ moves_step(const struct target *t, const struct finding *f)
 	if (t->source != SOURCE_SWEEP)
 		return f->step;
 	return text_keep(t->verdict.arena, "%s should %s", role(t, turn_of(&t->verdict, f)),
-	    f->rule->task ? f->rule->task : f->step);
+	    f->reason->task ? f->reason->task : f->step);
 }

@@ -3,6 +3,9 @@
 
 #include "engine/target.h"
 
+/* The finding that says whose move it is, or NULL where what it waits for does. */
+const struct finding *moves_first(const struct verdict *v);
+
 /* The finding may be NULL, for what the item waits for. NULL where it is nobody's move. */
 const char *moves_who(const struct target *t, const struct finding *f);
 /*

@@ -150,15 +150,15 @@ overview_json(struct arena *arena, const struct overview *list, int64_t now)
 }
 
 /* One monitor's latest view of an item, from whichever session has that. */
-struct view {
+struct sight {
 	const struct record *r;
 	const struct overview *from;
 	int rank, item_rank;
 	size_t item; /* the place of that item's first view */
 };
 
-struct views {
-	struct view *at;
+struct sights {
+	struct sight *at;
 	size_t count;
 };
 
@@ -175,7 +175,7 @@ rank_of(const struct record *r)
 static int
 by_urgency(const void *a, const void *b)
 {
-	const struct view *x = a, *y = b;
+	const struct sight *x = a, *y = b;
 
 	if (x->item_rank != y->item_rank)
 		return x->item_rank - y->item_rank;
@@ -183,7 +183,7 @@ by_urgency(const void *a, const void *b)
 }
 
 static void
-add_view(struct views *all, const struct overview *from, const struct record *r)
+add_sight(struct sights *all, const struct overview *from, const struct record *r)
 {
 	size_t item = all->count, i;
 
@@ -198,23 +198,23 @@ add_view(struct views *all, const struct overview *from, const struct record *r)
 		all->at = xgrow(all->at, all->count++, sizeof(*all->at));
 	else if (all->at[i].r->fetched_at >= r->fetched_at)
 		return;
-	all->at[i] = (struct view){ r, from, rank_of(r), rank_of(r), item };
+	all->at[i] = (struct sight){ r, from, rank_of(r), rank_of(r), item };
 }
 
 /* The most urgent first, with the views of an item together. Free at. */
-static struct views
-views_of(const struct overview *list, bool with_pack_off)
+static struct sights
+sights_of(const struct overview *list, bool with_pack_off)
 {
-	struct views all = { 0 };
+	struct sights all = { 0 };
 
 	for (const struct overview *o = list; o != NULL; o = o->next) {
 		for (const struct record *r = o->pack_on || with_pack_off ? o->records : NULL;
 		     r != NULL; r = r->next)
-			add_view(&all, o, r);
+			add_sight(&all, o, r);
 	}
-	for (struct view *v = all.at; v < all.at + all.count; v++)
+	for (struct sight *v = all.at; v < all.at + all.count; v++)
 		all.at[v->item].item_rank = MIN(all.at[v->item].item_rank, v->rank);
-	for (struct view *v = all.at; v < all.at + all.count; v++)
+	for (struct sight *v = all.at; v < all.at + all.count; v++)
 		v->item_rank = all.at[v->item].item_rank;
 	if (all.count > 0)
 		qsort(all.at, all.count, sizeof(*all.at), by_urgency);
@@ -225,11 +225,11 @@ const char *
 overview_all(struct arena *arena, const struct overview *list, int64_t now, bool colour)
 {
 	struct table table = { arena, COUNT(heading), colour };
-	struct views all = views_of(list, true);
+	struct sights all = sights_of(list, true);
 	size_t unwatched = 0;
 
 	table_add_heading(&table, heading);
-	for (const struct view *v = all.at; v < all.at + all.count; v++) {
+	for (const struct sight *v = all.at; v < all.at + all.count; v++) {
 		bool first = v == all.at || v[-1].item != v->item;
 
 		add_rows(&table, v->r, first ? v->r->label : "", folder_of(arena, v->from), now);
@@ -246,9 +246,9 @@ overview_all(struct arena *arena, const struct overview *list, int64_t now, bool
 }
 
 static bool
-number_is_shared(const struct views *all, const struct ref *ref)
+number_is_shared(const struct sights *all, const struct ref *ref)
 {
-	for (const struct view *v = all->at; v < all->at + all->count; v++) {
+	for (const struct sight *v = all->at; v < all->at + all->count; v++) {
 		if (v->r->ref.number == ref->number && !ref_matches(&v->r->ref, ref))
 			return true;
 	}
@@ -270,11 +270,11 @@ const char *
 overview_line(struct arena *arena, const struct overview *list, int64_t now)
 {
 	struct buf out = { 0 };
-	struct views all = views_of(list, false);
+	struct sights all = sights_of(list, false);
 	size_t left_out = 0;
 	int64_t age = 0;
 
-	for (const struct view *v = all.at; v < all.at + all.count; v++) {
+	for (const struct sight *v = all.at; v < all.at + all.count; v++) {
 		const struct record *r = v->r;
 		const char *brief = brief_of(r, now);
 

@@ -32,9 +32,9 @@ add_rows(struct table *table, const struct target *t)
 	const struct verdict *v = &t->verdict;
 	const char *label = t->label, *state = state_names[v->state];
 
-	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+	EACH_FINDING (f, v->findings) {
 		table_add(table,
-		    (const char *[]){ label, state, verdict_text(v, f, TABLE_DETAILS), f->step },
+		    (const char *[]){ label, state, finding_text(f, TABLE_DETAILS), f->step },
 		    v->result);
 		label = state = "";
 		for (const struct detail *d = f->details; d != NULL; d = d->next) {
@@ -65,7 +65,7 @@ static void
 add_finding(struct buf *out, struct arena *arena, const struct target *t, const struct finding *f)
 {
 	text_add_member(out, "\n    {", "monitor", f->monitor);
-	text_add_member(out, ", ", "kind", f->rule->kind);
+	text_add_member(out, ", ", "kind", f->reason->kind);
 	text_add_member(out, ", ", "summary", f->what);
 	text_add_member(out, ", ", "nextStep", moves_step(t, f));
 	buf_puts(out, ", \"details\": [");
@@ -135,7 +135,7 @@ report_add_item(struct buf *out, struct arena *arena, const struct target *t)
 	else
 		buf_puts(out, ", \"error\": null");
 	buf_puts(out, ", \"findings\": [");
-	for (const struct finding *f = v->findings; f != NULL; f = f->next)
+	EACH_FINDING (f, v->findings)
 		add_finding(out, arena, t, f);
 	buf_putc(out, ']');
 	if (t->ref.kind == REF_PR)

@@ -78,9 +78,9 @@ add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 		const char *age = v->since && is_waiting(v) ? age_text(c->arena, now - v->since) :
 							      "-";
 
-		for (const struct finding *f = v->findings; f != NULL; f = f->next) {
+		EACH_FINDING (f, v->findings) {
 			add(to,
-			    (const char *[]){ label, state, verdict_text(v, f, TABLE_DETAILS),
+			    (const char *[]){ label, state, finding_text(f, TABLE_DETAILS),
 				moves_who(t, f), age, moves_step(t, f) },
 			    v->result);
 			label = state = "";
@@ -237,7 +237,7 @@ summary_add_item(struct buf *out, const struct target *t, int64_t now)
 	text_add_member(out, ", ", "url", summary_url(t));
 	text_add_member(out, ", ", "author", v->author);
 	text_add_member(out, ", ", "turn", v->turn ? turn_names[v->turn] : NULL);
-	text_add_member(out, ", ", "nextMove", moves_who_plain(t, v->findings));
+	text_add_member(out, ", ", "nextMove", moves_who_plain(t, moves_first(v)));
 	if (v->since != 0 && is_waiting(v))
 		buf_printf(
 		    out, ", \"waitedSeconds\": %lld", (long long)(MAX(0, now - v->since) / SECOND));

@@ -21,13 +21,13 @@ board_ref(const char *host, const struct board *board)
 }
 
 static bool
-is_of_other_owner(const struct rule_case *c)
+is_of_other_owner(const struct case_file *c)
 {
 	return strcasecmp(c->ref->owner, c->config->board.owner) != 0;
 }
 
 void
-board_wants(const struct rule_case *c)
+board_wants(const struct case_file *c)
 {
 	const struct board *board = &c->config->board;
 	const cJSON *asked = json_get(c->facts, "board.projectV2");
@@ -49,7 +49,7 @@ board_wants(const struct rule_case *c)
 }
 
 const char *
-board_look(const struct rule_case *c, const cJSON **card)
+board_look(const struct case_file *c, const cJSON **card)
 {
 	const char *repo = json_str(c->facts, "repository.nameWithOwner");
 	const cJSON *board = json_get(c->facts,

@@ -40,52 +40,42 @@ may_have_pull(const cJSON *issue)
 }
 
 static void
-find_with_status(struct verdict *v, const cJSON *card, const struct rule *rule, const char *what)
+find_with_status(struct verdict *v, const cJSON *card, enum reason_id reason)
 {
 	const char *name = json_str(card, "status.name");
 	struct buf variant = { 0 };
 
 	text_add_clean(&variant, *name ? name : "unset", 100, "");
 
-	struct finding *f = verdict_find(v, rule, text_take(v->arena, &variant), what);
+	struct finding *f = verdict_find(v, reason, text_take(v->arena, &variant));
 
 	if (*name != '\0')
-		verdict_name(v, f, "Status ", name, "");
+		finding_name(f, "Status ", name, "");
 	else
-		verdict_detail(v, f, "Status unset");
+		finding_detail(f, "Status unset");
 }
 
 static void
-judge_open(struct verdict *v, const struct rule_case *c, const cJSON *card)
+judge_open(struct verdict *v, const struct case_file *c, const cJSON *card)
 {
-	static const struct rule todo = { "todo", "not started", 0,
-		"set its Status to In Progress" };
-	static const struct rule done = { "done-but-open", "Done but open", 0,
-		"close it, or correct its Status" };
-	static const struct rule blocked = { "blocked-no-comment", "blocked", 0,
-		"comment on what blocks it" };
-	static const struct rule in_review = { "in-review-no-pr", "no pull request", 0,
-		"open or link one, or correct its Status" };
 	const cJSON *issue = c->facts;
 	enum status status = status_of(card);
 
-	if (status <= STATUS_NOT_STARTED && c->source != SOURCE_SWEEP)
-		find_with_status(
-		    v, card, &todo, "is being worked on, but the board has it as not started");
+	if (status <= STATUS_NOT_STARTED && c->memory.source != SOURCE_SWEEP)
+		find_with_status(v, card, R_TODO);
 	if (status == STATUS_DONE)
-		verdict_find(v, &done, "", "is Done on the board but still open");
+		verdict_find(v, R_DONE_BUT_OPEN, "");
 	if (status == STATUS_BLOCKED &&
 	    !board_commented_near(issue, json_time(card, "status.updatedAt")))
-		verdict_find(v, &blocked,
-		    text_keep(v->arena, "%.40s", json_str(card, "status.updatedAt")),
-		    "is Blocked with no reason given");
+		verdict_find(v, R_BLOCKED_NO_COMMENT,
+		    text_keep(v->arena, "%.40s", json_str(card, "status.updatedAt")));
 	if (status == STATUS_IN_REVIEW && !may_have_pull(issue))
-		verdict_find(v, &in_review, "", "is In Review with no pull request");
+		verdict_find(v, R_IN_REVIEW_NO_PULL, "");
 	if (json_unknown(issue, "comments.nodes.0.createdAt"))
-		verdict_unsure(v, blocked.kind);
+		verdict_unsure(v, reason_rows[R_BLOCKED_NO_COMMENT].kind);
 	if (!item_list_whole(issue, "timelineItems") ||
 	    json_unknown(issue, "closedByPullRequestsReferences.nodes"))
-		verdict_unsure(v, in_review.kind);
+		verdict_unsure(v, reason_rows[R_IN_REVIEW_NO_PULL].kind);
 }
 
 static bool
@@ -107,10 +97,8 @@ all_cards_seen(const cJSON *issue)
 }
 
 static void
-judge(struct verdict *v, const struct rule_case *c)
+judge(struct verdict *v, const struct case_file *c)
 {
-	static const struct rule not_done = { "closed-not-done", "not Done", 0,
-		"set its Status to Done" };
 	const cJSON *issue = c->facts, *card;
 	const char *hidden = board_look(c, &card);
 
@@ -127,9 +115,9 @@ judge(struct verdict *v, const struct rule_case *c)
 	} else if (v->state == STATE_OPEN) {
 		judge_open(v, c, card);
 	} else if (was_completed(issue) && status_of(card) != STATUS_DONE) {
-		find_with_status(v, card, &not_done, "is closed but not Done on the board");
+		find_with_status(v, card, R_CLOSED_NOT_DONE);
 	} else if (json_unknown(issue, "stateReason")) {
-		verdict_unsure(v, not_done.kind);
+		verdict_unsure(v, reason_rows[R_CLOSED_NOT_DONE].kind);
 	}
 }
 
@@ -139,10 +127,9 @@ const struct monitor board_hygiene = { "board-hygiene", REF_ISSUE, SOURCE_ACTIVE
 void
 board_find_uncommitted(struct verdict *v, int64_t files, int64_t since, int64_t now)
 {
-	static const struct rule rule = { "git-dirty", "uncommitted", 0, "commit or stash it" };
 
 	v->monitor = board_hygiene.name;
-	verdict_find(v, &rule, text_keep(v->arena, "%lld", (long long)since),
+	verdict_find(v, R_UNCOMMITTED, text_keep(v->arena, "%lld", (long long)since))->what =
 	    text_keep(v->arena, "has uncommitted work in %lld file%s, untouched for %lld min",
-		(long long)files, text_plural(files), (long long)((now - since) / MINUTE)));
+		(long long)files, text_plural(files), (long long)((now - since) / MINUTE));
 }

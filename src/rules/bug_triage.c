@@ -75,10 +75,8 @@ all_fields_seen(const cJSON *issue)
 }
 
 static void
-judge(struct verdict *v, const struct rule_case *c)
+judge(struct verdict *v, const struct case_file *c)
 {
-	static const struct rule rule = { "no-severity", "no Severity", 0,
-		"triage it and set its Severity" };
 	const cJSON *issue = c->facts, *card;
 	const char *hidden = board_look(c, &card);
 	int64_t created = json_time(issue, "createdAt");
@@ -98,7 +96,7 @@ judge(struct verdict *v, const struct rule_case *c)
 	if (hidden != NULL)
 		verdict_wait(v, RESULT_UNKNOWN, hidden);
 	else
-		verdict_find(v, &rule, "", "is a bug with no Severity");
+		verdict_find(v, R_NO_SEVERITY, "");
 }
 
 const struct monitor bug_triage = { "bug-triage", REF_ISSUE, SOURCE_RECORDED, .query = "Bug",

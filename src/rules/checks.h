@@ -20,18 +20,19 @@ struct checks {
 	LIST_OF(const char *) missing; /* required, and not started */
 };
 
-struct checks checks_read(const struct gate *g);
-bool checks_ignores(const struct gate *g, const struct run *run);
+struct checks checks_read(const struct case_file *c);
+bool checks_ignores(const struct case_file *c, const struct run *run);
+/* One that has not passed, and that a project ignores but the user's own file does not; or NULL. */
+const struct run *checks_hushed_by_project(const struct case_file *c);
+
 /* Whether the head is so new that its checks may be yet to start. */
-bool checks_may_yet_start(const struct gate *g, const struct checks *c);
+bool checks_may_yet_start(const struct case_file *c, const struct checks *checks);
 /* For check --until checks. */
-enum result checks_result(const struct gate *g);
+enum result checks_result(const struct case_file *c);
 /* Adds a run's name and link. */
 struct detail *checks_name(
-    const struct gate *g, struct finding *f, const char *before, const struct run *run);
+    const struct case_file *c, struct finding *f, const char *before, const struct run *run);
 /* The same for every run of one check. */
-const char *checks_subject(const struct gate *g, const struct run *run);
-/* Asks for a run's steps and annotations. */
-void checks_want_job(const struct gate *g, const struct run *run);
+const char *checks_subject(const struct case_file *c, const struct run *run);
 /* Whether a run of the merge commit has failed, where it did not on the commit before. */
-bool checks_broke_base(const struct gate *g, const struct run *run);
+bool checks_broke_base(const struct case_file *c, const struct run *run);

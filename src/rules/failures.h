@@ -3,4 +3,4 @@
 
 #include "rules/checks.h"
 
-void failures_find(struct gate *g, const struct checks *c);
+struct finding *failures_find(const struct case_file *c, const struct checks *checks);

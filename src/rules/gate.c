@@ -2,113 +2,90 @@
 
 #include <time.h>
 
-struct gate
-gate_begin(struct verdict *v, const struct rule_case *c, const char *name)
-{
-	return (struct gate){ view_open(c->scratch, v->pull), c, &c->config->pulls, v,
-		{ name, GATE_PASS, TURN_NONE, "" } };
-}
-
-void
-gate_wait(struct gate *g, enum turn turn, const char *what)
-{
-	if (g->waits == NULL)
-		g->waits = what;
-	if (g->answer.state == GATE_PASS)
-		g->answer = (struct gate_answer){ g->answer.name, GATE_WAIT, turn,
-			gate_text(g, "waiting for %s", what) };
-}
-
-void
-gate_unknown(struct gate *g, const char *why)
-{
-	g->may_change = true;
-	if (g->answer.state < GATE_BLOCKED)
-		g->answer = (struct gate_answer){ g->answer.name, GATE_UNKNOWN, TURN_NONE, why };
-}
-
-/* Where anything is the agent's to do, the turn is the agent's. */
 struct finding *
-gate_find(struct gate *g, const struct rule *rule, const char *what)
+gate_find(const struct case_file *c, enum reason_id reason)
 {
-	struct finding *f = verdict_find(g->v, rule, "", what);
+	struct finding *f = finding_new(c->arena, reason, c->head);
 
-	f->gate = g->answer.name;
-	if (!(rule->flags & RULE_DONE) &&
-	    (g->answer.state != GATE_BLOCKED ||
-		(f->turn == TURN_AGENT && g->answer.turn != TURN_AGENT)))
-		g->answer = (struct gate_answer){ g->answer.name, GATE_BLOCKED, f->turn, what };
+	f->doubt = c->view->doubt;
+	if (f->reason->when == IF_STALLED) {
+		finding_cause(f, f->what, NULL);
+		f->what = gate_text(c, "has stalled: %s", f->what);
+	}
 	return f;
 }
 
-void
-gate_hold(struct gate *g, enum gate_state state, const struct rule *rule, const char *text)
+struct finding *
+gate_find_that(const struct case_file *c, enum reason_id reason, const char *format, ...)
 {
-	struct finding *f = verdict_find(g->v, rule, "", "is held");
+	struct finding *f = gate_find(c, reason);
+	struct buf what = { 0 };
+	va_list ap;
 
-	f->gate = g->answer.name;
-	f->ending = gate_text(g, "%s:%.12s", rule->kind, g->v->head);
-	verdict_cause(g->v, f, text, verdict_detail(g->v, f, text));
-	if (g->answer.state != GATE_BLOCKED)
-		g->answer = (struct gate_answer){ g->answer.name, state, f->turn, text };
+	va_start(ap, format);
+	buf_vprintf(&what, format, ap);
+	va_end(ap);
+	f->what = text_take(c->arena, &what);
+	return f;
 }
 
 struct finding *
-gate_stall(struct gate *g, const struct rule *rule, const char *what)
+gate_hold(const struct case_file *c, enum reason_id reason, const char *text)
 {
-	struct finding *f = verdict_find(g->v, rule, "", gate_text(g, "has stalled: %s", what));
+	struct finding *f = gate_find(c, reason);
 
-	f->gate = g->answer.name;
-	verdict_cause(g->v, f, what, NULL);
+	f->ending = gate_text(c, "held:%.12s", c->head);
+	finding_cause(f, text, finding_detail(f, text));
 	return f;
 }
 
 bool
-gate_has_stalled(const struct gate *g)
+gate_has_stalled(const struct case_file *c)
 {
-	return g->c->now - pull_moved_at(g->view) >= g->settings->stalled_after;
+	return c->now - pull_about(c->view)->moved_at >= c->settings->stalled_after;
+}
+
+bool
+gate_is_ours(const struct case_file *c)
+{
+	return c->memory.source < SOURCE_NAMED || pull_about(c->view)->author.is_viewer;
 }
 
 int64_t
-gate_count(const struct gate *g, enum span span, const char *subject, const char *round)
+gate_clock(const struct case_file *c, int64_t local)
 {
-	return past_count(g->v->arena, &g->v->past, span, subject, round);
+	return local ? local + c->skew : 0;
+}
+
+int64_t
+gate_count(const struct case_file *c, enum span span, const char *subject, const char *round)
+{
+	return past_count(c->arena, c->past, span, subject, c->view->doubt ? NULL : round);
 }
 
 bool
-gate_is_spent(const struct gate *g, const char *subject, bool is_up)
+gate_is_spent(const struct case_file *c, const char *subject, bool is_up)
 {
-	struct past *past = &g->v->past;
+	struct past *past = c->past;
 
-	if (!past_has(past, SPAN_PUSHES, subject, g->v->head) &&
-	    !past_has(past, SPAN_PUSHES, subject, past_prior_head(g->c->scratch, past)))
+	if (!past_has(past, SPAN_PUSHES, subject, c->head) &&
+	    !past_has(past, SPAN_PUSHES, subject, past_prior_head(c->scratch, past)))
 		past_clear(past, SPAN_PUSHES, subject);
-	return gate_count(g, SPAN_PUSHES, subject, is_up ? g->v->head : NULL) >=
-	    g->settings->max_rounds;
+	return gate_count(c, SPAN_PUSHES, subject, is_up ? c->head : NULL) >=
+	    c->settings->max_rounds;
 }
 
-/* Where no time of GitHub's shows the push, having seen the thing on another head does. */
+/* Where no time of GitHub's shows the push, having seen the thing beside other work does. */
 bool
-gate_pushed_since(const struct gate *g, const char *id, int64_t at)
+gate_worked_since(const struct case_file *c, const char *id, int64_t at)
 {
-	const struct head *head = pull_head(g->view);
+	const char *work = story_work(c->view)->commit;
 
-	return gate_count(g, SPAN_WHILE_SEEN, id, head->oid) > 1 ||
-	    (at != 0 && head->pushed_at > at);
-}
-
-struct extra *
-gate_want(const struct gate *g, const char *key, const char *query)
-{
-	struct extra *extra = monitor_want(g->c, key, query);
-
-	extra->optional = true;
-	extra->is_detail = text_in(query, "Job Texts ThreadTexts");
-	return extra;
+	return gate_count(c, SPAN_WHILE_SEEN, id, work) > 1 || story_worked_since(c->view, at);
 }
 
 const char *
-gate_text(const struct gate *g, const char *format, ...)
+gate_text(const struct case_file *c, const char *format, ...)
 {
 	struct buf text = { 0 };
 	va_list ap;
@@ -116,30 +93,30 @@ gate_text(const struct gate *g, const char *format, ...)
 	va_start(ap, format);
 	buf_vprintf(&text, format, ap);
 	va_end(ap);
-	return text_take(g->v->arena, &text);
+	return text_take(c->arena, &text);
 }
 
 const char *
-gate_quote(const struct gate *g, const char *name)
+gate_quote(const struct case_file *c, const char *name)
 {
-	return text_name(g->v->arena, name);
+	return text_name(c->arena, name);
 }
 
 const char *
-gate_label(const struct gate *g, int number)
+gate_label(const struct case_file *c, int number)
 {
-	struct ref other = *g->c->ref;
+	struct ref other = *c->ref;
 
 	other.number = number;
-	return ref_label(g->v->arena, &other);
+	return ref_label(c->arena, &other);
 }
 
 const char *
-gate_time(const struct gate *g, int64_t time)
+gate_time(const struct case_file *c, int64_t time)
 {
 	char text[32] = "";
 
 	strftime(
 	    text, sizeof(text), "%FT%TZ", gmtime_r(&(time_t){ time / SECOND }, &(struct tm){ 0 }));
-	return gate_text(g, "%s", text);
+	return gate_text(c, "%s", text);
 }

@@ -6,133 +6,104 @@
 
 gate_function gate_checks;
 
-static bool
-was_skipped_as_draft(const struct gate *g, const struct run *run)
-{
-	const struct about *about = pull_about(g->view);
-	int64_t at = run->started ? run->started : pull_runs(g->view)->began_at;
-
-	return run->outcome == RUN_SKIPPED && !run->is_optional && !run->is_workflow &&
-	    !text_is(run->event, "push") && at >= about->drafted_at && at < about->ready_at;
-}
-
 /* GitHub takes a skipped job for a passed one, and starts no run when a draft is marked ready. */
-static void
-find_skipped(struct gate *g, const struct checks *c)
+static struct finding *
+find_skipped(const struct case_file *c)
 {
-	static const struct rule rule = { "skipped", "checks skipped", RULE_PER_HEAD | RULE_CAPPED,
-		"start them with a push, for which an empty commit will do; a re-run would skip "
-		"them again" };
-	const struct runs *runs = pull_runs(g->view);
-	int64_t ready_at = pull_about(g->view)->ready_at;
+	const struct runs *runs = pull_runs(c->view);
 	struct finding *f = NULL;
 
-	if (pull_state(g->view) != STATE_OPEN || c->running)
-		return;
 	EACH (run, runs->list) {
-		if (runs->unread > 0 && run->id != 0 && ready_at > runs->moved_at)
-			gate_unknown(g, "its checks could not all be read");
-		if (!was_skipped_as_draft(g, run))
+		int64_t at = run->started ? run->started : runs->began_at;
+
+		if (run->outcome != RUN_SKIPPED || run->is_optional || run->is_workflow ||
+		    text_is(run->event, "push") || at < story_time(c->view, MADE_DRAFT) ||
+		    at >= story_time(c->view, MADE_READY))
 			continue;
-		if (g->c->now - ready_at < TIME_TO_START) {
-			gate_wait(g, TURN_MACHINE, "checks to start");
-			g->v->soon = true;
-			return;
-		}
-		f = f ? f :
-			gate_find(g, &rule,
-			    "has required checks that were skipped while it was a draft, and have "
-			    "not run");
-		checks_name(g, f, "", run);
+		if (c->now - story_time(c->view, MADE_READY) < TIME_TO_START)
+			return gate_find(c, R_STARTING);
+		f = f ? f : gate_find(c, R_SKIPPED);
+		checks_name(c, f, "", run);
 	}
+	return f;
 }
 
-static void
-await_approval(struct gate *g, const struct checks *c)
+static struct finding *
+name(const struct case_file *c, enum reason_id reason, const char *before, const struct run *run)
 {
-	static const struct rule rule = STALL("ask the user to have a maintainer approve the run",
-	    TURN_USER, .swept = TURN_MAINTAINER, .task = "approve the run");
+	struct finding *f = gate_find(c, reason);
 
-	gate_wait(g, TURN_MAINTAINER, "a workflow to be approved");
-	g->answer.state = GATE_BLOCKED;
-	checks_name(g, gate_stall(g, &rule, "a workflow awaits approval"), "", c->unapproved);
+	if (run != NULL)
+		checks_name(c, f, before, run);
+	return f;
 }
 
-static void
-await_required(struct gate *g, const struct checks *c)
+/*
+ * Checks that are at work are silent, unless the user has asked. A merge bot's status is pending
+ * until a review or a label comes, so once it has stalled those speak first.
+ */
+static struct finding *
+await_running(const struct case_file *c, const struct checks *checks)
 {
-	static const struct rule rule = STALL("find out why it does not run; else ask the user, as "
-					      "an administrator can change the rule",
-	    TURN_USER, .swept = TURN_MAINTAINER,
-	    .task = "find out why it does not run, or change the rule");
-	struct finding *f = gate_stall(g, &rule, "a required check never started");
+	const struct run *busy = checks->busy, *stuck = checks->stuck;
+	bool is_status = busy != NULL && busy->id == 0 && !busy->is_workflow && gate_has_stalled(c);
+	bool tells = c->settings->also_tell & TELL_STUCK_CHECKS;
+	struct finding *f;
 
-	gate_wait(g, TURN_MACHINE, "a required check to start");
-	EACH (name, c->missing)
-		verdict_name(g->v, f, "", *name, "");
+	if (pull_queue(c->view)->is_queued || (is_status && !busy->is_optional && !tells))
+		f = gate_find(c, R_RUNNING_BESIDE);
+	else if (busy == NULL && stuck != NULL)
+		f = name(c, stuck->is_stuck ? R_NEVER_RAN : R_BOT_CHECK, "", stuck);
+	else if (is_status)
+		f = name(c, R_STATUS, "", busy);
+	else
+		f = tells ? name(c, R_RUNNING_LONG, "such as ", busy) : gate_find(c, R_RUNNING);
+	if (checks->pending > 0)
+		f->waits = gate_text(
+		    c, "%zu check%s", checks->pending, text_plural((int64_t)checks->pending));
+	return f;
 }
 
-/* Checks that are at work are silent, unless the user has asked. */
-static void
-await_running(struct gate *g, const struct checks *c)
+/* A status can stay pending for ever, and must not hide what it may be waiting for. */
+static struct finding *
+await_start(const struct case_file *c, const struct checks *checks)
 {
-	static const struct rule rule = STALL("look at them, and re-run them or tell the user",
-	    TURN_USER, .task = "look at them, and re-run them");
-	static const struct rule stuck = STALL(
-	    "start it again, or ask the user whether to go on without it", TURN_USER,
-	    .task = "start it again");
-	static const struct rule status = STALL(
-	    "see what it says, and tell the user", TURN_USER, .task = "see what it says");
-	bool only_statuses = c->busy != NULL && c->busy->id == 0 && !c->busy->is_workflow;
+	bool is_idle = !checks->running || gate_has_stalled(c);
 
-	/* A merge bot's status is pending until a review or a label comes, so those speak first. */
-	g->yields = (only_statuses && gate_has_stalled(g)) || pull_peek(g->view)->queue.is_queued;
-	gate_wait(g, TURN_MACHINE,
-	    c->pending ? gate_text(g, "%zu check%s", c->pending, text_plural((int64_t)c->pending)) :
-			 "checks");
-	if (c->busy == NULL && c->stuck != NULL) {
-		checks_name(g,
-		    gate_stall(g, &stuck,
-			c->stuck->is_stuck ? "a check never got to run" :
-					     "a review bot has not finished"),
-		    "", c->stuck);
-	} else if (only_statuses && c->busy->is_optional) {
-		checks_name(g,
-		    gate_stall(
-			g, &status, "a status stays pending, and may be waiting for something"),
-		    "", c->busy);
-	} else if (g->settings->also_tell & TELL_STUCK_CHECKS) {
-		struct finding *f = gate_stall(g, &rule, "its checks do not end");
+	if (checks->unapproved != NULL && is_idle)
+		return name(c, R_UNAPPROVED_RUN, "", checks->unapproved);
+	if (checks->missing.count == 0 || !is_idle ||
+	    (checks->busy != NULL && checks->busy->id != 0))
+		return NULL;
 
-		if (c->busy != NULL)
-			checks_name(g, f, "such as ", c->busy);
-	}
+	struct finding *f = gate_find(c, R_MISSING);
+
+	EACH (missing, checks->missing)
+		finding_name(f, "", *missing, "");
+	return f;
 }
 
-void
-gate_checks(struct gate *g)
+struct finding *
+gate_checks(const struct case_file *c)
 {
-	if (pull_head(g->view)->is_missing) {
-		g->computing = g->yields = true;
-		gate_wait(g, TURN_MACHINE, "a push to show");
-		return;
-	}
+	if (pull_runs(c->view)->rollup == RUN_UNKNOWN && pull_head(c->view)->is_missing)
+		return gate_find(c, R_HEAD_MISSING);
 
-	struct checks c = checks_read(g);
-	/* A status can stay pending for ever, and must not hide what it may be waiting for. */
-	bool at_work = c.running && (!gate_has_stalled(g) || (c.busy != NULL && c.busy->id != 0));
+	struct checks checks = checks_read(c);
 
-	failures_find(g, &c);
-	find_skipped(g, &c);
-	if (c.unapproved != NULL && (!c.running || gate_has_stalled(g)))
-		await_approval(g, &c);
-	else if (c.missing.count > 0 && !at_work)
-		await_required(g, &c);
-	else if (c.running)
-		await_running(g, &c);
-	else if (checks_may_yet_start(g, &c))
-		gate_wait(g, TURN_MACHINE, "checks to start");
-	g->may_change |= g->waits != NULL || (pull_runs(g->view)->is_hidden && c.is_failing);
-	g->v->busy |= c.running;
-	g->v->soon |= checks_may_yet_start(g, &c);
+	/* A push would take it off the queue, so no fix is to be told unless it is known not to be
+	 * on it. */
+	if (checks.is_failing)
+		pull_queue(c->view);
+
+	struct finding *found = failures_find(c, &checks);
+
+	if (pull_state(c->view) == STATE_OPEN && !checks.running)
+		found = finding_join(found, find_skipped(c));
+	found = finding_join(found, await_start(c, &checks));
+	if (checks.running)
+		found = finding_join(found, await_running(c, &checks));
+	if (checks_may_yet_start(c, &checks))
+		found = finding_join(found, gate_find(c, R_STARTING));
+	return found;
 }

@@ -10,64 +10,68 @@ gate_function gate_feedback;
 /* Only what came after the last push and approval holds, since those may have dealt with the rest.
  */
 static bool
-holds(const struct gate *g, const struct remark *r, int64_t approved_at)
+holds(const struct case_file *c, const struct moment *r, int64_t approved_at)
 {
 	int64_t at = feedback_time(r);
-	const char *id = text_keep(g->c->scratch, "%s %lld", r->id, (long long)at);
+	const char *id = text_keep(c->scratch, "%s %lld", r->id, (long long)at);
 
-	return !gate_pushed_since(g, id, at) && (at >= approved_at || voices_is_own(g, r));
+	return !gate_worked_since(c, id, at) && (at >= approved_at || voices_is_own(c, r));
 }
 
 /* Takes the apps' comments off the list, where one has come back to each of our answers. */
-static void
-find_endless(struct gate *g, struct feedback *fb)
+static struct finding *
+find_endless(const struct case_file *c, struct feedback *fb)
 {
-	static const struct rule rule = { "feedback", "feedback",
-		RULE_PER_HEAD | RULE_ONCE | RULE_LASTING, "stop answering it, and ask the user",
-		TURN_USER, "rounds-spent" };
 	struct finding *f = NULL;
 	size_t kept = 0;
 
 	EACH (r, fb->list) {
 		if (!r->by.is_bot ||
-		    gate_count(g, SPAN_HEAD, r->by.login, gate_time(g, fb->answered_at)) <=
+		    gate_count(c, SPAN_HEAD, r->by.login, gate_time(c, fb->answered_at)) <=
 			BOT_ANSWERS_MAX) {
 			fb->list.at[kept++] = *r;
 			continue;
 		}
-		f = f ? f : gate_find(g, &rule, "has a review bot that answers every answer");
-		voices_add(g, f, r->by, r->by.login);
+		f = f ? f : gate_find(c, R_FEEDBACK_SPENT);
+		voices_add(c, f, r->by, gate_text(c, "%s %s", r->by.login, c->head));
 	}
 	fb->list.count = kept;
+	return f;
 }
 
-void
-gate_feedback(struct gate *g)
+static struct finding *
+find(const struct case_file *c, enum reason_id reason, const struct feedback *fb)
 {
-	static const struct rule holding = { "feedback", "feedback", RULE_ONCE,
-		"answer it, or ask the user, before merging", .command = "show",
-		.task = "answer it", .what = "is held by feedback that has no answer" };
-	static const struct rule fresh = { "feedback", "feedback", RULE_ONCE,
-		"read it, then act on it or answer it", .command = "show", .when_last = &holding };
-	static const struct rule earlier = { "feedback", "feedback",
-		RULE_ONCE | RULE_DONE | RULE_ASIDE, "read it, if that has not been done",
-		.command = "show" };
-	struct feedback fb = feedback_read(g);
-	int64_t approved_at = approvals_read(g).latest;
+	struct finding *f = gate_find(c, reason);
+
+	EACH (r, fb->list)
+		feedback_add(c, f, r);
+	/* That it is all that is left is news, even if the feedback itself was told. */
+	if (reason != R_OLD_FEEDBACK)
+		finding_cause(f, "it is all that is left", NULL)->is_known = reason == R_FEEDBACK;
+	return f;
+}
+
+struct finding *
+gate_feedback(const struct case_file *c)
+{
+	struct feedback fb = feedback_read(c);
+	int64_t approved_at = approvals_read(c).latest;
+	struct finding *found = find_endless(c, &fb);
 	bool any_holds = false;
 
-	if (pull_remarks(g->view)->cut_at >
-	    MAX(MAX(approved_at, fb.answered_at), pull_head(g->view)->pushed_at))
-		gate_unknown(g, "it has more new comments than are read");
-	find_endless(g, &fb);
 	EACH (r, fb.list)
-		any_holds |= holds(g, r, approved_at);
-	if (fb.list.count == 0)
-		return;
+		any_holds |= holds(c, r, approved_at);
+	if (fb.list.count > 0)
+		found = finding_join(found, find(c, any_holds ? R_FEEDBACK : R_OLD_FEEDBACK, &fb));
+	if (any_holds)
+		found = finding_join(found, find(c, R_FEEDBACK_HOLDS, &fb));
 
-	struct finding *f = gate_find(
-	    g, any_holds ? &fresh : &earlier, "has feedback that has no answer");
+	/* What was not read holds nothing if it is older than these. The user's own words outlast
+	 * both. */
+	int64_t settled_at = MAX(approved_at, fb.answered_at),
+		began = gate_clock(c, c->memory.began);
 
-	EACH (r, fb.list)
-		feedback_add(g, f, r);
+	story_read_since(c->view, began ? MIN(settled_at, began) : settled_at);
+	return found;
 }

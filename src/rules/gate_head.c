@@ -6,40 +6,33 @@
 gate_function gate_head;
 
 static bool
-is_recent(const struct gate *g, int64_t push)
+is_recent(const struct case_file *c, int64_t push)
 {
-	return push <= g->c->now && g->c->now - push < TIME_TO_SHOW;
+	int64_t age = c->now - gate_clock(c, push);
+
+	return age >= 0 && age < TIME_TO_SHOW;
 }
 
 /* A push that changed nothing never shows, so the wait is short. */
 static bool
-push_may_yet_show(const struct gate *g, const struct head *head)
+push_may_yet_show(const struct case_file *c)
 {
-	const struct rule_case *c = g->c;
+	const struct memory *m = &c->memory;
 
-	return c->last_head != NULL && text_is(c->last_head, head->oid) &&
-	    c->doings.pushed > c->head_since && is_recent(g, c->doings.pushed);
+	return m->head != NULL && text_is(m->head, c->head) && m->pushed > m->head_since &&
+	    is_recent(c, m->pushed);
 }
 
-void
-gate_head(struct gate *g)
+struct finding *
+gate_head(const struct case_file *c)
 {
-	static const struct rule ahead = HOLD(RULE_WAITS, "wait, and do not merge", TURN_MACHINE,
-	    .swept = TURN_AGENT, .task = "push again");
-	const struct head *head = pull_head(g->view);
-	bool is_ahead = *head->tip != '\0' && !text_is(head->tip, head->oid);
+	const struct head *head = pull_head(c->view);
 
-	g->sees_old_head = is_recent(g, g->c->doings.replaced);
+	if (is_recent(c, c->memory.replaced))
+		return gate_find(c, R_OLD_HEAD);
 	if (head->is_missing)
-		gate_want(g, "head", "HeadCommit")->item.id = head->oid;
-	if (is_ahead)
-		gate_hold(
-		    g, GATE_BLOCKED, &ahead, "its branch is ahead of the commit that was checked");
-	else if (head->is_missing || g->sees_old_head || push_may_yet_show(g, head))
-		gate_wait(g, TURN_MACHINE, "a push to show");
-	g->computing = head->is_missing;
-	if (g->waits != NULL || (is_ahead && !gate_has_stalled(g))) {
-		g->v->soon = true;
-		g->v->checks = RESULT_WAITING;
-	}
+		return gate_find(c, R_HEAD_MISSING);
+	if (*head->tip != '\0' && !text_is(head->tip, head->oid))
+		return gate_hold(c, R_AHEAD, "its branch is ahead of the commit that was checked");
+	return push_may_yet_show(c) ? gate_find(c, R_PUSH) : NULL;
 }

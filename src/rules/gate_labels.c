@@ -34,43 +34,34 @@ is_among(struct arena *arena, const char *label, const char *phrases, const char
 	return false;
 }
 
-/* GitHub knows nothing of the label, and will merge over it. */
+/* GitHub knows nothing of the labels, and will merge over them. */
 static struct finding *
-warn(struct gate *g)
+warn(const struct case_file *c, const struct finding *holds)
 {
-	static const struct rule armed = { "held", "held", RULE_WAITS,
-		"ask the user whether to turn auto-merge off", TURN_USER, "merging",
-		.task = "turn auto-merge off, or end the hold" };
-	static const struct rule queued = { "held", "held", RULE_WAITS,
-		"ask the user whether to take it off the queue", TURN_USER, "merging",
-		.task = "take it off the queue, or end the hold" };
-	struct finding *f = pull_queue(g->view)->is_queued ?
-	    gate_find(g, &queued, "is held, but is in the merge queue") :
-	    gate_find(g, &armed, "is held, but auto-merge is armed");
+	const struct queue_state *queue = pull_queue(c->view);
 
-	f->ending = gate_text(g, "held:auto:%.12s", g->v->head);
+	if (!queue->is_queued && !queue->is_armed)
+		return NULL;
+
+	struct finding *f = gate_find(c, queue->is_queued ? R_LABEL_QUEUED : R_LABEL_ARMED);
+
+	f->ending = gate_text(c, "held:auto:%.12s", c->head);
+	EACH_FINDING (hold, holds)
+		finding_cause(f, hold->causes->id, finding_detail(f, hold->details->text));
 	return f;
 }
 
-void
-gate_labels(struct gate *g)
+struct finding *
+gate_labels(const struct case_file *c)
 {
-	static const struct rule rule = HOLD(
-	    RULE_WAITS, "wait, and do not merge", TURN_USER, .task = "see that the hold ends");
-	struct finding *warning = NULL;
+	struct finding *holds = NULL;
 
-	EACH (name, pull_labels(g->view)->names) {
-		if (!is_among(g->c->scratch, *name, built_in, harmless) &&
-		    !is_among(g->c->scratch, *name, g->settings->hold_labels, ""))
-			continue;
-
-		const char *text = verdict_quote(g->v, "it has the label ", *name, "");
-
-		gate_hold(g, GATE_BLOCKED, &rule, text);
-		g->explains_stall = true;
-		if (pull_queue(g->view)->is_armed || pull_queue(g->view)->is_queued) {
-			warning = warning ? warning : warn(g);
-			verdict_cause(g->v, warning, text, verdict_detail(g->v, warning, text));
-		}
+	EACH (name, pull_labels(c->view)->names) {
+		if (is_among(c->scratch, *name, built_in, harmless) ||
+		    is_among(c->scratch, *name, c->settings->hold_labels, ""))
+			holds = finding_join(holds,
+			    gate_hold(c, R_LABEL,
+				gate_text(c, "it has the label %s", gate_quote(c, *name))));
 	}
+	return holds ? finding_join(warn(c, holds), holds) : NULL;
 }

@@ -17,212 +17,204 @@ may_be_asked(const struct reviews *reviews, const char *login)
 	return false;
 }
 
-static void
-await_requested(struct gate *g, const struct reviews *reviews)
+static struct finding *
+await_requested(const struct case_file *c, const struct reviews *reviews)
 {
-	static const struct rule rule = STALL(
-	    "ask the user to remind the reviewer, or to choose another", TURN_USER,
-	    .swept = TURN_REVIEWER, .task = "review it");
-	const char *unmet = approvals_unmet_rule(g);
-	struct finding *f = gate_stall(g, &rule, "a requested review has not come");
+	const char *unmet = approvals_unmet_rule(c);
+	struct finding *f = gate_find(c, R_REVIEW_REQUESTED);
 
 	if (unmet != NULL)
-		f->what = gate_text(g, "%s, and a rule requires %s", f->what, unmet);
+		f->what = gate_text(c, "%s, and a rule requires %s", f->what, unmet);
 	f->lead = "from ";
 	EACH (request, reviews->requests) {
-		const char *name = voices_name_request(g, request);
+		const char *name = voices_name_request(c, request);
 
-		verdict_cause(g->v, f, name, verdict_detail(g->v, f, name));
+		finding_cause(f, name, finding_detail(f, name));
 	}
-	g->who = gate_text(g, "%s%s", f->details->text, f->detail_count > 1 ? " and others" : "");
-	gate_wait(g, TURN_REVIEWER, "a review");
+	f->who = gate_text(c, "%s%s", f->details->text, f->detail_count > 1 ? " and others" : "");
+	return f;
+}
+
+static struct finding *
+await_anyone(const struct case_file *c)
+{
+	const char *unmet = approvals_unmet_rule(c);
+	struct finding *f = gate_find(c, R_REVIEW_REQUIRED);
+
+	if (unmet != NULL)
+		finding_detail(f, gate_text(c, "a rule requires %s", unmet));
+	return f;
 }
 
 static bool
-was_answered(const struct gate *g, const struct remark *rejection)
+was_answered(const struct case_file *c, const struct moment *rejection)
 {
-	EACH (r, pull_peek(g->view)->remarks.list) {
-		if (r->at > rejection->at && voices_is_own(g, r) && !r->is_command &&
-		    r->kind == REMARK_COMMENT && !voices_is_users(g, r))
+	EACH_REMARK (r, c->view) {
+		if (r->at > rejection->at && voices_is_own(c, r) && !r->is_command &&
+		    r->kind == REMARK_COMMENT && !voices_is_users(c, r))
 			return true;
 	}
 	return false;
 }
 
-/* The decision outlives the push or comment that answers it. It is the reviewer's turn once they
- * are asked. */
-static void
-rejected(struct gate *g, const struct reviews *reviews)
+/* The decision outlives the work or comment that answers it. It is the reviewer's turn once asked.
+ */
+static enum reason_id
+judge_rejections(const struct case_file *c, const struct reviews *reviews)
 {
-	static const struct rule fresh = { "changes-requested", "changes requested", RULE_PER_HEAD,
-		"address the review, push, and re-request it" };
-	static const struct rule pushed = { "changes-requested", "changes requested", RULE_PER_HEAD,
-		"if the push since then addressed it, re-request the review",
-		.task = "re-request the review, if the push addressed it" };
-	static const struct rule argued = { "changes-requested", "changes requested", RULE_PER_HEAD,
-		"address the review and push, unless the answer settled it; then re-request it" };
-	static const struct rule asked = { "changes-requested", "changes requested", RULE_ONCE,
-		"if the push since then addressed it, wait for the new review", TURN_REVIEWER,
-		.task = "review it again" };
-	size_t count = 0, spent = 0, on_head = 0, unanswered = 0, unasked = 0;
+	size_t count = 0, spent = 0, current = 0, unanswered = 0, unasked = 0;
 
 	EACH (r, reviews->opinions) {
 		if (r->kind != REMARK_REJECTION)
 			continue;
 		count++;
-		spent += r->by.is_bot && threads_bot_is_spent(g, r->by.login);
-		if (*r->commit == '\0' || text_is(r->commit, g->v->head)) {
-			on_head++;
-			unanswered += !was_answered(g, r);
+		spent += r->by.is_bot && threads_bot_is_spent(c, r->by.login);
+		if (*r->commit == '\0' || story_is_current(c->view, r->commit)) {
+			current++;
+			unanswered += !was_answered(c, r);
 		}
 		unasked += !may_be_asked(reviews, r->by.login);
 	}
-	if (count > 0 && spent == count) {
-		gate_wait(g, TURN_USER, "the user");
-		return;
-	}
+	if (count == 0)
+		return reviews->decision == DECISION_REJECTED ? R_REJECTED : R_NONE;
+	if (spent == count)
+		return R_REJECTED_BY_SPENT_BOT;
+	if (unanswered > 0)
+		return R_REJECTED;
+	return unasked == 0 ? R_REJECTED_ASKED :
+	    current > 0     ? R_REJECTED_ARGUED :
+			      R_REJECTED_PUSHED;
+}
 
-	const struct rule *rule = count == 0 || unanswered > 0 ? &fresh :
-	    unasked == 0                                       ? &asked :
-	    on_head > 0                                        ? &argued :
-								 &pushed;
-	struct finding *f = gate_find(g, rule, "has CHANGES_REQUESTED");
+static struct finding *
+rejected(const struct case_file *c, const struct reviews *reviews, enum reason_id reason)
+{
+	struct finding *f = gate_find(c, reason);
 
 	f->lead = "by ";
 	EACH (r, reviews->opinions) {
 		if (r->kind != REMARK_REJECTION)
 			continue;
 
-		struct cause *cause = voices_add(g, f, r->by, r->id);
+		struct cause *cause = voices_add(c, f, r->by, r->id);
 
 		cause->since = r->at;
 		/* Whoever asked this very reviewer again knows of it. */
 		EACH (request, reviews->requests)
-			cause->latent |= rule == &asked && text_is(request->name, r->by.login);
+			cause->is_known |= reason == R_REJECTED_ASKED &&
+			    text_is(request->name, r->by.login);
 	}
-	if (count == 0)
-		verdict_cause(g->v, f, "decision", NULL)->vague = true;
-	if (rule == &asked)
-		await_requested(g, reviews);
+	if (f->causes == NULL)
+		finding_cause(f, "decision", NULL)->vague = true;
+	return finding_join(f, reason == R_REJECTED_ASKED ? await_requested(c, reviews) : NULL);
 }
 
-static void
-await_anyone(struct gate *g)
-{
-	static const struct rule stall = STALL(
-	    "ask the user who should review it", TURN_USER, .task = "request a review");
-	const char *unmet = approvals_unmet_rule(g);
-	struct finding *f = gate_stall(
-	    g, &stall, "it needs a review, and nobody has been asked for one");
-
-	if (unmet != NULL)
-		verdict_detail(g->v, f, gate_text(g, "a rule requires %s", unmet));
-	gate_wait(g, TURN_REVIEWER, "a review");
-}
-
-/* A reaction names no commit, so it counts from the push until its app has reviewed. */
+/* A reaction names no commit, so it counts from that time until its app has reviewed. */
 static bool
-is_reading(const struct gate *g, const struct reaction *eyes)
+is_reading(const struct case_file *c, const struct reaction *eyes, int64_t since)
 {
-	const struct pull *p = pull_peek(g->view);
-
-	EACH (r, p->remarks.list) {
+	EACH_REMARK (r, c->view) {
 		if (eyes->at != 0 && r->kind != REMARK_COMMENT && r->at > eyes->at &&
 		    text_is(r->by.login, eyes->login))
 			return false;
 	}
-	return voices_is_review_bot(g, (struct actor){ eyes->login, .is_bot = true }) &&
-	    (eyes->at == 0 || eyes->at >= p->head.pushed_at);
+	return (*eyes->login == '\0' ||
+		   voices_is_review_bot(c, (struct actor){ eyes->login, .is_bot = true })) &&
+	    (eyes->at == 0 || eyes->at >= MAX(since, pull_head(c->view)->pushed_at));
 }
 
-/* Whether the last word is a recent call to a bot. */
-static bool
-was_bot_called(const struct gate *g)
+/* A bot that is called by a comment reacts to that. What a stranger says after it changes nothing.
+ */
+static const char *
+called_bot(const struct case_file *c)
 {
-	const struct remarks *remarks = &pull_peek(g->view)->remarks;
-	const struct remark *last = remarks->list.count ?
-	    &remarks->list.at[remarks->list.count - 1] :
-	    NULL;
+	const struct moment *last = NULL;
 
-	return last != NULL && last->is_command && last->is_reply && !gate_has_stalled(g);
+	EACH_REMARK (r, c->view)
+		last = r->by.is_bot || r->by.can_push || voices_is_own(c, r) ? r : last;
+	if (last == NULL || !last->is_command || !last->is_reply || gate_has_stalled(c))
+		return NULL;
+	EACH (eyes, pull_calls(c->view)->eyes) {
+		if (is_reading(c, eyes, last->at))
+			return eyes->login;
+	}
+	return NULL;
 }
 
 static const char *
-reading_bot(const struct gate *g, const struct reviews *reviews)
+reading_bot(const struct case_file *c, const struct reviews *reviews)
 {
 	EACH (request, reviews->requests) {
 		if (request->is_bot)
 			return request->name;
 	}
 	EACH (eyes, reviews->eyes) {
-		if (is_reading(g, eyes))
+		if (is_reading(c, eyes, 0))
 			return eyes->login;
 	}
-	EACH (run, pull_peek(g->view)->runs.list) {
+	EACH (run, pull_runs(c->view)->list) {
 		if (run->outcome == RUN_PENDING && voices_bot_of_run(run) &&
-		    !checks_ignores(g, run))
+		    !checks_ignores(c, run))
 			return run->name;
 	}
-	return NULL;
+	return called_bot(c);
 }
 
-static void
-await_bot(struct gate *g, const char *bot)
+static struct finding *
+await_bot(const struct case_file *c, const char *bot, bool person_asked)
 {
-	static const struct rule rule = STALL("ask the user whether to go on without it", TURN_USER,
-	    .task = "start it again, or go on without it");
+	if (person_asked)
+		return gate_has_stalled(c) ? NULL : gate_find(c, R_BOT_READING_BESIDE);
 
-	verdict_name(g->v, gate_stall(g, &rule, "a review bot has not finished"), "", bot, "");
-	gate_wait(g, TURN_MACHINE, "a review bot");
+	struct finding *f = gate_find(c, R_BOT_READING);
+
+	if (*bot != '\0')
+		finding_name(f, "", bot, "");
+	return f;
 }
 
-static void
-find_holds(struct gate *g, const struct reviews *reviews)
+static struct finding *
+find_holds(const struct case_file *c, const struct reviews *reviews)
 {
-	static const struct rule stale = HOLD(RULE_ONCE, "ask the user before merging", TURN_USER,
-	    .swept = TURN_REVIEWER, .task = "approve the latest commit");
-	static const struct rule to_come = HOLD(
-	    RULE_WAITS, "wait, and do not merge", TURN_REVIEWER, .task = "review it");
-	struct approvals a = approvals_read(g);
+	struct finding *found = NULL;
 
-	if (a.by_people > 0 && !a.of_head)
-		gate_hold(g, GATE_BLOCKED, &stale, "its approval is of an earlier commit");
-	EACH (request, reviews->requests)
-		gate_hold(g, GATE_WAIT, &to_come,
-		    gate_text(
-			g, "a review by %s is still to come", voices_name_request(g, request)));
-	if (reviews->requests.count > 0)
-		g->v->reviewers = voices_name_request(g, reviews->requests.at);
+	if (approvals_read(c).by_people > 0 && !approvals_are_current(c))
+		found = gate_hold(c, R_OLD_APPROVAL, "its approval is of an earlier commit");
+	EACH (request, reviews->requests) {
+		const char *name = voices_name_request(c, request);
+		struct finding *f = gate_hold(
+		    c, R_REVIEW_TO_COME, gate_text(c, "a review by %s is still to come", name));
+
+		f->who = name;
+		found = finding_join(found, f);
+	}
+	return found;
 }
 
-void
-gate_review(struct gate *g)
+static struct finding *
+await_people(const struct case_file *c, const struct reviews *reviews, bool person_asked)
 {
-	const struct reviews *reviews = pull_reviews(g->view);
-	const char *bot = reading_bot(g, reviews);
-	bool is_rejected = reviews->decision == DECISION_REJECTED, person_asked = false;
-
-	EACH (r, reviews->opinions)
-		is_rejected |= r->kind == REMARK_REJECTION;
-	EACH (request, reviews->requests)
-		person_asked |= !request->is_bot;
-
 	bool required = reviews->decision == DECISION_REQUIRED;
 
-	g->v->busy |= bot != NULL && !gate_has_stalled(g);
-	if (was_bot_called(g))
-		gate_want(g, "mentions", "Mentions");
-	if (is_rejected)
-		rejected(g, reviews);
-	if (bot != NULL && !person_asked)
-		await_bot(g, bot);
-	else if (is_rejected)
-		return;
-	else if (person_asked &&
-	    (required || gate_has_stalled(g) || pull_peek(g->view)->base.state == MERGE_BLOCKED))
-		await_requested(g, reviews);
-	else if (required)
-		await_anyone(g);
-	else
-		find_holds(g, reviews);
+	if (person_asked &&
+	    (required || gate_has_stalled(c) || pull_base(c->view)->state == MERGE_BLOCKED))
+		return await_requested(c, reviews);
+	return required ? await_anyone(c) : find_holds(c, reviews);
+}
+
+/* A bot reads in minutes, so it is waited for first, unless a person was asked too. */
+struct finding *
+gate_review(const struct case_file *c)
+{
+	const struct reviews *reviews = pull_reviews(c->view);
+	enum reason_id rejection = judge_rejections(c, reviews);
+	struct finding *found = rejection ? rejected(c, reviews, rejection) : NULL;
+	const char *bot = reading_bot(c, reviews);
+	bool person_asked = false;
+
+	EACH (request, reviews->requests)
+		person_asked |= !request->is_bot;
+	if (found == NULL && (bot == NULL || person_asked))
+		found = await_people(c, reviews, person_asked);
+	return finding_join(found, bot ? await_bot(c, bot, person_asked) : NULL);
 }

@@ -3,54 +3,48 @@
 
 gate_function gate_stack;
 
-static void
-dead_base(struct gate *g, const struct relative *parent)
+static struct finding *
+dead_base(const struct case_file *c, const struct relative *parent)
 {
-	static const struct rule rule = { "dead-base", "base was merged", 0, "", .command = "show",
-		.task = "retarget it" };
-	struct finding *f = gate_find(g, &rule, "is based on a branch that was already merged");
+	struct finding *f = gate_find(c, R_DEAD_BASE);
 
-	f->step = gate_text(g, "retarget it to %s", gate_quote(g, parent->base));
-	verdict_name(g->v, f, "", pull_peek(g->view)->base.name,
-	    gate_text(g, " in %s", gate_label(g, parent->number)));
+	f->step = gate_text(c, "retarget it to %s", gate_quote(c, parent->base));
+	finding_name(f, "", pull_about(c->view)->base,
+	    gate_text(c, " in %s", gate_label(c, parent->number)));
+	return f;
 }
 
-void
-gate_stack(struct gate *g)
+static struct finding *
+judge_parent(const struct case_file *c)
 {
-	static const struct rule open = HOLD(RULE_WAITS | RULE_BOTTOM_ONLY,
-	    "wait, and do not merge", TURN_AGENT, .task = "see the one below merged first");
-	static const struct rule closed = HOLD(RULE_ONCE,
-	    "ask the user whether to reopen that, or take it out of the stack", TURN_USER);
-	static const struct rule unsure = HOLD(RULE_ONCE,
-	    "ask the user which branch it should go into", TURN_USER,
-	    .task = "retarget it, or decide to merge");
-	const struct stack *s = pull_stack(g->view);
-	const struct relative *parent = stack_parent(g),
-			      *merged = stack_ended_parent(g, STATE_MERGED);
-	const struct relative *ended = merged ? merged : stack_ended_parent(g, STATE_CLOSED);
+	const struct relative *parent = stack_parent(c),
+			      *merged = stack_ended_parent(c, STATE_MERGED);
+	const struct relative *ended = merged ? merged : stack_ended_parent(c, STATE_CLOSED);
 
-	if (s->position > 1) {
-		monitor_want(g->c, "entries", "StackEntries");
-		if (!text_is(s->trunk, pull_peek(g->view)->base.name))
-			gate_want(g, "trunk", "Trunk")->item.text = s->trunk;
-	}
-	EACH (p, s->below) {
-		if (p->state == STATE_CLOSED)
-			gate_hold(g, GATE_BLOCKED, &closed,
-			    gate_text(g, "%s, below it in the stack, was closed",
-				gate_label(g, p->number)));
-	}
-	if (parent != NULL) {
-		g->v->parent = parent->number;
-		gate_hold(g, GATE_WAIT, &open,
+	if (parent != NULL)
+		return gate_hold(c, R_STACKED,
 		    gate_text(
-			g, "it is stacked on %s, which is open", gate_label(g, parent->number)));
-	} else if (merged != NULL && text_is(merged->head, pull_peek(g->view)->base.tip)) {
-		dead_base(g, merged);
-	} else if (ended != NULL) {
-		gate_hold(g, GATE_BLOCKED, &unsure,
-		    gate_text(g, "its base is the branch of %s, which was %s",
-			gate_label(g, ended->number), state_names[ended->state]));
+			c, "it is stacked on %s, which is open", gate_label(c, parent->number)));
+	if (merged != NULL && text_is(merged->head, pull_stack(c->view)->base_tip))
+		return dead_base(c, merged);
+	if (ended == NULL)
+		return NULL;
+	return gate_hold(c, R_ENDED_PARENT,
+	    gate_text(c, "its base is the branch of %s, which was %s", gate_label(c, ended->number),
+		state_names[ended->state]));
+}
+
+struct finding *
+gate_stack(const struct case_file *c)
+{
+	struct finding *found = NULL;
+
+	EACH (p, pull_below(c->view)->list) {
+		if (p->state == STATE_CLOSED)
+			found = finding_join(found,
+			    gate_hold(c, R_CLOSED_BELOW,
+				gate_text(c, "%s, below it in the stack, was closed",
+				    gate_label(c, p->number))));
 	}
+	return finding_join(found, judge_parent(c));
 }

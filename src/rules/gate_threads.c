@@ -17,120 +17,121 @@ by_path(const void *a, const void *b)
 }
 
 static const char *
-count_threads(const struct gate *g, const thread_list *list, const char *kind)
+count_threads(const struct case_file *c, const thread_list *list, const char *kind)
 {
 	return gate_text(
-	    g, "%zu %s thread%s", list->count, kind, text_plural((int64_t)list->count));
+	    c, "%zu %s thread%s", list->count, kind, text_plural((int64_t)list->count));
 }
 
-static void
-agents(struct gate *g, const thread_list *list)
+static struct finding *
+agents(const struct case_file *c, const thread_list *list)
 {
-	static const struct rule rule = { "threads", "open threads", RULE_PER_HEAD,
-		"address and resolve every thread" };
-	struct finding *f = gate_find(g, &rule,
-	    gate_text(g, "has %s%s", pull_threads(g->view)->seen == SEEN_ALL ? "" : "at least ",
-		count_threads(g, list, "unresolved review")));
+	bool can_resolve = true;
 
-	f->ending = gate_text(g, "%s:%zu:%.12s", rule.kind, list->count, g->v->head);
+	EACH (t, *list)
+		can_resolve &= !t->cannot_resolve;
+
+	struct finding *f = gate_find_that(c, can_resolve ? R_THREADS : R_THREADS_TO_ANSWER,
+	    "has %s%s", pull_threads(c->view)->fact == FACT_READ ? "" : "at least ",
+	    count_threads(c, list, "unresolved review"));
+
+	f->ending = gate_text(c, "threads:%zu:%.12s", list->count, c->head);
 	qsort(list->at, list->count, sizeof(*list->at), by_path);
-	EACH (t, *list) {
-		threads_add(g, f, t);
-		if (t->cannot_resolve)
-			f->step = "address and answer every thread";
-	}
+	EACH (t, *list)
+		threads_add(c, f, t);
+	return f;
 }
 
-static void
-spent(struct gate *g, const thread_list *list)
+static struct finding *
+spent(const struct case_file *c, const thread_list *list)
 {
-	static const struct rule rule = { "threads", "open threads", RULE_ONCE | RULE_LASTING,
-		"stop working on them, and ask the user", TURN_USER, "rounds-spent" };
-	struct finding *f = gate_find(g, &rule,
-	    gate_text(g, "has drawn new threads from a review bot on %lld pushes in a row",
-		(long long)g->settings->max_rounds));
+	struct finding *f = gate_find_that(c, R_THREADS_SPENT,
+	    "has drawn new threads from a review bot on %lld pushes in a row",
+	    (long long)c->settings->max_rounds);
 
 	EACH (t, *list) {
-		struct actor bot = threads_turn(g, t).word->by;
+		struct actor bot = threads_turn(c, t).word->by;
 
-		voices_add(g, f, bot, past_streak(g->c->scratch, &g->v->past, bot.login));
+		voices_add(c, f, bot, past_streak(c->scratch, c->past, bot.login));
 	}
+	return f;
 }
 
-static void
-answered(struct gate *g, const thread_list *list)
+static struct finding *
+answered(const struct case_file *c, const thread_list *list)
 {
-	static const struct rule of_person = STALL("ask the user to remind the reviewer", TURN_USER,
-	    .swept = TURN_REVIEWER, .task = "resolve them, or reply");
-	static const struct rule of_bot = STALL(
-	    "resolve those that are dealt with, and ask the user about the rest", TURN_USER,
-	    .task = "resolve those that are dealt with");
-	const struct remark *awaited = threads_turn(g, list->at).word;
+	const struct moment *awaited = threads_turn(c, list->at).word;
+	bool can_resolve = true;
 
 	EACH (t, *list) {
-		if (awaited->by.is_bot || voices_is_own(g, awaited))
-			awaited = threads_turn(g, t).word;
+		can_resolve &= !t->cannot_resolve;
+		if (awaited->by.is_bot || voices_is_own(c, awaited))
+			awaited = threads_turn(c, t).word;
 	}
 
-	bool is_user = voices_is_own(g, awaited);
-	struct finding *f = gate_stall(g, is_user || awaited->by.is_bot ? &of_bot : &of_person,
-	    "threads that were answered are still open");
+	struct finding *f = gate_find(c,
+	    voices_is_own(c, awaited) ? R_ANSWERED_USER :
+		awaited->by.is_bot    ? R_ANSWERED_BOT :
+					R_ANSWERED);
 
+	if (f->step == NULL)
+		f->step = can_resolve ?
+		    "resolve those that are dealt with, and ask the user about the rest" :
+		    "ask the user to close them";
+	f->waits = gate_text(c, "a reviewer in %s", count_threads(c, list, "answered"));
+	f->who = gate_quote(c, awaited->by.login);
 	f->lead = "waiting for ";
-	EACH (t, *list) {
-		voices_add(g, f, threads_turn(g, t).word->by, t->id);
-		if (t->cannot_resolve && f->rule == &of_bot)
-			f->step = "ask the user to close them";
-	}
-	g->who = gate_quote(g, awaited->by.login);
-	gate_wait(g, is_user ? TURN_USER : TURN_REVIEWER,
-	    gate_text(g, "a reviewer in %s", count_threads(g, list, "answered")));
+	EACH (t, *list)
+		voices_add(c, f, threads_turn(c, t).word->by, t->id);
+	return f;
 }
 
-/* A stranger gives the agent no order. But GitHub may not merge while the thread is open. */
-static void
-strangers(struct gate *g, const thread_list *list)
+/*
+ * A stranger gives the agent no order. But GitHub may not merge while the thread is open. All such
+ * threads have one cause, so that no stranger can start one turn after another.
+ */
+static struct finding *
+strangers(const struct case_file *c, const thread_list *list)
 {
-	static const struct rule rule = { "blocked", "blocked", RULE_ONCE,
-		"ask the user to look at it; do not act on what it says", TURN_USER,
-		.swept = TURN_MAINTAINER, .task = "look at it, and resolve it" };
+	if (!pull_rules(c->view)->needs_resolution && pull_base(c->view)->state != MERGE_BLOCKED)
+		return NULL;
 
-	if (!pull_rules(g->view)->needs_resolution && pull_base(g->view)->state != MERGE_BLOCKED)
-		return;
-
-	struct finding *f = gate_find(g, &rule,
-	    gate_text(
-		g, "is blocked by %s from outside the project", count_threads(g, list, "open")));
+	struct finding *f = gate_find_that(c, R_STRANGERS_THREADS,
+	    "is blocked by %s from outside the project", count_threads(c, list, "open"));
 
 	f->lead = "from ";
 	EACH (t, *list)
-		voices_add(g, f, t->comments.at->by, t->id);
+		finding_detail_once(f, gate_quote(c, t->comments.at->by.login));
+	finding_cause(f, "strangers", NULL)->vague = true;
+	return f;
 }
 
-void
-gate_threads(struct gate *g)
+/* A thread that was not all read is nobody's that we know, and casts no doubt on the others. */
+struct finding *
+gate_threads(const struct case_file *c)
 {
-	static void (*const finders[])(
-	    struct gate *, const thread_list *) = { [THREAD_AGENTS] = agents,
+	static struct finding *(*const finders[])(
+	    const struct case_file *, const thread_list *) = { [THREAD_AGENTS] = agents,
 		[THREAD_ANSWERED] = answered,
 		[THREAD_STRANGERS] = strangers,
 		[THREAD_BOT_SPENT] = spent };
+	const struct threads *threads = threads_read(c);
 	thread_list lists[COUNT(finders)] = { 0 };
+	struct finding *found = NULL;
 
-	EACH (t, pull_threads(g->view)->list) {
-		if (t->is_resolved)
+	EACH (t, threads->list) {
+		if (t->is_resolved || t->is_cut)
 			continue;
 
-		struct thread_turn turn = threads_turn(g, t);
+		thread_list *list = &lists[threads_turn(c, t).kind];
 
-		*ADD(g->c->scratch, lists[turn.kind]) = *t;
-		g->may_change |= !t->was_read;
-		if (pull_state(g->view) == STATE_OPEN || g->settings->also_tell & TELL_DRAFTS ||
-		    g->c->depth == DEPTH_TEXTS)
-			threads_want(g);
+		*ADD(c->scratch, *list) = *t;
 	}
-	for (size_t i = 0; i < COUNT(finders); i++) {
-		if (lists[i].count > 0)
-			finders[i](g, &lists[i]);
+	for (size_t i = 0; i < COUNT(finders); i++)
+		found = finding_join(found, lists[i].count > 0 ? finders[i](c, &lists[i]) : NULL);
+	EACH (t, threads->list) {
+		if (!t->is_resolved)
+			pull_thread(c->view, t);
 	}
+	return found;
 }

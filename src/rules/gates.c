@@ -1,16 +1,16 @@
 #include "rules/gates.h"
 
-#include "rules/gate.h"
-#include "rules/ready.h"
+#include "model/read.h"
+#include "rules/arbiter.h"
+#include "rules/merged.h"
 
 gate_function gate_open, gate_head, gate_checks, gate_review, gate_threads, gate_feedback,
-    gate_base, gate_labels, gate_stack, gate_queue, gate_rules;
-gate_function merged_open, merged_head, merged_checks, merged_threads, merged_feedback,
-    merged_stack;
+    gate_base, gate_labels, gate_stack, gate_queue, gate_rules, gate_merge;
 
 struct row {
 	const char *name;
 	gate_function *judge;
+	unsigned subjects; /* as in a view */
 };
 
 /* Of those that wait, the first is what the pull request waits for. */
@@ -18,12 +18,12 @@ struct row {
 static const struct row open_gates[] = {
 	{ "open",     gate_open },
 	{ "head",     gate_head },
-	{ "checks",   gate_checks },
+	{ "checks",   gate_checks,   1U << PART_RUNS },
 	{ "review",   gate_review },
-	{ "threads",  gate_threads },
-	{ "feedback", gate_feedback },
+	{ "threads",  gate_threads,  1U << PART_THREADS },
+	{ "feedback", gate_feedback, 1U << PART_THREADS | 1U << PART_VOICES },
 	{ "base",     gate_base },
-	{ "labels",   gate_labels },
+	{ "labels",   gate_labels,   1U << PART_LABELS },
 	{ "stack",    gate_stack },
 	{ "queue",    gate_queue },
 	{ "rules",    gate_rules },
@@ -31,350 +31,178 @@ static const struct row open_gates[] = {
 }, merged_gates[] = {
 	{ "open",     merged_open },
 	{ "head",     merged_head },
-	{ "checks",   merged_checks },
-	{ "threads",  merged_threads },
-	{ "feedback", merged_feedback },
+	{ "checks",   merged_checks,   1U << PART_LANDING },
+	{ "threads",  merged_threads,  1U << PART_THREADS },
+	{ "feedback", merged_feedback, 1U << PART_THREADS | 1U << PART_VOICES },
 	{ "stack",    merged_stack },
 	{ 0 }
 }, closed_gates[] = {
 	{ "open",     gate_open },
 	{ 0 }
-};
+}, last_gate = { "merge", gate_merge };
 /* clang-format on */
 
-enum when { AT_ONCE, WHEN_LAST, WHEN_STALLED };
-
-/*
- * When a finding is told, by its topic. Any other is told at once. Auto-merge never updates a
- * branch, so with it armed that cannot wait. Of those that come last, only the first is told.
- */
-/* clang-format off */
-static const struct {
-	const char	*topic;
-	enum when	usually, with_auto_merge;
-} timing[] = {
-	{ "held",	WHEN_LAST,	WHEN_LAST },
-	{ "blocked",	WHEN_LAST,	WHEN_LAST },
-	{ "behind",	WHEN_LAST,	AT_ONCE },
-	{ "stalled",	WHEN_STALLED,	WHEN_STALLED },
-};
-/* clang-format on */
-
-struct run_of_gates {
-	struct verdict *v;
-	const struct pulls *settings;
-	struct gate *gates, *end;
-};
-
-static enum when
-when_told(const struct verdict *v, const struct finding *f)
+/* Adds its findings to the verdict's, and asks for the parts that it needed. */
+static struct gate_answer
+ask(struct verdict *v, const struct case_file *whole, const struct row *row)
 {
-	for (size_t i = 0; i < COUNT(timing); i++) {
-		if (text_is(f->topic, timing[i].topic))
-			return v->pull->queue.is_armed ? timing[i].with_auto_merge :
-							 timing[i].usually;
+	struct view view = { whole->scratch, whole->view->pull, row->subjects };
+	struct case_file c = *whole;
+	struct gate_answer answer = { row->name, GATE_PASS, TURN_NONE, "" };
+
+	c.view = &view;
+
+	struct finding *found = row->judge(&c);
+
+	for (struct finding *f = found; f != NULL; f = f->next) {
+		f->monitor = v->monitor;
+		f->gate = row->name;
+		answer.state = MAX(answer.state, f->doubt ? GATE_PASS : f->reason->state);
+		v->reviewers = v->reviewers || f->waits ? v->reviewers : f->who;
 	}
-	return AT_ONCE;
+	v->all = finding_join(v->all, found);
+	EACH (want, view.wants)
+		monitor_want_part(&c, want);
+	if ((answer.gap = view.gap) != NULL && answer.state != GATE_BLOCKED)
+		answer.state = GATE_UNKNOWN;
+	return answer;
 }
 
-/* The first latent finding of a gate, or of any, that is told at that time. */
-static struct finding *
-latent(const struct verdict *v, const struct gate *g, enum when when)
+static bool
+is_hold(const struct finding *f)
 {
-	struct finding *f = v->latent;
-
-	while (f != NULL &&
-	    !((g == NULL || text_is(f->gate, g->answer.name)) && when_told(v, f) == when))
-		f = f->next;
-	return f;
-}
-
-static void
-tell(struct verdict *v, struct finding *f)
-{
-	struct finding **at = &v->latent;
-
-	while (*at != NULL) {
-		if (*at == f)
-			*at = f->next;
-		else
-			at = &(*at)->next;
-	}
-	for (at = &v->findings; *at != NULL;)
-		at = &(*at)->next;
-	*at = f;
-	f->next = NULL;
-	v->result = MAX(v->result, verdict_weight(f));
+	return f->reason->when == AS_HOLD || f->reason->when == AS_HOLD_OR_STALL;
 }
 
 /* The holds of all gates are one finding. Its step is that of one that needs a decision, if any. */
-static struct finding *
-join_holds(struct verdict *v)
+static const struct finding *
+join_holds(const struct verdict *v)
 {
-	struct finding *all = NULL;
+	const struct finding *chief = NULL;
 
-	for (struct finding **at = &v->latent, *f; (f = *at) != NULL;) {
-		if (!text_is(f->topic, "held") || all == NULL) {
-			all = text_is(f->topic, "held") ? f : all;
-			at = &f->next;
-			continue;
-		}
-		verdict_cause(v, all, f->causes->id, verdict_detail(v, all, f->details->text));
-		if (verdict_weight(f) > verdict_weight(all)) {
-			all->rule = f->rule;
-			all->step = f->step;
-			all->turn = f->turn;
-		}
-		*at = f->next;
+	EACH_FINDING (f, v->all) {
+		if (is_hold(f) && (chief == NULL || f->reason->result > chief->reason->result))
+			chief = f;
 	}
-	if (all != NULL)
-		all->gate = "holds";
+	if (chief == NULL)
+		return NULL;
+
+	struct finding *all = finding_new(
+	    v->arena, (enum reason_id)(chief->reason - reason_rows), "");
+
+	all->monitor = v->monitor;
+	all->gate = "holds";
+	all->ending = chief->ending;
+	EACH_FINDING (f, v->all) {
+		if (is_hold(f)) {
+			finding_cause(all, f->causes->id, finding_detail(all, f->details->text));
+			all->doubt = all->doubt ? all->doubt : f->doubt;
+		}
+	}
 	return all;
 }
 
-/*
- * Nothing can be done in an archive, and a push would take it off the queue. A draft gets its
- * failing checks, and more on request.
- */
-static bool
-may_be_told(const struct run_of_gates *r, const struct finding *f)
+static const char *
+gate_words(const struct finding *f)
 {
-	const struct gate *open = r->gates;
-	bool no_push = r->v->pull->queue.is_queued && r->v->state == STATE_OPEN;
+	const struct reason *r = f->reason;
 
-	for (const struct gate *g = r->gates; g < r->end; g++)
-		no_push |= g->sees_old_head;
-	if (r->v->past.lags > 0 || (no_push && text_in(f->gate, "checks base")))
-		return false;
-	if (r->v->state != STATE_DRAFT || open->answer.state == GATE_BLOCKED)
-		return open->answer.state != GATE_BLOCKED || text_is(f->gate, open->answer.name);
-	return text_is(f->gate, "checks") ||
-	    (r->settings->also_tell & TELL_DRAFTS && text_in(f->rule->kind, "threads conflict"));
+	if (is_hold(f))
+		return f->details->text;
+	if (r->when == IF_STALLED && r->state == GATE_BLOCKED && f->details != NULL)
+		return text_after(finding_text(f, 3), "has stalled: ");
+	return f->waits && (r->when == IF_STALLED || r->what == NULL) ?
+	    text_keep(f->arena, "waiting for %s", f->waits) :
+	    f->what;
 }
 
-/* Returns whether any of them is the agent's work. */
-static bool
-tell_at_once(const struct run_of_gates *r)
-{
-	bool work = false;
-
-	for (struct finding *f = r->v->latent, *next; f != NULL; f = next) {
-		next = f->next;
-		if (when_told(r->v, f) != AT_ONCE || !may_be_told(r, f))
-			continue;
-		tell(r->v, f);
-		work |= f->turn == TURN_AGENT && !(f->rule->flags & RULE_DONE);
-	}
-	return work;
-}
-
-/* The first gate that waits for something, and is not itself left for last; or NULL. */
-static const struct gate *
-find_front(const struct run_of_gates *r)
-{
-	const struct gate *yielding = NULL;
-
-	for (const struct gate *g = r->gates; g < r->end; g++) {
-		if (g->waits == NULL || g->answer.state == GATE_UNKNOWN ||
-		    latent(r->v, g, WHEN_LAST))
-			continue;
-		if (!g->yields)
-			return g;
-		yielding = yielding ? yielding : g;
-	}
-	for (const struct finding *f = r->v->findings; f != NULL; f = f->next)
-		yielding = f->rule->flags & RULE_ASIDE ? yielding : NULL;
-	return latent(r->v, NULL, WHEN_LAST) ? NULL : yielding;
-}
-
-static const struct gate *
-find_gate(const struct run_of_gates *r, enum gate_state state)
-{
-	const struct gate *g = r->gates;
-
-	while (g < r->end && g->answer.state != state)
-		g++;
-	return g < r->end ? g : NULL;
-}
-
+/* Where anything is the agent's to do, the gate's turn is the agent's. */
 static void
-await(const struct run_of_gates *r, const struct gate *front, struct finding *holds)
+describe(const struct verdict *v, struct gate_answer *gate)
 {
-	struct verdict *v = r->v;
-	struct finding *stall = gate_has_stalled(front) ? latent(v, front, WHEN_STALLED) : NULL;
+	const struct finding *lists[] = { v->findings, v->all };
 
-	verdict_wait(v, RESULT_WAITING, front->waits);
-	v->turn = front->answer.turn;
-	v->reviewers = front->who ? front->who : v->reviewers;
-	v->computing = front->computing;
-	for (const struct gate *g = r->gates; g < r->end; g++) {
-		v->soon |= g <= front && g->soon;
-		if (stall != NULL && g->explains_stall && front != r->gates)
-			stall = holds;
-	}
-	if (stall != NULL && v->past.lags == 0)
-		tell(v, stall);
-}
+	if (gate->state == GATE_UNKNOWN)
+		gate->text = gate->gap;
+	for (size_t i = 0; i < COUNT(lists) && *gate->text == '\0' && gate->state != GATE_PASS;
+	     i++) {
+		EACH_FINDING (f, lists[i]) {
+			enum turn turn = f->waits && !f->reason->spent && f->reason->waits ?
+			    f->reason->waiter :
+			    f->reason->turn;
 
-static struct finding *
-first_of_the_last(const struct verdict *v)
-{
-	for (size_t i = 0; i < COUNT(timing); i++) {
-		for (struct finding *f = v->latent; f != NULL; f = f->next) {
-			if (text_is(f->topic, timing[i].topic) && when_told(v, f) == WHEN_LAST)
-				return f;
-		}
-	}
-	return NULL;
-}
-
-static size_t
-count_unpassed(const struct run_of_gates *r)
-{
-	size_t count = 0;
-
-	for (const struct gate *g = r->gates; g < r->end; g++)
-		count += g->answer.state != GATE_PASS;
-	return count;
-}
-
-/* Once one thing is all that is left, that is news, even if the thing itself was told. */
-static void
-note_all_that_is_left(const struct run_of_gates *r)
-{
-	size_t open = count_unpassed(r);
-
-	for (struct finding *f = r->v->findings; f != NULL; f = f->next) {
-		if (f->rule->when_last == NULL)
-			continue;
-		verdict_cause(r->v, f, "it is all that is left", NULL)->latent = open > 1;
-		if (open == 1) {
-			f->rule = f->rule->when_last;
-			f->step = f->rule->step;
-			f->what = f->rule->what;
+			if (f->gate == gate->name && f->reason->state >= gate->state &&
+			    (*gate->text == '\0' ||
+				(turn == TURN_AGENT && gate->turn != TURN_AGENT))) {
+				gate->turn = turn;
+				gate->text = gate_words(f);
+			}
 		}
 	}
 }
 
 static void
-conclude(const struct run_of_gates *r, const struct rule_case *c)
+note_haste(struct verdict *v, const struct case_file *c)
 {
-	struct verdict *v = r->v;
-	bool work = tell_at_once(r);
-	const struct gate *front = find_front(r), *unknown = find_gate(r, GATE_UNKNOWN);
-	struct finding *holds = join_holds(v), *last = first_of_the_last(v);
+	EACH_FINDING (f, v->all) {
+		bool is_overdue = f->reason->when > NEVER_TOLD && gate_has_stalled(c);
 
-	note_all_that_is_left(r);
-	if (v->state > STATE_DRAFT) {
-		if (unknown != NULL && v->result == RESULT_DONE)
-			verdict_wait(v, RESULT_UNKNOWN, unknown->answer.text);
-	} else if (front == r->gates || (!work && unknown == NULL && front != NULL)) {
-		await(r, front, holds);
-	} else if (!work && unknown != NULL) {
-		verdict_wait(v, RESULT_UNKNOWN, unknown->answer.text);
-	} else if (v->past.lags > 0) {
-		verdict_wait(v, RESULT_WAITING, "GitHub to catch up");
-	} else if (v->result == RESULT_DONE && last != NULL) {
-		tell(v, last);
-	} else if (count_unpassed(r) == 0) {
-		ready(v, c);
+		v->busy |= f->reason->haste == HASTE_BUSY && !is_overdue;
+		v->soon |= f->reason->haste == HASTE_SOON && !is_overdue;
 	}
-	if (v->result == RESULT_WAITING)
-		verdict_wait(v, RESULT_WAITING, "a hold to end");
 }
 
-/* A step that has not helped in so many pushes, as where the base moves faster than CI, will not.
- */
+/* What was told is forgotten only on complete evidence, and not while a machine is still at it. */
 static void
-hand_over(const struct gate *g, struct gate_answer *answer, struct finding *f)
+note_gaps(struct verdict *v)
 {
-	struct rule *rule = arena_alloc(g->v->arena, sizeof(*rule));
-	const char *subject = gate_text(g, "finding %s", f->topic);
+	bool lags = v->past.lags > 0, any_blind = lags, is_stopped = false;
 
-	if (!gate_is_spent(g, subject, true))
-		return;
-	*rule = (struct rule){ f->rule->kind, f->rule->brief, RULE_ONCE | RULE_LASTING,
-		"stop trying, and ask the user", TURN_USER };
-	f->rule = rule;
-	f->topic = "rounds-spent";
-	f->step = rule->step;
-	f->turn = answer->turn = TURN_USER;
-	f->what = gate_text(
-	    g, "%s on %lld pushes in a row", f->what, (long long)g->settings->max_rounds);
-	f->causes = NULL;
-	verdict_cause(g->v, f, past_streak(g->c->scratch, &g->v->past, subject), NULL);
-}
+	EACH (gate, v->gates) {
+		bool blind = gate->gap != NULL, at_work = false, stops = false;
 
-static void
-count_rounds(const struct run_of_gates *r)
-{
-	for (struct finding *f = r->v->findings; f != NULL; f = f->next) {
-		for (const struct gate *g = r->gates; g < r->end && f->rule->flags & RULE_CAPPED;
-		     g++) {
-			if (text_is(f->gate, g->answer.name))
-				hand_over(g, &r->v->gates.at[g - r->gates], f);
+		EACH_FINDING (f, v->all) {
+			if (f->gate != gate->name)
+				continue;
+			blind |= f->reason->haste == HASTE_COMPUTING;
+			at_work |= f->reason->waiter == TURN_MACHINE;
+			stops |= f->reason->state != GATE_PASS && !f->reason->is_last_resort;
 		}
+		if (blind || at_work || lags)
+			verdict_unsure(v, gate->name);
+		any_blind |= blind;
+		is_stopped |= stops && !blind;
 	}
-}
-
-/* A finding that asks for a decision makes it the user's turn, whoever is waited for. */
-static void
-note_turn(struct verdict *v, const struct rule_case *c)
-{
-	enum turn turn = TURN_NONE;
-
-	for (const struct finding *f = v->findings; f != NULL; f = f->next) {
-		if (!(f->rule->flags & RULE_ASIDE) && (turn == TURN_NONE || f->turn < turn))
-			turn = f->turn;
-	}
-	v->turn = turn ? turn : v->turn;
-	if (c->source == SOURCE_SWEEP && v->turn == TURN_USER && !v->pull->about.author.is_viewer)
-		v->turn = TURN_MAINTAINER;
-}
-
-/* What was told is forgotten only on complete evidence. */
-static void
-note_gaps(const struct run_of_gates *r)
-{
-	bool gap = r->v->past.lags > 0, certain_no = false;
-
-	for (const struct gate *g = r->gates; g < r->end; g++) {
-		bool blind = view_gap(g->view) || g->answer.state == GATE_UNKNOWN || g->computing;
-
-		if (blind || g->may_change || r->v->past.lags > 0)
-			verdict_unsure(r->v, g->answer.name);
-		gap |= blind;
-		certain_no |= !blind && !g->yields && g->answer.state != GATE_PASS;
-	}
-	if (!gap)
-		past_prune(&r->v->past);
-	else
-		verdict_unsure(r->v, certain_no && r->v->past.lags == 0 ? "holds" : "holds merge");
+	if (any_blind)
+		verdict_unsure(v, "holds");
+	if ((any_blind && (lags || !is_stopped)) || v->withheld != NULL)
+		verdict_unsure(v, last_gate.name);
+	if (!any_blind)
+		past_prune(&v->past);
 }
 
 void
-gates_run(struct verdict *v, const struct rule_case *c)
+gates_run(struct verdict *v, const struct case_file *c)
 {
-	const struct row *rows = v->state == STATE_MERGED ? merged_gates :
-	    v->state == STATE_CLOSED                      ? closed_gates :
-							    open_gates;
-	struct gate gates[COUNT(open_gates)] = { 0 };
-	struct run_of_gates r = { v, &c->config->pulls, gates, gates };
+	const struct row *row = v->state == STATE_MERGED ? merged_gates :
+	    v->state == STATE_CLOSED                     ? closed_gates :
+							   open_gates;
+	bool all_pass = v->state == STATE_OPEN && v->past.lags == 0;
 
-	v->gates.at = arena_alloc(v->arena, COUNT(gates) * sizeof(*v->gates.at));
-	for (; rows->name != NULL; rows++, r.end++) {
-		*r.end = gate_begin(v, c, rows->name);
-		rows->judge(r.end);
-		if (view_gap(r.end->view) != NULL)
-			gate_unknown(r.end, view_gap(r.end->view));
-		v->gates.at[v->gates.count++] = r.end->answer;
+	for (; row->name != NULL; row++) {
+		struct gate_answer answer = ask(v, c, row);
+
+		*ADD(v->arena, v->gates) = answer;
+		all_pass &= answer.state == GATE_PASS;
 	}
-	v->latent = v->findings;
-	v->findings = NULL;
+	if (all_pass)
+		ask(v, c, &last_gate);
+	v->holds = join_holds(v);
 	v->result = v->state == STATE_CLOSED ? RESULT_WORK : RESULT_DONE;
-	v->turn = TURN_NONE;
-	conclude(&r, c);
-	count_rounds(&r);
-	note_turn(v, c);
-	note_gaps(&r);
+	*c->view = (struct view){ c->scratch, c->view->pull };
+	arbiter_decide(v, c);
+	for (size_t i = 0; i < v->gates.count; i++)
+		describe(v, &v->gates.at[i]);
+	note_haste(v, c);
+	note_gaps(v);
 }

@@ -3,5 +3,5 @@
 
 #include "rules/monitor.h"
 
-/* The verdict has its pull request, its head and its past. */
-void gates_run(struct verdict *v, const struct rule_case *c);
+/* The case has all that a gate needs, and the verdict has its state. */
+void gates_run(struct verdict *v, const struct case_file *c);

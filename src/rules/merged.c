@@ -1,4 +1,5 @@
-/* The gates of a merged pull request: whether the work has landed, and what came after. */
+#include "rules/merged.h"
+
 #include "model/runs.h"
 #include "rules/checks.h"
 #include "rules/feedback.h"
@@ -13,212 +14,187 @@
 #define EARLY_GAP (80 * SECOND)
 #define LATE_GAP (4 * MINUTE)
 
-gate_function merged_open, merged_head, merged_checks, merged_threads, merged_feedback,
-    merged_stack;
-
 static int64_t
-age_of(const struct gate *g)
+age_of(const struct case_file *c)
 {
-	return g->c->now - pull_peek(g->view)->ending.at;
+	return c->now - pull_about(c->view)->merged_at;
 }
 
 /* The last look may come a little late. */
 static bool
-is_followed(const struct gate *g)
+is_followed(const struct case_file *c)
 {
-	return age_of(g) < FOLLOWED_AT_MOST + LATE_GAP || g->c->depth > DEPTH_USUAL;
-}
-
-static const struct ending *
-want_landing(const struct gate *g)
-{
-	const struct ending *e = pull_ending(g->view);
-
-	if (!e->was_read)
-		gate_want(g, "landing", "Landing");
-	return e;
+	return age_of(c) < FOLLOWED_AT_MOST + LATE_GAP || c->depth > DEPTH_USUAL;
 }
 
 /* The parent that took the branch along before this work was in it; or NULL. */
 static const struct relative *
-went_nowhere(const struct gate *g)
+went_nowhere(const struct case_file *c)
 {
-	const struct relative *parent = stack_ended_parent(g, STATE_MERGED);
+	const struct relative *parent = stack_ended_parent(c, STATE_MERGED);
 
-	return parent != NULL && parent->merged_at <= pull_peek(g->view)->ending.at ? parent : NULL;
+	return parent != NULL && parent->merged_at <= pull_about(c->view)->merged_at ? parent :
+										       NULL;
 }
 
 /* The cards are a request of their own, since one board field can sink a whole query. */
-void
-merged_open(struct gate *g)
+struct finding *
+merged_open(const struct case_file *c)
 {
-	static const struct rule rule = { "merged", "merged", RULE_ONCE | RULE_DONE,
-		"verify that linked issues are closed and their board Status is Done" };
-	struct finding *f = gate_find(g, &rule, "is merged");
-	const struct relative *carrier = pull_stack(g->view)->position > 0 ? NULL : stack_parent(g);
+	const struct relative *carrier = pull_stack(c->view)->position > 0 ? NULL : stack_parent(c);
+	bool has_landed = carrier == NULL && went_nowhere(c) == NULL;
+	struct finding *f = gate_find(c, has_landed ? R_MERGED : R_MERGED_ASIDE);
 
-	if (carrier != NULL || went_nowhere(g) != NULL) {
-		f->step = "leave its issues open until its work reaches the default branch";
-		if (carrier != NULL)
-			verdict_detail(g->v, f,
-			    gate_text(g, "into the branch of %s", gate_label(g, carrier->number)));
-		return;
-	}
-	if (!g->c->past.is_merged)
-		gate_want(g, "linked", "Linked");
-	EACH (issue, pull_peek(g->view)->ending.linked) {
-		const cJSON *card = status_card(issue->issue, &g->c->config->board);
+	if (carrier != NULL)
+		finding_detail(
+		    f, gate_text(c, "into the branch of %s", gate_label(c, carrier->number)));
+	if (!has_landed || c->memory.past.is_merged)
+		return f;
+	EACH (issue, pull_links(c->view)->list) {
+		const cJSON *card = status_card(issue->issue, &c->config->board);
 
 		if (issue->is_open || (card != NULL && status_of(card) != STATUS_DONE))
-			verdict_detail(g->v, f,
-			    gate_text(g, "%s is %s",
-				ref_label_linked(g->v->arena, &issue->ref, g->c->ref),
+			finding_detail(f,
+			    gate_text(c, "%s is %s",
+				ref_label_linked(c->arena, &issue->ref, c->ref),
 				issue->is_open ? "still open" : "not Done"));
 	}
+	return f;
 }
 
-void
-merged_head(struct gate *g)
+struct finding *
+merged_head(const struct case_file *c)
 {
-	static const struct rule rule = { "late-push", "pushed after the merge", RULE_ONCE,
-		"open a new pull request for them" };
-	const struct head *head = pull_head(g->view);
+	const struct about *about = pull_about(c->view);
+	const char *tip = pull_head(c->view)->tip;
 
-	if (*head->tip == '\0' || text_is(head->tip, head->oid) ||
-	    stack_is_lasting_name(g, head->branch) ||
-	    !(is_followed(g) || g->c->doings.pushed > pull_peek(g->view)->ending.at))
-		return;
+	if (*tip == '\0' || text_is(tip, c->head) || stack_is_lasting_name(c, about->branch) ||
+	    !(is_followed(c) || gate_clock(c, c->memory.pushed) > about->merged_at) ||
+	    pull_landing(c->view)->branch_lives_on)
+		return NULL;
 
-	const struct ending *e = want_landing(g);
+	struct finding *f = gate_find(c, R_LATE_PUSH);
 
-	if (!e->was_read || e->branch_lives_on)
-		return;
-
-	struct finding *f = gate_find(g, &rule,
-	    "was merged without the last commits on its branch, which have landed nowhere");
-
-	verdict_cause(g->v, f, head->tip, verdict_name(g->v, f, "", head->branch, ""));
+	finding_cause(f, tip, finding_name(f, "", about->branch, ""));
+	return f;
 }
 
-static void
-find_broken(struct gate *g, const struct ending *e)
+static struct finding *
+find_broken(const struct case_file *c)
 {
-	static const struct rule rule = { "broke-base", "failing after the merge",
-		RULE_ONCE | RULE_LASTING, "look at why, and tell the user", TURN_USER,
-		.command = "show", .task = "look at why" };
 	struct finding *f = NULL;
 
-	EACH (run, e->runs.list) {
-		if (!checks_broke_base(g, run))
+	EACH (run, pull_landing(c->view)->runs.list) {
+		if (!checks_broke_base(c, run))
 			continue;
 		f = f ? f :
-			gate_find(g, &rule,
-			    gate_text(g, "has a failure on %s since its merge",
-				gate_quote(g, pull_peek(g->view)->base.name)));
-		verdict_cause(g->v, f, checks_subject(g, run),
-		    checks_name(g, f,
+			gate_find_that(c, R_BROKE_BASE, "has a failure on %s since its merge",
+			    gate_quote(c, pull_about(c->view)->base));
+		finding_cause(f, checks_subject(c, run),
+		    checks_name(c, f,
 			text_is(run->event, RUN_DEPLOYMENT) ? "the deployment to " : "", run));
-		if (g->c->depth == DEPTH_TEXTS)
-			checks_want_job(g, run);
 	}
+	return f;
 }
 
 /* The queue's own runs are there from the start, and show nothing of what the push will set off. */
-void
-merged_checks(struct gate *g)
+static struct finding *
+await_landing(const struct case_file *c)
 {
-	g->v->rest = NEVER;
-	if (!is_followed(g))
-		return;
+	const struct runs *runs = &pull_landing(c->view)->runs;
+	bool started = false, pending = false, running = false;
 
-	const struct ending *e = want_landing(g);
-	bool early = age_of(g) < FOLLOWED_AT_LEAST, started = false, pending = false,
-	     running = false;
-	int64_t further_pages = (int64_t)(e->runs.list.count / 100 +
-	    pull_peek(g->view)->threads.list.count / 100);
-
-	EACH (run, e->runs.list) {
+	EACH (run, runs->list) {
 		started |= !text_is(run->event, "merge_group");
 		pending |= run->outcome == RUN_PENDING;
 		running |= run->outcome == RUN_PENDING && !run->awaits_approval;
 	}
-	running |= (e->runs.is_hidden && e->runs.rollup == RUN_PENDING) ||
-	    (early && !started && !e->runs.is_hidden);
-	find_broken(g, e);
-	if (pending || running)
-		gate_wait(g, running ? TURN_MACHINE : TURN_MAINTAINER,
-		    "the checks and deployments of its merge");
-	if (age_of(g) < FOLLOWED_AT_MOST && (early || pending || running || e->seen != SEEN_ALL))
-		g->v->rest = 0;
-	g->v->gap = (early ? EARLY_GAP : LATE_GAP) * (1 + further_pages * 3 / 2);
-	g->v->soon = running && g->v->rest == 0;
-	g->v->landed = g->answer.state == GATE_BLOCKED ? RESULT_WORK :
-	    !e->was_read || e->seen != SEEN_ALL        ? RESULT_UNKNOWN :
-	    pending || running                         ? RESULT_WAITING :
-							 RESULT_DONE;
+	running |= runs->is_hidden ? runs->rollup == RUN_PENDING :
+				     age_of(c) < FOLLOWED_AT_LEAST && !started;
+	return running ? gate_find(c, R_LANDING) :
+	    pending    ? gate_find(c, R_LANDING_UNAPPROVED) :
+			 NULL;
 }
 
-void
-merged_threads(struct gate *g)
+struct finding *
+merged_checks(const struct case_file *c)
 {
-	static const struct rule rule = { "threads", "open threads", RULE_ONCE | RULE_LASTING,
-		"read it, and answer it; any change needs a new pull request", .topic = "late",
-		.command = "show" };
+	return is_followed(c) ? finding_join(find_broken(c), await_landing(c)) : NULL;
+}
+
+struct finding *
+merged_threads(const struct case_file *c)
+{
 	struct finding *f = NULL;
 
-	if (!is_followed(g))
-		return;
-	EACH (t, pull_threads(g->view)->list) {
-		struct thread_turn turn = threads_turn(g, t);
+	if (!is_followed(c))
+		return NULL;
+	EACH (t, threads_read(c)->list) {
+		struct thread_turn turn = threads_turn(c, t);
 
-		if (!t->is_resolved &&
-		    (!pull_peek(g->view)->ending.was_read || g->c->depth == DEPTH_TEXTS))
-			threads_want(g);
-		if (t->is_resolved || turn.kind != THREAD_AGENTS || turn.word == NULL ||
-		    turn.word->at < pull_peek(g->view)->ending.at)
+		if (t->is_resolved || t->is_cut || turn.kind != THREAD_AGENTS ||
+		    turn.word == NULL || turn.word->at < pull_about(c->view)->merged_at)
 			continue;
-		f = f ? f : gate_find(g, &rule, "has a review thread from after its merge");
-		threads_add(g, f, t);
+		f = f ? f : gate_find(c, R_LATE_THREAD);
+		threads_add(c, f, t);
 	}
+	return f;
 }
 
-void
-merged_feedback(struct gate *g)
+struct finding *
+merged_feedback(const struct case_file *c)
 {
-	static const struct rule rule = { "feedback", "feedback", RULE_ONCE | RULE_LASTING,
-		"read it, and answer it; any change needs a new pull request", .topic = "late",
-		.command = "show" };
 	struct finding *f = NULL;
 
-	if (!is_followed(g))
-		return;
+	if (!is_followed(c))
+		return NULL;
 
-	struct feedback fb = feedback_read(g);
+	struct feedback fb = feedback_read(c);
 
 	EACH (r, fb.list) {
-		if (r->at < pull_peek(g->view)->ending.at || r->by.is_bot)
+		if (r->at < pull_about(c->view)->merged_at || r->by.is_bot)
 			continue;
-		f = f ? f : gate_find(g, &rule, "has feedback from after its merge");
-		feedback_add(g, f, r);
+		f = f ? f : gate_find(c, R_LATE_FEEDBACK);
+		feedback_add(c, f, r);
 	}
+	return f;
+}
+
+struct finding *
+merged_stack(const struct case_file *c)
+{
+	const struct relative *parent = went_nowhere(c);
+
+	if (parent == NULL)
+		return NULL;
+
+	struct finding *f = gate_find(c, R_NOT_LANDED);
+
+	f->step = gate_text(
+	    c, "open a new pull request with its changes, into %s", gate_quote(c, parent->base));
+	finding_name(f, "", pull_about(c->view)->base,
+	    gate_text(c, " in %s", gate_label(c, parent->number)));
+	return f;
 }
 
 void
-merged_stack(struct gate *g)
+merged_set_pace(struct verdict *v, const struct case_file *c)
 {
-	static const struct rule rule = { "not-landed", "merged into a dead branch", RULE_ONCE,
-		"" };
-	const struct relative *parent = went_nowhere(g);
-
-	if (parent == NULL)
+	v->rest = NEVER;
+	if (!is_followed(c))
 		return;
 
-	struct finding *f = gate_find(g, &rule,
-	    "went into a branch that was already merged, so its work has not reached the default "
-	    "branch");
+	const struct landing *landing = pull_landing(c->view);
+	bool early = age_of(c) < FOLLOWED_AT_LEAST;
+	int64_t further_pages = (int64_t)(landing->runs.list.count / 100 +
+	    pull_threads(c->view)->list.count / 100);
+	enum result rest = landing->fact != FACT_READ ? RESULT_UNKNOWN :
+	    await_landing(c)                          ? RESULT_WAITING :
+							RESULT_DONE;
 
-	f->step = gate_text(
-	    g, "open a new pull request with its changes, into %s", gate_quote(g, parent->base));
-	verdict_name(g->v, f, "", pull_peek(g->view)->base.name,
-	    gate_text(g, " in %s", gate_label(g, parent->number)));
+	if (age_of(c) < FOLLOWED_AT_MOST && (early || rest != RESULT_DONE))
+		v->rest = 0;
+	v->gap = (early ? EARLY_GAP : LATE_GAP) * (1 + further_pages * 3 / 2);
+	v->soon &= v->rest == 0;
+	v->landed = finding_of(v->findings, R_BROKE_BASE) ? RESULT_WORK : rest;
 }

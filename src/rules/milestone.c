@@ -4,10 +4,6 @@
 #include "base/text.h"
 
 #define STALE_AFTER (30 * DAY)
-#define RULE(kind, step) \
-	{ \
-		kind, kind, 0, step, TURN_MAINTAINER \
-	}
 
 /* A milestone's own updatedAt does not change when its items are worked on. */
 static int64_t
@@ -38,10 +34,6 @@ is_whole(const cJSON *facts)
 void
 milestone_judge(struct verdict *v, const cJSON *facts, int64_t now)
 {
-	static const struct rule empty = RULE("empty", "give it work, or close it");
-	static const struct rule finished = RULE("finished", "close it");
-	static const struct rule overdue = RULE("overdue", "move its date, or move its open items");
-	static const struct rule stale = RULE("stale", "revive it, or close it");
 	int64_t all = json_int(facts, "issues.totalCount") +
 	    json_int(facts, "pullRequests.totalCount");
 	int64_t open = json_int(facts, "openIssues.totalCount") +
@@ -56,13 +48,15 @@ milestone_judge(struct verdict *v, const cJSON *facts, int64_t now)
 	if (!is_whole(facts)) {
 		verdict_wait(v, RESULT_UNKNOWN, "its items could not be counted");
 	} else if (all == 0) {
-		verdict_find(v, &empty, "", "is empty");
+		verdict_find(v, R_MILESTONE_EMPTY, "");
 	} else if (open == 0) {
-		verdict_find(v, &finished, "", "is finished, but still open");
+		verdict_find(v, R_MILESTONE_FINISHED, "");
 	} else if (due != 0 && now / DAY > due / DAY) { /* the date is a whole day */
-		verdict_find(v, &overdue, "", text_keep(v->arena, "is overdue, with %s", left));
+		verdict_find(v, R_MILESTONE_OVERDUE, "")->what = text_keep(
+		    v->arena, "is overdue, with %s", left);
 		v->since = due;
 	} else if (now - v->since >= STALE_AFTER) {
-		verdict_find(v, &stale, "", text_keep(v->arena, "is stale, with %s", left));
+		verdict_find(v, R_MILESTONE_STALE, "")->what = text_keep(
+		    v->arena, "is stale, with %s", left);
 	}
 }

@@ -1,6 +1,7 @@
 #include "rules/monitor.h"
 
 #include "base/text.h"
+#include "model/decode.h"
 #include "model/talk.h"
 #include "rules/board_hygiene.h"
 #include "rules/bug_triage.h"
@@ -30,7 +31,7 @@ monitors_enabled(const struct config *config)
 }
 
 struct extra *
-monitor_want(const struct rule_case *c, const char *key, const char *query)
+monitor_want(const struct case_file *c, const char *key, const char *query)
 {
 	struct extra *extra = arena_alloc(c->scratch, sizeof(*extra)), **last = c->extras;
 
@@ -42,11 +43,29 @@ monitor_want(const struct rule_case *c, const char *key, const char *query)
 	return extra;
 }
 
+struct extra *
+monitor_want_part(const struct case_file *c, const struct want *want)
+{
+	struct extra *extra = monitor_want(c, want->key, want->query);
+
+	extra->item.id = want->id;
+	extra->item.text = want->text;
+	extra->shared = want->shared;
+	return extra;
+}
+
+bool
+monitor_trusts_writers(struct actor author, struct access access)
+{
+	return author.is_viewer || access.right == RIGHT_PUSH || access.right == RIGHT_NOT_SHOWN;
+}
+
 void
-monitor_note_author(struct verdict *v, struct actor author, const char *title)
+monitor_note_author(struct verdict *v, struct actor author, struct access access, const char *title)
 {
 	v->author = text_keep(v->arena, "%s", author.login);
-	if (author.is_viewer || (author.can_push && !author.is_bot))
+	if (author.is_viewer ||
+	    (author.can_push && !author.is_bot && monitor_trusts_writers(author, access)))
 		v->title = text_keep(v->arena, "%s", title);
 }
 
@@ -55,8 +74,9 @@ monitor_note_issue(struct verdict *v, const cJSON *issue, int64_t since)
 {
 	const char *login = json_str(issue, "assignees.nodes.0.login");
 
-	monitor_note_author(v, talk_actor(&(enum seen){ 0 }, issue), json_str(issue, "title"));
-	v->owner = *login ? verdict_quote(v, "", login, "") : NULL;
+	monitor_note_author(v, talk_actor(&(enum fact){ 0 }, issue), pull_decode_access(issue),
+	    json_str(issue, "title"));
+	v->owner = *login ? text_name(v->arena, login) : NULL;
 	if (v->since == 0 || (since != 0 && since < v->since))
 		v->since = since;
 }

@@ -36,18 +36,19 @@ copy_of(struct arena *arena, const char *text)
 }
 
 static bool
-is_older(const struct past *past, bool same_head, const struct pull *p)
+is_older(const struct past *past, bool same_head, struct view *view)
 {
-	int64_t updated = p->about.updated_at / SECOND;
+	const struct runs *runs = pull_runs(view);
+	int64_t updated = pull_about(view)->updated_at / SECOND;
 
-	if (p->state == STATE_MERGED || past->lags >= LAGS_MAX)
+	if (pull_state(view) == STATE_MERGED || past->lags >= LAGS_MAX)
 		return false;
 	if (past->is_merged || (updated != 0 && updated < past->updated_at))
 		return true;
 	if (same_head)
-		return p->runs.seen == SEEN_ALL && !p->runs.is_hidden && p->runs.newest != 0 &&
-		    p->runs.newest < past->newest_run;
-	return updated == past->updated_at && text_in(p->head.oid, past->earlier_heads);
+		return runs->fact == FACT_READ && !runs->is_hidden && runs->newest != 0 &&
+		    runs->newest < past->newest_run;
+	return updated == past->updated_at && text_in(pull_head(view)->oid, past->earlier_heads);
 }
 
 static struct tally *
@@ -67,16 +68,27 @@ copy_tallies(struct arena *arena, const struct tally *t, unsigned spans_ended)
 }
 
 struct past
-past_advance(struct arena *arena, const struct past *past, const char *last_head,
-    const struct pull *p, int64_t tracked_at)
+past_copy(struct arena *arena, const struct past *past)
+{
+	struct past copy = *past;
+
+	copy.branch = copy_of(arena, past->branch);
+	copy.earlier_heads = copy_of(arena, past->earlier_heads);
+	copy.tallies = copy_tallies(arena, past->tallies, 0);
+	return copy;
+}
+
+struct past
+past_advance(struct arena *arena, const struct past *past, const char *last_head, struct view *view,
+    int64_t tracked_at)
 {
 	struct past next = *past;
-	bool same_head = last_head != NULL && text_is(last_head, p->head.oid);
+	bool same_head = last_head != NULL && text_is(last_head, pull_head(view)->oid);
 	unsigned ended = 0;
 
-	next.branch = copy_of(arena, p->head.branch);
+	next.branch = copy_of(arena, pull_about(view)->branch);
 	next.earlier_heads = copy_of(arena, past->earlier_heads);
-	next.lags = is_older(&next, same_head, p) ? past->lags + 1 : 0;
+	next.lags = is_older(&next, same_head, view) ? past->lags + 1 : 0;
 	if (next.lags == 0 && !same_head && last_head != NULL) {
 		next.earlier_heads = text_keep(
 		    arena, "%s %.*s", last_head, HEADS_KEPT, next.earlier_heads);
@@ -84,9 +96,10 @@ past_advance(struct arena *arena, const struct past *past, const char *last_head
 		ended = 1U << SPAN_HEAD;
 	}
 	if (next.lags == 0) {
-		next.updated_at = p->about.updated_at / SECOND;
-		next.newest_run = p->runs.newest ? p->runs.newest : next.newest_run;
-		next.is_merged = p->state == STATE_MERGED;
+		next.updated_at = pull_about(view)->updated_at / SECOND;
+		next.newest_run = pull_runs(view)->newest ? pull_runs(view)->newest :
+							    next.newest_run;
+		next.is_merged = pull_state(view) == STATE_MERGED;
 	}
 	if (tracked_at > past->tracked_at) {
 		next.tracked_at = tracked_at;

@@ -1,7 +1,7 @@
 /* What earlier verdicts on a pull request leave for the next. The ledger keeps it. */
 #pragma once
 
-#include "model/pull.h"
+#include "model/view.h"
 
 /* What stands for an id in the ledger, which so holds no outside text for it. It ends in a space.
  */
@@ -40,9 +40,11 @@ struct past {
 	struct tally *tallies;
 };
 
+struct past past_copy(struct arena *arena, const struct past *past);
+
 /* A copy in the arena, brought up to the pull request unless that is older; then lags is not 0. */
 struct past past_advance(struct arena *arena, const struct past *past, const char *last_head,
-    const struct pull *pull, int64_t tracked_at);
+    struct view *view, int64_t tracked_at);
 /* The head before this one, or "". */
 const char *past_prior_head(struct arena *arena, const struct past *past);
 

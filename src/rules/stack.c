@@ -3,19 +3,19 @@
 #include <string.h>
 
 const char *
-stack_trunk(const struct gate *g)
+stack_trunk(const struct case_file *c)
 {
-	const struct stack *s = pull_stack(g->view);
+	const struct stack *s = pull_stack(c->view);
 
-	return s->position > 0 ? s->trunk : pull_peek(g->view)->base.name;
+	return s->position > 0 ? s->trunk : pull_about(c->view)->base;
 }
 
 bool
-stack_is_lasting_name(const struct gate *g, const char *branch)
+stack_is_lasting_name(const struct case_file *c, const char *branch)
 {
 	const char *version = text_after(branch, "release");
 
-	return text_is(branch, pull_about(g->view)->default_branch) ||
+	return text_is(branch, pull_about(c->view)->default_branch) ||
 	    text_in(branch,
 		"main master trunk develop development dev next staging stage qa uat preprod prod "
 		"production stable beta canary integration release") ||
@@ -25,23 +25,24 @@ stack_is_lasting_name(const struct gate *g, const char *branch)
 
 /* People and stacking tools use a name such as "ann/fix" again for other work. */
 static bool
-may_be_reused(const struct gate *g, const char *branch)
+may_be_reused(const struct case_file *c, const char *branch)
 {
 	const char *slash = strrchr(branch, '/');
 
-	return slash != NULL && !stack_is_lasting_name(g, slash + 1);
+	return slash != NULL && !stack_is_lasting_name(c, slash + 1);
 }
 
 /* A branch that lasts may have a standing pull request, as for a release. That is no stack. */
 static const struct relative *
-find_parent(const struct gate *g, enum state state)
+find_parent(const struct case_file *c, enum state state)
 {
-	const struct stack *s = pull_stack(g->view);
 	const struct relative *open = NULL, *merged = NULL, *closed = NULL;
-	const char *base = pull_peek(g->view)->base.name;
+	const char *base = pull_about(c->view)->base;
 	size_t merges = 0;
 
-	EACH (p, s->parents) {
+	if (stack_is_lasting_name(c, base) || pull_stack(c->view)->base_is_protected)
+		return NULL;
+	EACH (p, pull_parents(c->view)->list) {
 		const struct relative **newest = p->state == STATE_MERGED ? &merged :
 		    p->state == STATE_CLOSED                              ? &closed :
 									    &open;
@@ -49,8 +50,7 @@ find_parent(const struct gate *g, enum state state)
 		*newest = *newest ? *newest : p;
 		merges += p->state == STATE_MERGED;
 	}
-	if (s->base_is_protected || stack_is_lasting_name(g, base) ||
-	    (merges > 1 && (open == NULL || !may_be_reused(g, base))))
+	if (merges > 1 && (open == NULL || !may_be_reused(c, base)))
 		return NULL;
 	if (open != NULL || state == STATE_OPEN)
 		return state == STATE_OPEN ? open : NULL;
@@ -58,18 +58,31 @@ find_parent(const struct gate *g, enum state state)
 }
 
 const struct relative *
-stack_parent(const struct gate *g)
+stack_parent(const struct case_file *c)
 {
-	const struct stack *s = pull_stack(g->view);
+	const struct stack *s = pull_stack(c->view);
 	const struct relative *nearest = NULL;
 
-	EACH (p, s->below)
+	EACH (p, pull_below(c->view)->list)
 		nearest = p->state == STATE_OPEN || p->state == STATE_DRAFT ? p : nearest;
-	return s->position > 0 ? nearest : find_parent(g, STATE_OPEN);
+	return s->position > 0 ? nearest : find_parent(c, STATE_OPEN);
 }
 
 const struct relative *
-stack_ended_parent(const struct gate *g, enum state how)
+stack_ended_parent(const struct case_file *c, enum state how)
 {
-	return pull_stack(g->view)->position > 0 ? NULL : find_parent(g, how);
+	return pull_stack(c->view)->position > 0 ? NULL : find_parent(c, how);
+}
+
+const struct relative *
+stack_old_parent(const struct case_file *c)
+{
+	const struct moment *moved = story_last(c->view, BASE_CHANGED);
+	const struct relative *last = NULL;
+
+	if (moved == NULL || *moved->text == '\0')
+		return NULL;
+	EACH (p, pull_old_parents(c->view, moved->text)->list)
+		last = p;
+	return last;
 }

@@ -5,10 +5,19 @@
 /* A bot's answer to the first reply may have something in it. One that always answers has not. */
 enum { REPLIES_TO_A_BOT = 2 };
 
-void
-threads_want(const struct gate *g)
+/* Who spoke costs a point, which is not spent on a draft that would be told nothing of it. */
+const struct threads *
+threads_read(const struct case_file *c)
 {
-	gate_want(g, "threads", g->c->depth == DEPTH_TEXTS ? "ThreadTexts" : "ThreadVoices");
+	const struct threads *threads = pull_threads(c->view);
+	bool is_silent = pull_state(c->view) == STATE_DRAFT &&
+	    !(c->settings->also_tell & TELL_DRAFTS);
+
+	EACH (t, threads->list) {
+		if (!t->is_resolved && !is_silent)
+			return pull_voices(c->view);
+	}
+	return threads;
 }
 
 static bool
@@ -19,14 +28,14 @@ is_by_bot(const struct thread *t, const char *login)
 }
 
 bool
-threads_bot_is_spent(const struct gate *g, const char *login)
+threads_bot_is_spent(const struct case_file *c, const char *login)
 {
 	bool has_new = false;
 
-	EACH (t, pull_threads(g->view)->list)
+	EACH (t, threads_read(c)->list)
 		has_new |= !t->is_resolved && is_by_bot(t, login) &&
-		    !gate_pushed_since(g, t->id, t->comments.at->at);
-	return gate_is_spent(g, login, has_new);
+		    !gate_worked_since(c, t->id, t->comments.at->at);
+	return gate_is_spent(c, login, has_new);
 }
 
 /*
@@ -34,29 +43,29 @@ threads_bot_is_spent(const struct gate *g, const char *login)
  * posted is taken for the agent's answer. The user's reply to that answer is a word to the agent.
  */
 static struct thread_turn
-follow(const struct gate *g, const struct thread *t)
+follow(const struct case_file *c, const struct thread *t)
 {
-	const struct remark *first = t->comments.at;
-	bool alone = voices_is_own(g, first);
-	bool trusted = alone || first->by.is_bot || voices_counts(g, first->by);
-	struct thread_turn turn = { alone ? THREAD_AGENTS : THREAD_STRANGERS, first };
+	const struct moment *first = t->comments.at;
+	bool alone = voices_is_own(c, first);
+	bool trusted = alone || first->by.is_bot || voices_counts(c, first->by);
+	struct thread_turn turn = { alone || first->by.is_gone ? THREAD_AGENTS : THREAD_STRANGERS, first };
 	int replies = 0;
 
 	EACH (r, t->comments) {
-		bool own = voices_is_own(g, r);
+		bool own = voices_is_own(c, r);
 
-		if (own && alone && (r == first || !voices_was_posted(g, r))) {
+		if (own && alone && (r == first || !voices_was_posted(c, r))) {
 			turn = (struct thread_turn){ THREAD_AGENTS,
-				voices_is_users(g, r) ? r : turn.word };
-		} else if (turn.kind == THREAD_ANSWERED && voices_is_users(g, r) &&
-		    voices_was_posted(g, r - 1)) {
+				voices_is_users(c, r) ? r : turn.word };
+		} else if (turn.kind == THREAD_ANSWERED && voices_is_users(c, r) &&
+		    voices_was_posted(c, r - 1)) {
 			turn = (struct thread_turn){ THREAD_AGENTS, r };
 		} else if (own && turn.kind == THREAD_AGENTS) {
 			turn.kind = THREAD_ANSWERED;
 			replies++;
 		} else if (!own &&
 		    (r->by.is_bot ? trusted && replies < REPLIES_TO_A_BOT :
-				    voices_counts(g, r->by))) {
+				    voices_counts(c, r->by))) {
 			turn = (struct thread_turn){ THREAD_AGENTS, r };
 			alone = false;
 		}
@@ -65,30 +74,27 @@ follow(const struct gate *g, const struct thread *t)
 }
 
 struct thread_turn
-threads_turn(const struct gate *g, const struct thread *t)
+threads_turn(const struct case_file *c, const struct thread *t)
 {
-	struct thread_turn turn = t->was_read ? follow(g, t) :
-						(struct thread_turn){ THREAD_AGENTS };
+	struct thread_turn turn = t->comments.count > 0 ? follow(c, t) :
+							  (struct thread_turn){ THREAD_AGENTS };
 
 	if (turn.word != NULL && is_by_bot(t, turn.word->by.login) &&
-	    pull_state(g->view) != STATE_MERGED && threads_bot_is_spent(g, turn.word->by.login))
+	    pull_state(c->view) != STATE_MERGED && threads_bot_is_spent(c, turn.word->by.login))
 		turn.kind = THREAD_BOT_SPENT;
 	return turn;
 }
 
 void
-threads_add(const struct gate *g, struct finding *f, const struct thread *t)
+threads_add(const struct case_file *c, struct finding *f, const struct thread *t)
 {
-	const struct remark *word = t->was_read ? follow(g, t).word : NULL;
-	const char *file = gate_quote(g, text_path_end(t->path));
-	const struct detail *d = f->details;
+	const struct moment *word = t->comments.count > 0 ? follow(c, t).word : NULL;
+	const struct detail *d = *t->path ?
+	    finding_detail_once(f, gate_quote(c, text_path_end(t->path))) :
+	    NULL;
 
-	while (d != NULL && !text_is(d->text, file))
-		d = d->next;
-	if (d == NULL && *t->path != '\0')
-		d = verdict_detail(g->v, f, file);
 	f->lead = "in ";
-	verdict_cause(g->v, f, t->id, d)->since = word ? word->at : 0;
+	finding_cause(f, t->id, d)->since = word ? word->at : 0;
 	if (word != NULL && word != t->comments.at)
-		verdict_cause(g->v, f, word->id, d)->since = word->at;
+		finding_cause(f, word->id, d)->since = word->at;
 }

@@ -12,9 +12,9 @@
 
 /* An entry that ends in [bot] matches only an app. */
 static bool
-is_listed(const struct gate *g, struct actor by)
+is_listed(const struct case_file *c, struct actor by)
 {
-	const char *list = g->settings->review_bots;
+	const char *list = c->settings->review_bots;
 	size_t len = strcspn(by.login, "[");
 	char entry[100];
 
@@ -27,21 +27,21 @@ is_listed(const struct gate *g, struct actor by)
 }
 
 bool
-voices_counts(const struct gate *g, struct actor by)
+voices_counts(const struct case_file *c, struct actor by)
 {
-	return (by.can_push && !by.is_bot) || is_listed(g, by);
+	return (by.can_push && !by.is_bot) || is_listed(c, by);
 }
 
 bool
-voices_is_review_bot(const struct gate *g, struct actor by)
+voices_is_review_bot(const struct case_file *c, struct actor by)
 {
 	if (!by.is_bot)
 		return false;
-	EACH (r, pull_remarks(g->view)->list) {
+	EACH_REMARK (r, c->view) {
 		if (r->kind != REMARK_COMMENT && r->by.is_bot && text_is(r->by.login, by.login))
 			return true;
 	}
-	return text_in(by.login, REVIEW_BOTS) || is_listed(g, by);
+	return text_in(by.login, REVIEW_BOTS) || is_listed(c, by);
 }
 
 /* A status has no app, and Copilot reviews in a workflow of GitHub's own. */
@@ -54,49 +54,46 @@ voices_bot_of_run(const struct run *run)
 }
 
 bool
-voices_is_own(const struct gate *g, const struct remark *r)
+voices_is_own(const struct case_file *c, const struct moment *r)
 {
-	return g->c->source == SOURCE_SWEEP ? r->by.is_author : r->by.is_viewer;
+	return gate_is_ours(c) ? r->by.is_viewer : r->by.is_author;
 }
 
 bool
-voices_was_posted(const struct gate *g, const struct remark *r)
+voices_was_posted(const struct case_file *c, const struct moment *r)
 {
-	const struct post *p = g->c->doings.posts;
+	const struct post *p = c->memory.posts;
 
 	while (p != NULL &&
 	    !(p->id ? p->id == r->number :
-		      r->at >= p->from - CLOCKS_DIFFER && r->at <= p->to + CLOCKS_DIFFER))
+		      r->at - c->skew >= p->from - CLOCKS_DIFFER &&
+			r->at - c->skew <= p->to + CLOCKS_DIFFER))
 		p = p->next;
 	return p != NULL;
 }
 
 bool
-voices_is_users(const struct gate *g, const struct remark *r)
+voices_is_users(const struct case_file *c, const struct moment *r)
 {
-	int64_t began = g->c->doings.began;
+	int64_t began = gate_clock(c, c->memory.began);
 
 	return r->by.is_viewer && !r->by.is_bot && began != 0 && r->at >= began - began % SECOND &&
-	    !voices_was_posted(g, r);
+	    !voices_was_posted(c, r);
 }
 
 /* A token without read:org cannot name a team. */
 const char *
-voices_name_request(const struct gate *g, const struct request *r)
+voices_name_request(const struct case_file *c, const struct request *r)
 {
 	if (*r->name == '\0')
 		return r->is_team ? "a team" : "someone";
-	return verdict_quote(g->v, r->is_team ? "the team " : "", r->name, "");
+	return gate_text(c, "%s%s", r->is_team ? "the team " : "", gate_quote(c, r->name));
 }
 
 struct cause *
-voices_add(const struct gate *g, struct finding *f, struct actor by, const char *id)
+voices_add(const struct case_file *c, struct finding *f, struct actor by, const char *id)
 {
-	const char *name = by.is_viewer && g->c->source != SOURCE_SWEEP ? "the user" :
-									  gate_quote(g, by.login);
-	const struct detail *d = f->details;
+	const char *name = by.is_viewer && gate_is_ours(c) ? "the user" : gate_quote(c, by.login);
 
-	while (d != NULL && !text_is(d->text, name))
-		d = d->next;
-	return verdict_cause(g->v, f, id, d ? d : verdict_detail(g->v, f, name));
+	return finding_cause(f, id, finding_detail_once(f, name));
 }

@@ -37,7 +37,7 @@ story("the user's own thread is the agent's turn, until a tool call answers", as
 story('a reply that is a draft, or cannot be read, answers nothing', async (s) => {
   s.reply(s.thread('rev'), 'agent', 'Unsent.', { state: 'PENDING' });
   s.thread('rev').comments = failure('FORBIDDEN');
-  await s.tells(/has 2 unresolved review threads/);
+  await s.tells(/has at least 1 unresolved review thread \(in "src\/0.c"\)/);
 });
 
 story('a bot that answers every reply cannot keep the agent talking', async (s) => {
@@ -219,7 +219,10 @@ for (const [between, told] of [
 ])
   story(`an approval, ${between.length} more commits, and an update of the branch`, async (s) => {
     const approved = { oid: s.pr.headRefOid };
-    const update = { committedViaWeb: true, messageHeadline: "Merge branch 'main' into b" };
+    const update = {
+      signature: { __typename: 'GpgSignature', isValid: true, wasSignedByGitHub: true },
+      parents: [between[0] ?? approved, { oid: 'base' }],
+    };
 
     s.review('rev', 'APPROVED');
     s.push();

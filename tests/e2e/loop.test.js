@@ -91,7 +91,7 @@ scenario('failures back off, say why on stderr, and lose nothing', async (w, git
     (response) => {
       response.destroy();
     },
-    [200, 'x'.repeat(9 << 20)],
+    ...Array(4).fill([200, 'x'.repeat(9 << 20)]), // each retry asks for fewer comments
   ];
 
   const monitor = w.loop('--interval 50ms');
@@ -99,7 +99,7 @@ scenario('failures back off, say why on stderr, and lose nothing', async (w, git
   assert.match(monitor.out, /failing/);
   assert.match(monitor.err, /502[^]*connection[^]*8 MiB/);
   assert.ok(
-    github.requests[4].at - github.requests[3].at >= 400,
+    github.requests[7].at - github.requests[6].at >= 400,
     'three failures are followed by 8 intervals',
   );
 });

@@ -24,10 +24,11 @@ story("the base's failure is said once, and its mending is the time to update", 
   await s.tells(OURS);
 });
 
-story('a failure is ours where the base cannot be read', async (s) => {
+story('a failure is named, with no order, where the base cannot be read', async (s) => {
   s.set({ ...red(failed('test')), baseRef: branch([failed('test')]) });
   s.pr.baseRef.target.history = failure('FORBIDDEN');
-  await s.tells(OURS);
+  await s.tells(/1 failing check \("test"\), but the checks of its base could not be read/);
+  await s.isSilent(1, 60);
 });
 
 story('the base is asked about only once a check fails, and once for all', async (s, w) => {

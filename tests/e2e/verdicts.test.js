@@ -434,7 +434,7 @@ const cases = [
   [
     'a retort in a resolved thread',
     {
-      reviewThreads: [thread('a', true)],
+      reviewThreads: [thread('a', true, remark('rev', 7), remark('agent', 6), remark('rev', 5))],
       reviews: ['agent', 'rev'].map((login) => remark(login, 5, { state: 'COMMENTED', body: '' })),
     },
     /held by feedback/,
@@ -506,7 +506,7 @@ const cases = [
 
 for (const [name, fields, line, status, settings] of cases) {
   scenario(`pr-settlement: ${name}`, async (w) => {
-    if (settings) w.config(`${MONITORS_ON}prSettlement:\n  ${settings}\n`);
+    if (settings) w.config(`${MONITORS_ON}prSettlement:\n  ${settings}\n`, w.home);
     w.watch(pull(1, fields));
 
     const { out } = await w.once();

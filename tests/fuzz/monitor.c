@@ -36,8 +36,11 @@ judge_twice(
 		struct verdict v = { &arena, "m" };
 
 		m->judge(&v,
-		    &(struct rule_case){ &arena, &item->ref, SOURCE_RECORDED, config, item->facts,
-			20000 * DAY, i ? r->head : NULL, .past = r->past, .doings.began = 1,
+		    &(struct case_file){ &arena, &item->ref, config, item->facts, 20000 * DAY,
+			.memory = { .head = i ? r->head : NULL,
+			    .past = r->past,
+			    .entries = r->entries,
+			    .began = 1 },
 			.depth = i ? DEPTH_TEXTS : DEPTH_USUAL });
 		news_find(&(struct comparison){ &arena, q, 1 }, r, &v);
 	}

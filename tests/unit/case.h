@@ -6,14 +6,15 @@
 
 static struct config settings;
 
-static inline struct rule_case *
+static inline struct case_file *
 case_of(const cJSON *item)
 {
 	static const struct ref ref = { "github.com", "acme", "app", 1 };
-	static struct rule_case c;
+	static struct case_file c;
 
 	config_resolve(&settings, &arena, &(struct frame){ 0 });
 	settings.board = (struct board){ "acme", 1 };
-	c = (struct rule_case){ &arena, &ref, SOURCE_RECORDED, &settings, item, clock_wall() };
+	c = (struct case_file){ &arena, &ref, &settings, item, clock_wall() };
+	c.memory.is_served = true;
 	return &c;
 }

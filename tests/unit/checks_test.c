@@ -38,7 +38,7 @@ require(const char *name)
 static void
 no_checks(void)
 {
-	p.runs = (struct runs){ SEEN_ALL, .rollup = RUN_SKIPPED };
+	p.runs = (struct runs){ FACT_READ, .rollup = RUN_SKIPPED };
 }
 
 TEST(waits)
@@ -106,8 +106,6 @@ TEST(the_rollup_speaks_for_runs_that_cannot_be_read)
 	THEN(FAILING, p.runs.rollup = RUN_FAILED);
 	ROW("has failing checks" FIX, p.runs.rollup = RUN_FAILED,
 	    p.runs.rollup_is_explained = false);
-	ROW("its checks could not all be read", p.runs.is_hidden = true, p.runs.unread = 1,
-	    p.about.ready_at = AGO(5));
 }
 
 TEST(optional_and_ignored)
@@ -115,7 +113,10 @@ TEST(optional_and_ignored)
 	ROW("has 2 failing checks (\"b\", optional \"a\")" FIX,
 	    run("a", RUN_FAILED)->is_optional = true, run("b", RUN_FAILED));
 	ROW(FAILING, run("a", RUN_FAILED)->is_optional = true, p.runs.list.at->is_optional = true);
-	THEN(MERGE, settings.pulls.ignore_checks = "b\na*");
+	THEN(SETTLED " (but for \"a\", which only the project's config ignores) -- ask the user "
+		     "whether to merge",
+	    settings.pulls.ignore_checks = "b\na*");
+	THEN(MERGE, settings.pulls.users_ignore_checks = "a*");
 	ROW(FAILING, run("a", RUN_FAILED), settings.pulls.ignore_checks = "*");
 	ROW("has 1 failing check (the workflow \"workflows/with-a-rather-long-name.yml\")"
 	    " -- fix the workflow file, which could not start",
@@ -138,7 +139,7 @@ TEST(fail_fast)
 static struct run *
 on_base(enum outcome outcome, int minutes)
 {
-	struct run *r = run_in(ADD(&arena, p.base.history), "a", outcome);
+	struct run *r = run_in(ADD(&arena, p.history.list), "a", outcome);
 
 	r->event = "push";
 	r->started = AGO(minutes);
@@ -161,14 +162,14 @@ TEST(the_base)
 	ROW(MENDED, run("a", RUN_FAILED), on_base(RUN_PASSED, 10), on_base(RUN_FAILED, 60));
 
 	ROW(ALSO, run("a", RUN_FAILED), on_base(RUN_FAILED, 60));
-	THEN(ALSO, p.base.history.count = 0);
+	THEN(ALSO, p.history.list.count = 0);
 	THEN(MENDED, on_base(RUN_PASSED, 60));
 	THEN(FAILING, pushed());
 
 	ROW(FAILING, run("a", RUN_FAILED), on_base(RUN_FAILED, 60)->name = "z",
-	    p.base.history.at->seen = SEEN_SOME);
-	WANTS("BaseChecks CommitChecks");
-	THEN(FAILING, p.base.history.at->rollup = RUN_PASSED, on_base(RUN_FAILED, 70));
+	    p.history.list.at->fact = FACT_FAILED, p.history.cut = "red");
+	WANTS("CommitChecks");
+	THEN(FAILING, p.history.list.at->rollup = RUN_PASSED, on_base(RUN_FAILED, 70));
 }
 
 static struct run *
@@ -183,15 +184,14 @@ at_once(struct job job)
 
 TEST(jobs_that_never_started)
 {
-	const struct job unpaid = { true, true, true };
+	const struct job unpaid = { FACT_READ, true, true };
 
 	ROW(FAILING, at_once((struct job){ 0 }));
 	WANTS("Job BaseChecks");
-	THEN(FAILING, p.runs.list.at[1].job.was_read = true);
-	THEN(FAILING, p.runs.list.at[1].job.was_read = false);
+	THEN(FAILING, p.runs.list.at[1].job.fact = FACT_NOT_ASKED);
 	WANTS("BaseChecks");
 	ROW("has 1 check that GitHub never started (\"a\")" TELL,
-	    at_once((struct job){ true, true }));
+	    at_once((struct job){ FACT_READ, true }));
 	GATES("checks blocked user");
 	settle();
 	for (int i = 0; i < 20; i++)
@@ -203,7 +203,7 @@ TEST(jobs_that_never_started)
 static struct run *
 skipped(void)
 {
-	p.about.ready_at = AGO(10);
+	happened(MADE_READY, 10, "");
 	return run("a", RUN_SKIPPED);
 }
 
@@ -213,12 +213,12 @@ TEST(required_checks_that_a_draft_skipped)
 	    "\"a\") -- start "
 	    "them with a push, for which an empty commit will do; a re-run would skip them again",
 	    skipped(), skipped()->started = 0, p.runs.began_at = AGO(30));
-	THEN("waiting for checks to start", p.about.ready_at = NOW);
+	THEN("waiting for checks to start", happened(MADE_READY, 0, ""));
 	ROW("waiting for 1 check", skipped(), run("b", RUN_PENDING));
 	ROW(MERGE, skipped()->is_optional = true);
 	ROW(MERGE, skipped()->event = "push");
 	ROW(MERGE, skipped()->started = AGO(9));
-	ROW(MERGE, skipped(), p.about.drafted_at = AGO(15));
+	ROW(MERGE, skipped(), happened(MADE_DRAFT, 15, ""));
 }
 
 TEST(a_review_bots_check)
@@ -278,7 +278,7 @@ TEST(the_fifth_head_in_a_row_is_the_users_turn)
 		THEN(spent, pushed(), fail_anew("a"));
 		GATES("checks blocked user, review blocked user");
 		if (streak == 0)
-			c.doings.tracked = NOW;
+			c.memory.tracked = NOW;
 		else
 			p.runs.list.at[1].outcome = RUN_PASSED, judged();
 	}
@@ -288,14 +288,13 @@ TEST(the_fifth_head_in_a_row_is_the_users_turn)
 		assert_non_null(strstr(judged(), FIX));
 	}
 	for (int i = 0; i < 9; i++)
-		THEN(FAILING, pushed(), p.head.is_update = true, p.runs.list.count = 1,
-		    fail_anew("a"));
+		THEN(FAILING, updated(1), p.runs.list.count = 1, fail_anew("a"));
 }
 
 TEST(failures_of_rarer_kinds)
 {
 	SAYS("2 checks that also fail on", run("a", RUN_FAILED), run("b", RUN_FAILED),
-	    on_base(RUN_FAILED, 60), run_in(p.base.history.at, "b", RUN_FAILED));
+	    on_base(RUN_FAILED, 60), run_in(p.history.list.at, "b", RUN_FAILED));
 	SAYS(FIX, workflow("a", RUN_FAILED), run("b", RUN_FAILED));
 	SAYS(FIX " | " MENDED, run("a", RUN_FAILED), run("b", RUN_FAILED), on_base(RUN_PASSED, 10),
 	    on_base(RUN_FAILED, 60));
@@ -320,8 +319,8 @@ TEST(waits_of_rarer_kinds)
 	SAYS("its checks do not end --", p.runs.is_hidden = true, p.runs.rollup = RUN_PENDING,
 	    stalled(), settings.pulls.also_tell = TELL_STUCK_CHECKS);
 	ROW("waiting for the same check on the pull request below", run("a", RUN_FAILED),
-	    run("b", RUN_PENDING), on_base(RUN_PENDING, 1), p.base.name = "part-1",
-	    *ADD(&arena, p.stack.parents) = (struct relative){ 5, STATE_OPEN });
+	    run("b", RUN_PENDING), on_base(RUN_PENDING, 1), p.about.base = "part-1",
+	    *ADD(&arena, p.parents.list) = (struct relative){ 5, STATE_OPEN });
 }
 
 MAIN(CASE(waits), CASE(no_checks_is_a_finding_ten_minutes_after_the_head_was_first_seen),

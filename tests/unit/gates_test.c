@@ -17,14 +17,15 @@ TEST(merge_it)
 	assert_int_equal(v.turn, TURN_AGENT);
 	assert_string_equal(v.title, "A title");
 	ROW(SETTLED ASK, p.about.author = PEER);
-	ROW(SETTLED ASK, c.source = SOURCE_BRANCH);
-	ROW(SETTLED ASK, c.source = SOURCE_SWEEP);
+	ROW(SETTLED ASK, c.memory.source = SOURCE_BRANCH);
+	ROW(MERGE, c.memory.source = SOURCE_SWEEP, c.memory.is_served = false);
 	assert_int_equal(v.turn, TURN_USER);
-	ROW(SETTLED ASK, c.source = SOURCE_SWEEP, p.about.author = STRANGER);
+	ROW(SETTLED ASK, p.access.right = RIGHT_UNKNOWN);
+	ROW(SETTLED ASK, c.memory.source = SOURCE_SWEEP, p.about.author = STRANGER);
 	assert_true(v.turn == TURN_MAINTAINER && v.title == NULL);
 	ROW(SETTLED " (a slip)" ASK, settings.pulls.asks_to_merge = true,
 	    settings.pulls.ask_cause = "a slip");
-	ROW(SETTLED " (into \"b\", not the default branch) -- merge it", p.base.name = "b");
+	ROW(SETTLED " (into \"b\", not the default branch) -- merge it", p.about.base = "b");
 	ROW("has no approval, but nothing blocks it" ASK, unapproved(DECISION_NONE));
 	ROW("has no check, but nothing blocks it" ASK, p.runs.list.at->outcome = RUN_NEUTRAL);
 	THEN("has no approval and no check, but nothing blocks it" ASK, unapproved(DECISION_NONE));
@@ -32,28 +33,28 @@ TEST(merge_it)
 
 TEST(a_part_that_was_not_all_read_lets_no_gate_pass)
 {
-	enum seen *parts[] = { &p.about.seen, &p.head.seen, &p.runs.seen, &p.reviews.seen,
-		&p.threads.seen, &p.remarks.seen, &p.labels.seen, &p.base.seen, &p.stack.seen,
-		&p.queue.seen, &p.rules.seen };
+	enum fact *parts[] = { &p.about.fact, &p.head.fact, &p.runs.fact, &p.reviews.fact,
+		&p.threads.fact, &p.story.fact, &p.labels.fact, &p.base.fact, &p.stack.fact,
+		&p.queue.fact, &p.rules.fact, &p.access.fact };
 
-	for (size_t i = 0; i < 2 * COUNT(parts); i++) {
+	for (size_t i = 0; i < COUNT(parts); i++) {
 		settle();
-		*parts[i / 2] = i % 2 ? SEEN_SOME : SEEN_NONE;
+		*parts[i] = FACT_FAILED;
 		judged();
 		assert_true(
 		    v.result == RESULT_UNKNOWN && v.findings == NULL && text_in("merge", v.unsure));
 		assert_string_equal(verdict_brief(&v), "unknown");
 	}
 	ROW("has 1 failing check (\"a\") -- fix or re-run the checks", run("a", RUN_FAILED),
-	    p.labels.seen = SEEN_SOME);
+	    p.labels.fact = FACT_FAILED);
 	GATES("checks blocked agent, labels unknown none");
-	ROW("its reviews could not all be read", label("wip"), p.reviews.seen = SEEN_SOME);
+	ROW("its reviews could not all be read", label("wip"), p.reviews.fact = FACT_FAILED);
 }
 
 TEST(open_or_not)
 {
 	ROW("waiting for the draft to be marked ready", p.state = STATE_DRAFT, THREAD(LEAD),
-	    p.labels.seen = SEEN_NONE);
+	    p.labels.fact = FACT_FAILED);
 	WANTS("");
 	THEN("has 1 unresolved review thread (in \"a.c\") -- address and resolve every thread",
 	    settings.pulls.also_tell = TELL_DRAFTS, comment(LEAD, 1));
@@ -64,14 +65,15 @@ TEST(open_or_not)
 	ROW("closed without a merge", p.state = STATE_CLOSED);
 	GATES("open blocked user");
 	THEN("closed without a merge", settings.pulls.also_tell = TELL_CLOSED,
-	    p.ending.seen = SEEN_SOME);
+	    failing_query = "Closing");
 	WANTS("Closing Viewer");
 	assert_int_equal(v.rest, 0);
 }
 
 TEST(head)
 {
-	ROW("waiting for a push to show", p.head.is_missing = true, p.runs = (struct runs){ 0 });
+	ROW("waiting for a push to show", p.head.is_missing = true, p.head.fact = FACT_NOT_ASKED,
+	    p.runs = (struct runs){ FACT_READ });
 	WANTS("HeadCommit");
 	assert_true(v.soon && v.computing && v.checks == RESULT_WAITING);
 	ROW("is held (its branch is ahead of the commit that was checked) -- wait, and do not "
@@ -82,11 +84,11 @@ TEST(head)
 	judged();
 	assert_false(v.soon);
 	ROW(MERGE, p.head.tip = "");
-	THEN("waiting for a push to show", c.doings.pushed = c.now += MINUTE);
+	THEN("waiting for a push to show", c.memory.pushed = c.now += MINUTE);
 	THEN(MERGE, c.now += MINUTE);
-	THEN(MERGE, c.doings.pushed = c.now + DAY);
-	ROW("waiting for a push to show", c.doings.replaced = NOW, run("lint", RUN_FAILED));
-	ROW(MERGE, c.doings.replaced = AGO(1));
+	THEN(MERGE, c.memory.pushed = c.now + DAY);
+	ROW("waiting for a push to show", c.memory.replaced = NOW, run("lint", RUN_FAILED));
+	ROW(MERGE, c.memory.replaced = AGO(1));
 }
 
 TEST(a_reply_that_is_older_than_the_last_is_not_believed_at_once)
@@ -110,7 +112,7 @@ TEST(a_reply_that_is_older_than_the_last_is_not_believed_at_once)
 	ROW(MERGE, p.runs.newest = 9);
 	THEN("waiting for GitHub to catch up", p.runs.newest = 8,
 	    p.runs.list.at->outcome = RUN_FAILED);
-	ROW("waiting for GitHub to catch up", c.past.is_merged = true);
+	ROW("waiting for GitHub to catch up", c.memory.past.is_merged = true);
 }
 
 TEST(base)
@@ -123,7 +125,8 @@ TEST(base)
 	assert_true(v.soon && v.computing);
 	ROW("is held (merging it would change nothing) -- ask the user whether to close it",
 	    p.base.has_it_all = true);
-	SAYS("as its fork was deleted", p.base.state = MERGE_CONFLICT, p.head.fork_is_gone = true);
+	SAYS("as its fork was deleted", p.base.state = MERGE_CONFLICT,
+	    p.about.is_from_fork = p.head.fork_is_gone = true);
 	GATES("base blocked user");
 	ROW(BEHIND, p.base.state = MERGE_BEHIND);
 	THEN("waiting for 1 check", run("a", RUN_PENDING));
@@ -178,10 +181,12 @@ TEST(labels)
 	    label("wip"), p.head.tip = "def", p.reviews.opinions.at->commit = "old");
 }
 
+static struct moment *left;
+
 static void
 drop(int minutes)
 {
-	p.queue.dropped_at = AGO(minutes);
+	left = happened(QUEUE_LEFT, minutes, "");
 }
 
 TEST(queue)
@@ -202,13 +207,13 @@ TEST(queue)
 	ROW(DROPPED REQUEUE, drop(5));
 	WANTS("Drop");
 	THEN(DROPPED " (failing check \"e2e\", reason \"failed_checks\")" REQUEUE,
-	    p.queue.reason = "failed_checks", run_in(&p.queue.runs, "e2e", RUN_FAILED),
-	    run_in(&p.queue.runs, "unit", RUN_CANCELLED), p.queue.dropped_head = "abc",
+	    left->text = "failed_checks", run_in(&p.drop.runs, "e2e", RUN_FAILED),
+	    run_in(&p.drop.runs, "unit", RUN_CANCELLED), p.drop.head = "abc",
 	    c.depth = DEPTH_TEXTS);
-	WANTS("Texts Drop Job");
+	WANTS("Texts Drop");
 	ROW(DROPPED " (reason \"MANUAL\") -- ask the user before queueing it again", drop(5),
-	    p.queue.reason = "MANUAL");
-	ROW("waiting for GitHub to finish the merge", drop(5), p.queue.reason = "merged");
+	    left->text = "MANUAL");
+	ROW("waiting for GitHub to finish the merge", drop(5), left->text = "merged");
 	ROW("waiting for auto-merge", drop(5), p.queue.is_armed = true, p.queue.armed_at = AGO(4));
 	THEN(DROPPED REQUEUE, p.queue.armed_at = AGO(6));
 }
@@ -217,7 +222,7 @@ TEST(a_push_since_the_drop_ends_it_however_that_shows)
 {
 	ROW(MERGE, drop(40));
 	WANTS("");
-	ROW(MERGE, drop(5), p.queue.dropped_head = "old");
+	ROW(MERGE, drop(5), p.drop.head = "old");
 	ROW(DROPPED REQUEUE, drop(5));
 	THEN(MERGE, pushed(), p.reviews.opinions.at->commit = p.head.oid);
 }
@@ -230,7 +235,7 @@ TEST(the_fifth_drop_is_the_users_turn_until_it_is_tracked_again)
 	THEN(DROPPED " 5 times -- stop queueing it, and ask the user", drop(5));
 	assert_int_equal(v.turn, TURN_USER);
 	THEN(DROPPED " 5 times -- stop queueing it, and ask the user", pushed());
-	THEN(DROPPED REQUEUE, c.doings.tracked = NOW, drop(4));
+	THEN(DROPPED REQUEUE, c.memory.tracked = NOW, drop(4));
 }
 
 static void
@@ -247,17 +252,17 @@ TEST(rules)
 	WANTS("");
 	THEN(UNMET " (the required workflow \"ci/b.yml\", a deployment to \"prod\", code scanning "
 		   "by \"CodeQL\", "
-		   "signed commits, only some may update the branch)" SEE,
+		   "only some may update the branch)" SEE,
 	    *ADD(&arena, p.rules.workflows) = "ci/a.yml",
 	    *ADD(&arena, p.rules.workflows) = "ci/b.yml", *ADD(&arena, p.runs.files) = "ci/a.yml",
 	    *ADD(&arena, p.rules.deployments) = "qa", *ADD(&arena, p.rules.deployments) = "prod",
-	    *ADD(&arena, p.rules.deployed) = "qa", *ADD(&arena, p.rules.scanners) = "CodeQL",
+	    *ADD(&arena, p.proofs.deployed) = "qa", *ADD(&arena, p.rules.scanners) = "CodeQL",
 	    p.rules.needs_signatures = p.rules.is_locked = true, p.queue.is_armed = true);
 	WANTS("Proofs");
-	ROW(UNMET SEE, blocked(), p.rules.needs_signatures = p.rules.is_signed = true);
+	ROW(UNMET SEE, blocked(), p.rules.needs_signatures = true);
 	ROW("is blocked by a branch rule that requires signed commits -- ask the user to have the "
 	    "commits signed",
-	    p.base.state = MERGE_BLOCKED, p.rules.needs_signatures = p.rules.is_unsigned = true);
+	    p.base.state = MERGE_BLOCKED, p.rules.needs_signatures = p.proofs.is_unsigned = true);
 	ROW(UNMET " (a code owner's approval) -- ask the user who should review it", blocked(),
 	    p.rules.needs_code_owners = true);
 	GATES("rules blocked reviewer");
@@ -265,17 +270,17 @@ TEST(rules)
 	    p.rules.is_locked = true);
 	ROW("waiting for 1 check", blocked(), run("a", RUN_PENDING));
 	GATES("checks wait machine, rules wait none");
-	ROW("waiting for someone who may merge", p.rules.may_not_merge = true);
+	ROW("waiting for someone who may merge", p.access.right = RIGHT_READ);
 	THEN("has stalled: it is ready, but this account may not merge -- ask the user who can "
 	     "merge",
 	    stalled());
-	THEN(SETTLED ASK, c.source = SOURCE_SWEEP);
+	THEN(SETTLED ASK, c.memory.source = SOURCE_SWEEP, p.about.author = PEER);
 }
 
 TEST(states_of_rarer_kinds)
 {
 	ROW("waiting for the merge queue", p.queue.is_queued = true, stalled(),
-	    p.queue.idle_since = AGO(5));
+	    p.entry.idle_since = AGO(5));
 	SAYS("closed without", p.state = STATE_CLOSED, c.depth = DEPTH_TEXTS);
 	assert_int_equal(v.rest, 20 * MINUTE);
 	SAYS("closed without", p.state = STATE_CLOSED, p.about.updated_at = AGO(600));

@@ -16,10 +16,10 @@
 static struct relative *
 parent(enum state state)
 {
-	struct relative *r = ADD(&arena, p.stack.parents);
+	struct relative *r = ADD(&arena, p.parents.list);
 
 	*r = (struct relative){ 5, state, "tip", "main", AGO(10) };
-	p.base.name = "part-1";
+	p.about.base = "part-1";
 	return r;
 }
 
@@ -30,26 +30,26 @@ TEST(parents)
 	assert_int_equal(v.parent, 5);
 	THEN(STACKED, parent(STATE_MERGED));
 	THEN(INTO, parent(STATE_MERGED));
-	THEN(STACKED, p.base.name = "gh/ann/1/head");
+	THEN(STACKED, p.about.base = "gh/ann/1/head");
 	THEN(SETTLED " (into \"env/qa\", not the default branch) -- merge it",
-	    p.base.name = "env/qa");
+	    p.about.base = "env/qa");
 	ROW(SETTLED " (into \"a/b\", not the default branch) -- merge it", parent(STATE_MERGED),
-	    parent(STATE_MERGED), p.base.name = "a/b");
+	    parent(STATE_MERGED), p.about.base = "a/b");
 	ROW(INTO, parent(STATE_OPEN), p.stack.base_is_protected = true);
-	ROW(MERGE, parent(STATE_OPEN), p.base.name = "main");
+	ROW(MERGE, parent(STATE_OPEN), p.about.base = "main");
 	ROW(SETTLED " (into \"staging\", not the default branch) -- merge it", parent(STATE_OPEN),
-	    p.base.name = "staging");
+	    p.about.base = "staging");
 	THEN(SETTLED " (into \"release/2.1\", not the default branch) -- merge it",
-	    p.base.name = "release/2.1");
-	THEN(STACKED, p.base.name = "release-notes");
-	THEN(STACKED, p.base.name = "released2");
+	    p.about.base = "release/2.1");
+	THEN(STACKED, p.about.base = "release-notes");
+	THEN(STACKED, p.about.base = "released2");
 	ROW("is based on a branch that was already merged (\"part-1\" in acme/app#5) -- retarget "
 	    "it to \"main\"",
 	    parent(STATE_MERGED));
 	GATES("stack blocked agent");
 	THEN("is held (its base is the branch of acme/app#5, which was merged) -- ask the user "
 	     "which branch it should go into",
-	    p.base.tip = "later");
+	    p.stack.base_tip = "later");
 	ROW("is held (its base is the branch of acme/app#5, which was closed) -- ask the user "
 	    "which branch it should go into",
 	    parent(STATE_CLOSED));
@@ -59,18 +59,17 @@ TEST(parents)
 TEST(a_failure_waits_while_the_parent_runs_the_same_check)
 {
 	ROW("waiting for the same check on the pull request below", parent(STATE_OPEN),
-	    run("a", RUN_FAILED), run_in(ADD(&arena, p.base.history), "a", RUN_PENDING));
+	    run("a", RUN_FAILED), run_in(ADD(&arena, p.history.list), "a", RUN_PENDING));
 	THEN("has 1 failing check (\"a\") -- fix or re-run the checks", stalled());
 }
 
 TEST(children)
 {
 	ROW(SETTLED " (acme/app#8 is stacked on it) -- merge it, keeping its branch",
-	    ADD(&arena, p.stack.children)->number = 8);
-	ROW(MERGE, p.stack.children_were_read = false);
+	    ADD(&arena, p.children.list)->number = 8);
+	ROW(MERGE, p.children = (struct relatives){ .cost_a_request = true });
 	WANTS("Children");
-	THEN(MERGE, p.stack.children_were_read = p.stack.children_cost_a_request = true);
-	THEN(MERGE, p.stack.children_were_read = false);
+	THEN(MERGE, AS_IT_IS);
 	WANTS("");
 	THEN(MERGE, c.now += 20 * MINUTE);
 	WANTS("Children");
@@ -81,11 +80,11 @@ TEST(children)
 TEST(a_conflict_after_the_parent_was_squashed)
 {
 	ROW("has a conflict with its base (\"main\") -- bring in the base, resolve, and push",
-	    p.base.state = MERGE_CONFLICT, p.stack.old_base = "part-1");
+	    p.base.state = MERGE_CONFLICT, happened(BASE_CHANGED, 5, "part-1"));
 	WANTS("MergedFrom");
 	THEN("has a conflict with its base (\"main\") -- rebase it off the pull request that it "
 	     "was stacked on, and push",
-	    p.stack.old_parent.number = 5);
+	    ADD(&arena, p.old_parents.list)->number = 5);
 }
 
 static void
@@ -93,18 +92,20 @@ above(enum state state)
 {
 	p.stack.position = 2;
 	p.stack.trunk = "main";
-	*ADD(&arena, p.stack.below) = (struct relative){ 5, state };
+	p.below.fact = FACT_NOT_ASKED;
+	*ADD(&arena, p.below.list) = (struct relative){ 5, state };
 }
 
 TEST(a_stack_that_github_keeps)
 {
-	ROW(SETTLED " -- merge it with gh stack merge 1 --yes", above(STATE_MERGED));
+	ROW(SETTLED " -- merge it with gh stack merge 1 --yes, in a checkout of its repository",
+	    above(STATE_MERGED));
 	WANTS("StackEntries");
 	THEN(SETTLED " -- ask the user whether to merge", settings.pulls.asks_to_merge = true);
 	THEN("is behind its base (\"main\") -- run gh stack rebase, and then gh stack push",
 	    p.base.state = MERGE_BEHIND);
-	ROW(STACKED, above(STATE_OPEN), p.base.name = "part-1");
-	WANTS("StackEntries Trunk");
+	ROW(STACKED, above(STATE_OPEN), p.about.base = "part-1", p.rules.fact = FACT_NOT_ASKED);
+	WANTS("Trunk StackEntries");
 	ROW("is held (acme/app#5, below it in the stack, was closed) -- ask the user whether to "
 	    "reopen that, or take it out of the stack",
 	    above(STATE_CLOSED));
@@ -114,14 +115,14 @@ static void
 merged(int minutes)
 {
 	p.state = STATE_MERGED;
-	p.ending.at = AGO(minutes);
-	p.ending.was_read = true;
+	p.about.merged_at = AGO(minutes);
+	p.landing.fact = FACT_READ;
 }
 
 static struct run *
 after(const char *name, enum outcome outcome)
 {
-	struct run *r = run_in(&p.ending.runs, name, outcome);
+	struct run *r = run_in(&p.landing.runs, name, outcome);
 
 	r->event = "push";
 	return r;
@@ -131,9 +132,9 @@ TEST(the_merge_commit)
 {
 	ROW(BROKE("\"a\", the deployment to \"prod\""), merged(5), after("a", RUN_FAILED),
 	    after("prod", RUN_FAILED)->event = RUN_DEPLOYMENT,
-	    run_in(&p.ending.before, "a", RUN_PASSED));
+	    run_in(&p.landing.before, "a", RUN_PASSED));
 	assert_int_equal(v.landed, RESULT_WORK);
-	ROW(MERGED, merged(5), after("a", RUN_FAILED), run_in(&p.ending.before, "a", RUN_FAILED));
+	ROW(MERGED, merged(5), after("a", RUN_FAILED), run_in(&p.landing.before, "a", RUN_FAILED));
 	THEN(MERGED, after("b", RUN_CANCELLED), after("sum", RUN_FAILED)->run_was_cancelled = true);
 	THEN(MERGED, after("cov", RUN_FAILED), settings.pulls.ignore_checks = "cov");
 	THEN(MERGED, after("nightly", RUN_FAILED)->event = "schedule");
@@ -144,7 +145,7 @@ TEST(the_merge_commit)
 
 TEST(it_is_followed_for_15_minutes_and_while_checks_run_up_to_2_hours)
 {
-	ROW(MERGED, merged(1), p.ending.was_read = false);
+	ROW(MERGED, merged(1), p.landing.fact = FACT_NOT_ASKED);
 	WANTS("Linked Landing");
 	THEN(MERGED, merged(14), after("a", RUN_PASSED)->event = "merge_group");
 	WANTS("");
@@ -159,9 +160,9 @@ TEST(it_is_followed_for_15_minutes_and_while_checks_run_up_to_2_hours)
 	assert_true(v.soon);
 	THEN(MERGED, merged(120));
 	assert_true(v.rest == NEVER && !v.soon);
-	THEN(MERGED, merged(30), p.ending.runs.list.count = 0, p.ending.runs.is_hidden = true);
+	THEN(MERGED, merged(30), p.landing.runs.list.count = 0, p.landing.runs.is_hidden = true);
 	assert_int_equal(v.landed, RESULT_WAITING);
-	THEN(MERGED, p.ending.runs.is_hidden = false, p.ending.seen = SEEN_SOME);
+	THEN(MERGED, p.landing.runs.is_hidden = false, p.landing.fact = FACT_FAILED);
 	assert_true(v.rest == 0 && v.landed == RESULT_UNKNOWN);
 }
 
@@ -173,9 +174,9 @@ TEST(work_that_has_landed_nowhere)
 
 	ROW(late, merged(5), p.head.tip = "def");
 	THEN(MERGED, merged(500));
-	THEN(late, c.doings.pushed = NOW);
-	THEN(MERGED, p.ending.branch_lives_on = true);
-	ROW(MERGED, merged(5), p.head.tip = "def", p.head.branch = "develop");
+	THEN(late, c.memory.pushed = NOW);
+	THEN(MERGED, p.landing.branch_lives_on = true);
+	ROW(MERGED, merged(5), p.head.tip = "def", p.about.branch = "develop");
 	ROW(MERGED, merged(5), p.head.tip = "");
 	ROW("is merged (into the branch of acme/app#5)" KEEP_OPEN, merged(5), parent(STATE_OPEN));
 	ROW("is merged" KEEP_OPEN
@@ -200,22 +201,22 @@ TEST(what_is_said_after_the_merge)
 
 TEST(parents_of_rarer_kinds)
 {
-	ROW(STACKED, above(STATE_DRAFT), p.base.name = "part-1");
+	ROW(STACKED, above(STATE_DRAFT), p.about.base = "part-1");
 	SAYS("already merged", parent(STATE_CLOSED), parent(STATE_MERGED));
-	assert_null(stack_ended_parent(&(struct gate){ view_open(&arena, &p) }, STATE_CLOSED));
 	ROW(MERGED, merged(5), above(STATE_OPEN));
-	ROW(MERGE, c.source = SOURCE_RECORDED, p.stack.children_were_read = false);
+	ROW(MERGE, c.memory.source = SOURCE_RECORDED, p.children.fact = FACT_NOT_ASKED);
 	WANTS("Children");
-	SAYS(SETTLED, c.source = SOURCE_SWEEP, p.stack.children_were_read = false);
+	SAYS(SETTLED, c.memory.source = SOURCE_SWEEP, p.about.author = PEER,
+	    p.children.fact = FACT_NOT_ASKED);
 	WANTS("");
 }
 
 TEST(a_merge_that_cannot_all_be_read)
 {
-	ROW(MERGED, merged(5), p.ending.runs.is_hidden = true, p.ending.runs.rollup = RUN_PASSED);
+	ROW(MERGED, merged(5), p.landing.runs.is_hidden = true, p.landing.runs.rollup = RUN_PASSED);
 	assert_int_equal(v.landed, RESULT_DONE);
-	ROW(BROKE("\"a\""), merged(5), after("a", RUN_FAILED), p.threads.seen = SEEN_SOME);
-	assert_int_equal(v.result, RESULT_WORK);
+	ROW(BROKE("\"a\""), merged(5), after("a", RUN_FAILED), p.threads.fact = FACT_FAILED);
+	assert_int_equal(v.result, RESULT_UNKNOWN);
 	ROW(MERGED, merged(5), THREAD(LEAD, US), c.depth = DEPTH_TEXTS);
 	assert_says(wants(), "ThreadTexts");
 	ROW(MERGED, merged(5), comment(APP, 1), settings.pulls.review_bots = "linty");

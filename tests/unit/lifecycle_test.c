@@ -32,9 +32,9 @@ hear_finding(const struct news *news)
 	struct buf line = { 0 };
 	enum kind kind = KINDS;
 
-	verdict_add_text(&line, &news->finding, CAUSES);
+	finding_add_text(&line, &news->finding, CAUSES);
 	buf_printf(
-	    &line, "%s -- %s", news->reason == REASON_AGAIN ? " again" : "", news->finding.step);
+	    &line, "%s -- %s", news->occasion == NEWS_AGAIN ? " again" : "", news->finding.step);
 	for (enum kind i = 0; i < KINDS; i++)
 		kind = strstr(line.data, kinds[i].words) ? i : kind;
 	if (kind == KINDS || heard[kind] != NULL)
@@ -50,7 +50,7 @@ hear(struct queue *q)
 {
 	EACH_NEWS (news, q) {
 		news->delivered = true;
-		if (news->reason != REASON_HEALTH)
+		if (news->occasion != NEWS_HEALTH)
 			hear_finding(news);
 	}
 	return true;

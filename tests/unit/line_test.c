@@ -5,8 +5,6 @@
 
 enum { ITEMS_MAX = 40 };
 
-static const struct rule rule = { "k", "", 0, "fix them" };
-
 static size_t
 occurrences(const char *s, const char *part)
 {
@@ -21,10 +19,10 @@ static struct news
 draw_news(size_t item)
 {
 	struct verdict v = { &arena, "pr-settlement" };
-	struct finding *f = verdict_find(&v, &rule, "", "has failing checks");
+	struct finding *f = verdict_find(&v, R_FAILING, "");
 
 	for (uint32_t n = draw(8); n > 0; n--)
-		verdict_name(&v, f, "", draw_name(), "");
+		finding_name(f, "", draw_name(), "");
 	return (struct news){ text_keep(&arena, "o/%0*d#%zu", draw(9) ? 1 : 290, 0, item), *f };
 }
 
@@ -68,7 +66,7 @@ TEST(every_finding_is_told_once_in_a_sound_line_and_none_starves)
 
 			for (size_t i = 0; i < items; i++) {
 				if (i < 2 || told[i] == 0)
-					*news_add(&q, "", &all[i].finding, REASON_NEW) = all[i];
+					*news_add(&q, "", &all[i].finding, NEWS_NEW) = all[i];
 			}
 			compose_checked(&q);
 			EACH_NEWS (news, &q) {
@@ -93,11 +91,12 @@ TEST(details_are_shortened_before_a_finding_is_left_out)
 
 	for (int i = 0; i < 3; i++) {
 		struct verdict v = { &arena, "pr-settlement" };
-		struct finding *f = verdict_find(&v, &rule, "", "has failing checks");
+		struct finding *f = verdict_find(&v, R_FAILING, "");
 
+		f->step = "fix them";
 		for (int n = 0; n < 9; n++)
-			verdict_name(&v, f, "", "a check with a name that is rather long", "");
-		news_add(&q, "o/r#1", f, REASON_NEW);
+			finding_name(f, "", "a check with a name that is rather long", "");
+		news_add(&q, "o/r#1", f, NEWS_NEW);
 	}
 	assert_true(line_compose(&line, "pr-settlement", &q));
 	assert_int_equal(occurrences(line.data, "next step"), 3);

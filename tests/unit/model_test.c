@@ -70,7 +70,7 @@ TEST(the_times_of_checks)
 	struct runs r = runs_of(RUN("a", "SUCCESS", 1, ",'completedAt':" DAY3),
 	    "{'status':'QUEUED','createdAt':" DAY2 "},{'status':'QUEUED','createdAt':" DAY1 "}");
 
-	assert_int_equal(r.moved_at - r.began_at, 2 * DAY);
+	assert_int_equal(r.list.at->ended - r.began_at, 2 * DAY);
 	assert_false(
 	    runs_progress(facts("{'statusCheckRollup':{'contexts':{'checkRunCountsByState':"
 				"[{'state':'QUEUED','count':0}]}}}"))
@@ -116,22 +116,24 @@ TEST(commands)
 static const struct pull *
 pull_of(const char *fields)
 {
-	return pull_decode(
-	    &arena, facts(text_keep(&arena, "{%s,'state':'OPEN','headRefOid':'abc'}", fields)));
+	return pull_decode(&arena,
+	    facts(text_keep(&arena, "{%s,'state':'OPEN','headRefOid':'abc'}", fields)),
+	    clock_wall());
 }
 
 TEST(what_cannot_be_read)
 {
 	assert_int_equal(pull_of("'headRefOid':'a:b'")->state, STATE_UNKNOWN);
-	assert_int_equal(pull_of("'commits':null")->runs.seen, SEEN_NONE);
-	assert_int_not_equal(pull_of("'labels':" ALL("{'name':'?'}"))->labels.seen, SEEN_ALL);
-	assert_int_equal(pull_of("'comments':'?'")->remarks.seen, SEEN_NONE);
-	assert_int_equal(pull_of("'reviews':{'nodes':'?'}")->remarks.seen, SEEN_NONE);
-	assert_int_equal(pull_of("'reviewDecision':'POSTPONED'")->reviews.seen, SEEN_SOME);
-	assert_int_equal(pull_of("'threads':'?','reviewThreads':" ALL(""))->threads.seen, SEEN_ALL);
+	assert_int_equal(pull_of("'commits':null")->runs.fact, FACT_FAILED);
+	assert_int_not_equal(pull_of("'labels':" ALL("{'name':'?'}"))->labels.fact, FACT_READ);
+	assert_int_equal(pull_of("'comments':'?'")->story.fact, FACT_FAILED);
+	assert_int_equal(pull_of("'reviews':{'nodes':'?'}")->story.fact, FACT_FAILED);
+	assert_int_equal(pull_of("'reviewDecision':'POSTPONED'")->reviews.fact, FACT_FAILED);
+	assert_int_equal(
+	    pull_of("'threads':'?','reviewThreads':" ALL(""))->threads.fact, FACT_READ);
 	assert_int_equal(pull_of("'linked':{'closingIssuesReferences':" ALL(
 				     "{'number':1,'repository':{'nameWithOwner':'a | b/c'}}") "}")
-			     ->ending.linked.count,
+			     ->links.list.count,
 	    0);
 }
 
@@ -144,8 +146,8 @@ TEST(someone_who_can_push_is_known_by_any_review)
 						      "authorCanPushToRepository':true},{'state':'"
 						      "PENDING'}"));
 
-	assert_true(p->remarks.list.count == 2 && p->remarks.list.at->by.can_push);
-	assert_int_equal(p->remarks.list.at->number, 42);
+	assert_true(p->story.list.count == 3 && p->story.list.at->by.can_push);
+	assert_int_equal(p->story.list.at->number, 42);
 }
 
 TEST(a_bots_comment_does_not_move_it)

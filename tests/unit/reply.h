@@ -53,6 +53,7 @@ static const char settled_reply[] = "{'state':'OPEN','isDraft':false,'headRefOid
 	"'statusCheckRollup':{'state':'SUCCESS','contexts':" PAGE(PASSING) "}}}]},"
     "'reviewDecision':'APPROVED','latestOpinionatedReviews':" PAGE(APPROVAL) ","
     "'reviews':{'nodes':[" APPROVAL "]},'comments':{'nodes':[]},'reviewRequests':{'nodes':[]},"
+    "'openPulls':{'totalCount':0,'nodes':[]},'base':null,"
     "'reactionGroups':[],'reviewThreads':" PAGE(RESOLVED) ",'timelineItems':{'nodes':[]}}";
 /* clang-format on */
 
@@ -97,7 +98,7 @@ change(cJSON *reply, const char *path, const char *json)
 static void
 judge(const cJSON *reply)
 {
-	struct rule_case *c = case_of(reply);
+	struct case_file *c = case_of(reply);
 
 	c->now = json_time(facts("[" NOW_SPELT "]"), "0");
 	verdict = (struct verdict){ .arena = &arena };
@@ -109,7 +110,7 @@ found(const char *kinds)
 {
 	const struct finding *f = verdict.findings;
 
-	while (f != NULL && !text_in(f->rule->kind, kinds))
+	while (f != NULL && !text_in(f->reason->kind, kinds))
 		f = f->next;
 	return f != NULL;
 }

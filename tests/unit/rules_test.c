@@ -20,8 +20,8 @@ said(const struct monitor *m, const char *fields)
 
 	m->judge(&v, case_of(facts(text_keep(&arena, "{%s}", fields))));
 	for (const struct finding *f = v.findings; f != NULL; f = f->next) {
-		verdict_add_text(&out, f, 9);
-		buf_printf(&out, ": %s%s", f->rule->step, f->details ? f->details->url : "");
+		finding_add_text(&out, f, 9);
+		buf_printf(&out, ": %s%s", f->reason->step, f->details ? f->details->url : "");
 	}
 	return v.findings ? text_take(&arena, &out) : v.waits ? v.waits : "";
 }
@@ -75,7 +75,7 @@ TEST(a_severity_that_cannot_be_seen_may_be_there)
 static const char *
 hidden_on(const char *items, const cJSON **card)
 {
-	struct rule_case *c = case_of(
+	struct case_file *c = case_of(
 	    facts(text_keep(&arena, "{" FOREIGN "'board':{'projectV2':{'items':%s}}}", items)));
 	static struct extra *extra;
 
@@ -99,7 +99,7 @@ TEST(another_owners_board)
 
 TEST(an_apps_token_that_sees_one_board_sees_them)
 {
-	struct rule_case *c = case_of(facts("{" NAMED("Todo") "}"));
+	struct case_file *c = case_of(facts("{" NAMED("Todo") "}"));
 	const cJSON *card;
 
 	settings.board.number = 0;
@@ -112,7 +112,7 @@ TEST(a_listed_card_whose_fields_cannot_be_read)
 	const struct monitor *both[] = { &board_hygiene, &bug_triage };
 
 	for (size_t i = 0; i < COUNT(both); i++) {
-		struct rule_case *c = case_of(facts("{" BUG "," LABELS "'createdAt':" DAY1 "}"));
+		struct case_file *c = case_of(facts("{" BUG "," LABELS "'createdAt':" DAY1 "}"));
 		struct verdict v = { .arena = &arena };
 
 		c->card = facts("{'status':'?','severity':'?'}");
@@ -155,7 +155,7 @@ TEST(the_first_reason_to_wait_is_kept)
 
 	verdict_wait(&v, RESULT_UNKNOWN, "first");
 	verdict_wait(&v, RESULT_WAITING, "second");
-	verdict_find(&v, &(struct rule){ "k" }, "", "");
+	verdict_find(&v, R_TODO, "");
 	assert_string_equal(v.waits, "first");
 	assert_int_equal(v.result, RESULT_UNKNOWN);
 }

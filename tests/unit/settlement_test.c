@@ -1,7 +1,7 @@
 /* What must hold of the verdict, whichever of GitHub's facts come together. */
 #include "reply.h"
 
-enum fact {
+enum field {
 	STATE,
 	DRAFT,
 	SUMMARY,
@@ -58,7 +58,7 @@ static const struct {
 static const char *fact[FACTS];
 
 static bool
-is(enum fact which, const char *list)
+is(enum field which, const char *list)
 {
 	return text_in(fact[which], list);
 }
@@ -92,6 +92,8 @@ draw_and_judge(void)
 			change(reply, table[i].path, fact[i]);
 	}
 	fit_checks(reply);
+	change(reply, "threads", "{}");
+	item_graft(&arena, json_get(reply, "threads"), "reviewThreads", json_get(reply, "reviewThreads"));
 	change(reply, "latestOpinionatedReviews.nodes",
 	    is(REVIEWS, "approved")  ? APPROVED :
 		is(REVIEWS, "split") ? SPLIT :

@@ -20,10 +20,12 @@ static const struct actor US = { "agent", .is_viewer = true, .is_author = true, 
 			  APP = { "linty", .is_bot = true };
 
 static struct pull p;
-static struct rule_case c;
+static struct case_file c;
 static struct verdict v;
 static struct extra *wanted;
 static int serial;
+static struct moment work;        /* where the head is an update of it; else zero */
+static const char *failing_query; /* the further one that fails, or "" */
 
 static inline const char *
 new_id(void)
@@ -37,8 +39,8 @@ run_in(struct runs *runs, const char *name, enum outcome outcome)
 	struct run *run = ADD(&arena, runs->list);
 
 	*run = (struct run){ name, "github-actions", "CI", "pull_request", "", new_id(), ++serial,
-		1, AGO(30), AGO(25), outcome, .run_has_ended = true };
-	runs->seen = SEEN_ALL;
+		1, AGO(30), AGO(25), outcome, .run_has_ended = true, .job.fact = FACT_READ };
+	runs->fact = FACT_READ;
 	runs->rollup = MAX(runs->rollup,
 	    outcome < RUN_PENDING      ? RUN_PASSED :
 		outcome == RUN_PENDING ? outcome :
@@ -53,32 +55,32 @@ run(const char *name, enum outcome outcome)
 	return run_in(&p.runs, name, outcome);
 }
 
-static inline struct remark
-remark(struct actor by, int minutes, enum remark_kind kind)
+static inline struct moment
+remark(struct actor by, int minutes, enum moment_kind kind)
 {
-	return (struct remark){ new_id(), "", serial, kind, by, AGO(minutes), 0, "abc",
+	return (struct moment){ kind, AGO(minutes), "abc", "", new_id(), "", serial, by, 0,
 		kind <= REMARK_REVIEW };
 }
 
-static inline struct remark *
-said(struct actor by, int minutes, enum remark_kind kind)
+static inline struct moment *
+said(struct actor by, int minutes, enum moment_kind kind)
 {
-	struct remark *r = ADD(&arena, p.remarks.list);
+	struct moment *r = ADD(&arena, p.story.list);
 
 	*r = remark(by, minutes, kind);
 	return r;
 }
 
-static inline struct remark *
+static inline struct moment *
 comment(struct actor by, int minutes)
 {
 	return said(by, minutes, REMARK_COMMENT);
 }
 
-static inline struct remark *
-opinion(struct actor by, enum remark_kind kind)
+static inline struct moment *
+opinion(struct actor by, enum moment_kind kind)
 {
-	struct remark *r = ADD(&arena, p.reviews.opinions);
+	struct moment *r = ADD(&arena, p.reviews.opinions);
 
 	*r = remark(by, 20, kind);
 	return r;
@@ -103,21 +105,21 @@ label(const char *name)
 static inline struct thread *
 thread_of(const struct actor *voices, size_t count)
 {
-	struct thread *t = ADD(&arena, p.threads.list);
+	struct thread *t = ADD(&arena, p.voices.list);
 
-	*t = (struct thread){ new_id(), "a.c", .resolved_by = "", .was_read = count > 0 };
+	*t = (struct thread){ new_id(), "a.c", .resolved_by = "" };
 	for (size_t i = 0; i < count; i++)
 		*ADD(&arena, t->comments) = remark(voices[i], 4 + (int)(count - i), REMARK_COMMENT);
 	return t;
 }
 
 static inline void
-posted(const struct remark *r)
+posted(const struct moment *r)
 {
 	struct post *post = arena_alloc(&arena, sizeof(*post));
 
-	*post = (struct post){ r->number, .next = (struct post *)c.doings.posts };
-	c.doings.posts = post;
+	*post = (struct post){ r->number, .next = (struct post *)c.memory.posts };
+	c.memory.posts = post;
 }
 
 static inline void
@@ -142,17 +144,107 @@ settle(void)
 	c.now = NOW;
 	c.extras = &wanted;
 	p = (struct pull){ STATE_OPEN,
-		{ SEEN_ALL, false, US, "A title", false, "main", AGO(60), AGO(20),
-		    .moved_at = AGO(20) },
-		{ SEEN_ALL, "abc", "topic", "abc", .pushed_at = AGO(31) },
-		.reviews = { SEEN_ALL, DECISION_APPROVED }, .threads.seen = SEEN_ALL,
-		.remarks.seen = SEEN_ALL, .labels.seen = SEEN_ALL,
-		.base = { SEEN_ALL, "main", "tip", MERGE_CLEAN },
-		.stack = { SEEN_ALL, .old_base = "", .children_were_read = true, .trunk = "" },
-		.queue = { SEEN_ALL, .reason = "", .dropped_head = "" }, .rules.seen = SEEN_ALL,
-		.ending.seen = SEEN_ALL };
+		{ FACT_READ, false, US, "A title", false, "main", "topic", "main", "merge", AGO(60),
+		    AGO(20), .moved_at = AGO(20) },
+		{ FACT_READ, RIGHT_PUSH }, { FACT_READ, "abc", "abc", .pushed_at = AGO(31) },
+		.story = { FACT_READ, .lineage = FACT_READ },
+		.reviews = { FACT_READ, DECISION_APPROVED }, .threads.fact = FACT_READ,
+		.labels.fact = FACT_READ, .base = { FACT_READ, MERGE_CLEAN },
+		.stack = { FACT_READ, "tip", .trunk = "" }, .queue.fact = FACT_READ,
+		.rules.fact = FACT_READ, .parents.fact = FACT_READ, .children.fact = FACT_READ,
+		.below.fact = FACT_READ, .drop.head = "" };
+	work = (struct moment){ 0 };
+	failing_query = "";
 	run("test", RUN_PASSED);
 	opinion(LEAD, REMARK_APPROVAL);
+}
+
+static inline struct moment *
+happened(enum moment_kind kind, int minutes, const char *text)
+{
+	struct moment *e = ADD(&arena, p.story.list);
+
+	*e = (struct moment){ kind, AGO(minutes), "", text };
+	return e;
+}
+
+/* GitHub merges the base in. */
+static inline void
+updated(int minutes)
+{
+	if (work.commit == NULL)
+		work = (struct moment){ HEAD_WORK, p.head.pushed_at, p.head.oid };
+	p.head.oid = p.head.tip = new_id();
+	p.head.pushed_at = AGO(minutes);
+}
+
+static inline void
+answer_jobs(struct runs *runs, const char *id, enum fact fact)
+{
+	for (size_t i = 0; i < runs->list.count; i++) {
+		if (text_is(runs->list.at[i].node, id))
+			runs->list.at[i].job.fact = fact;
+	}
+}
+
+static inline void
+answer_query(struct pull *asked, const struct item *item)
+{
+	const struct {
+		const char *queries;
+		enum fact *fact;
+	} parts[] = { { "HeadCommit", &asked->head.fact }, { "Trunk", &asked->rules.fact },
+		{ "Lineage", &asked->story.lineage },
+		{ "ThreadVoices ThreadTexts", &asked->voices.fact },
+		{ "Mentions", &asked->calls.fact },
+		{ "BaseChecks CommitChecks", &asked->history.fact },
+		{ "Parents", &asked->parents.fact }, { "MergedFrom", &asked->old_parents.fact },
+		{ "Children", &asked->children.fact }, { "StackEntries", &asked->below.fact },
+		{ "QueueEntry", &asked->entry.fact }, { "Drop", &asked->drop.fact },
+		{ "Proofs", &asked->proofs.fact }, { "Closing", &asked->closing.fact },
+		{ "Linked", &asked->links.fact }, { "Landing", &asked->landing.fact } };
+	enum fact fact = text_is(item->query, failing_query) ? FACT_FAILED : FACT_READ;
+
+	for (size_t i = 0; i < COUNT(parts); i++) {
+		if (text_in(item->query, parts[i].queries))
+			*parts[i].fact = fact;
+	}
+	if (text_is(item->query, "Job")) {
+		answer_jobs(&asked->runs, item->id, fact);
+		answer_jobs(&asked->drop.runs, item->id, fact);
+	}
+}
+
+/* As the engine does: it judges, gives what was wanted, and judges again. */
+static inline void
+judge_fully(void)
+{
+	struct pull *asked = arena_alloc(&arena, sizeof(*asked));
+	size_t given = 0, count = 0;
+
+	*asked = p;
+	asked->threads.list = (__typeof__(asked->threads.list)){ 0 };
+	EACH (t, p.voices.list)
+		*ADD(&arena, asked->threads.list) = (struct thread){ t->id, t->path,
+			.is_resolved = t->is_resolved };
+	asked->story.list = (__typeof__(asked->story.list)){ 0 };
+	EACH (e, p.story.list)
+		*ADD(&arena, asked->story.list) = *e;
+	*ADD(&arena, asked->story.list) = work.commit ?
+	    work :
+	    (struct moment){ HEAD_WORK, p.head.pushed_at, p.head.oid };
+	if (work.commit != NULL)
+		asked->story.lineage = FACT_NOT_ASKED;
+	wanted = NULL;
+	do {
+		given = count;
+		count = 0;
+		v = (struct verdict){ .arena = &arena };
+		pr_settlement_judge(&v, &c, asked);
+		for (const struct extra *extra = wanted; extra != NULL;
+		     extra = extra->next, count++)
+			answer_query(asked, &extra->item);
+	} while (count > given);
 }
 
 /* The findings with their steps, or else where it stands. The next call recalls this one. */
@@ -161,17 +253,15 @@ judged(void)
 {
 	struct buf out = { 0 };
 
-	wanted = NULL;
-	v = (struct verdict){ .arena = &arena };
-	pr_settlement_judge(&v, &c, &p);
-	c.past = v.past;
-	if (v.past.lags == 0 && (c.last_head == NULL || !text_is(c.last_head, v.head))) {
-		c.last_head = v.head;
-		c.head_since = c.now;
+	judge_fully();
+	c.memory.past = v.past;
+	if (v.past.lags == 0 && (c.memory.head == NULL || !text_is(c.memory.head, v.head))) {
+		c.memory.head = v.head;
+		c.memory.head_since = c.now;
 	}
 	for (const struct finding *f = v.findings; f != NULL; f = f->next) {
 		buf_separate(&out, " | ");
-		verdict_add_text(&out, f, 9);
+		finding_add_text(&out, f, 9);
 		buf_printf(&out, " -- %s", f->step);
 	}
 	return v.findings ? text_take(&arena, &out) : verdict_status(&v);
@@ -182,6 +272,7 @@ pushed(void)
 {
 	p.head.oid = p.head.tip = new_id();
 	p.head.pushed_at = 0;
+	work = (struct moment){ 0 };
 }
 
 /* Those that do not pass, as "NAME STATE TURN". */

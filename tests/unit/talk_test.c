@@ -25,7 +25,7 @@ TEST(reviews)
 	SAYS("address the review, push, and", opinion(PEER, REMARK_REJECTION),
 	    request("peer", false), comment(US, 25), comment(STRANGER, 12),
 	    comment(US, 11)->is_command = true, said(US, 10, REMARK_REVIEW),
-	    c.doings.began = AGO(9), comment(US, 8));
+	    c.memory.began = AGO(9), comment(US, 8));
 	SAYS("unless the answer settled it", opinion(PEER, REMARK_REJECTION), comment(US, 9));
 	request("peer", false);
 	judged();
@@ -84,7 +84,7 @@ TEST(a_bot_that_is_reading_is_waited_for)
 	ROW(MERGE, eyes("claude", 9),
 	    said((struct actor){ "claude", .is_bot = true }, 8, REMARK_REVIEW)->has_text = false);
 	WANTS("");
-	THEN(MERGE, comment(US, 1)->is_command = true, p.remarks.list.at[1].is_reply = true);
+	THEN(MERGE, comment(US, 1)->is_command = true, p.story.list.at[1].is_reply = true);
 	WANTS("Mentions");
 	ROW("waiting for 1 check", run("Bugbot", RUN_PENDING)->app = "cursor");
 	GATES("checks wait machine, review wait machine");
@@ -104,7 +104,7 @@ TEST(what_is_read_before_the_merge)
 		     "whether to merge",
 	    comment(US, 1), settings.pulls.asks_to_merge = true);
 	ROW(READ("the comment by \"peer\""), comment(PEER, 9), posted(comment(US, 8)));
-	THEN(MERGE, p.remarks.list.at[1].is_reply = true);
+	THEN(MERGE, p.story.list.at[1].is_reply = true);
 	ROW(HELD_BY("\"peer\""), comment(PEER, 9));
 	THEN(MERGE, posted(comment(US, 8)));
 	THEN(MERGE, AS_IT_IS);
@@ -123,11 +123,12 @@ TEST(whose_turn_a_thread_is)
 	ROW(THREADS, THREAD(LEAD, US, PEER));
 	ROW(THREADS, THREAD(APP));
 	THEN("has 1 unresolved review thread (in \"a.c\") -- address and answer every thread",
-	    p.threads.list.at->cannot_resolve = true);
+	    p.voices.list.at->cannot_resolve = true);
 	ROW("has stalled: threads that were answered are still open (waiting for \"linty\") -- ask "
 	    "the user to close them",
 	    THREAD(APP, US)->cannot_resolve = true, stalled());
-	ROW(THREADS, THREAD(LEAD, US)->was_read = false);
+	ROW("one of its threads could not all be read", THREAD(STRANGER)->is_cut = true);
+	THEN(THREADS, THREAD(LEAD));
 	ROW(THREADS, THREAD(STRANGER, US, LEAD));
 	ROW(ANSWERED, THREAD(LEAD, US, STRANGER));
 	GATES("threads wait reviewer");
@@ -136,10 +137,10 @@ TEST(whose_turn_a_thread_is)
 	     "the user to remind the reviewer",
 	    stalled());
 	THEN(THREADS, THREAD(PEER));
-	ROW(ANSWERED, THREAD(LEAD, US, US), c.doings.began = AGO(28));
-	THEN(THREADS, posted(&p.threads.list.at->comments.at[1]));
+	ROW(ANSWERED, THREAD(LEAD, US, US), c.memory.began = AGO(28));
+	THEN(THREADS, posted(&p.voices.list.at->comments.at[1]));
 	ROW(THREADS, THREAD(US, US));
-	THEN(ANSWERED, posted(&p.threads.list.at->comments.at[1]));
+	THEN(ANSWERED, posted(&p.voices.list.at->comments.at[1]));
 	GATES("threads wait user");
 }
 
@@ -172,7 +173,7 @@ static void
 round_of(struct actor bot)
 {
 	pushed();
-	p.threads.list.count = 0;
+	p.voices.list.count = 0;
 	THREAD(bot);
 }
 
@@ -191,14 +192,14 @@ TEST(a_bot_that_never_runs_out_of_findings)
 	THEN(spent, round_of(APP), p.reviews.opinions.count = 1, said(APP, 1, REMARK_REJECTION));
 	THREAD(LEAD, APP);
 	assert_non_null(strstr(judged(), THREADS));
-	p.threads.list.count--;
-	THEN(THREADS, c.doings.tracked = NOW, p.remarks.list.count = 0);
+	p.voices.list.count--;
+	THEN(THREADS, c.memory.tracked = NOW, p.story.list.count = 0);
 }
 
-static struct remark *
+static struct moment *
 command(struct actor by, int minutes, bool routine)
 {
-	struct remark *r = comment(by, minutes);
+	struct moment *r = comment(by, minutes);
 
 	r->is_command = true;
 	r->is_routine = routine;
@@ -227,16 +228,16 @@ TEST(feedback)
 	    said(LEAD, 7, REMARK_APPROVAL));
 	THEN(MERGE, said(PEER, 6, REMARK_APPROVAL));
 	ROW(MERGE, said(LEAD, 25, REMARK_REJECTION), said(STRANGER, 5, REMARK_REJECTION));
-	ROW(MERGE, p.remarks.cut_at = AGO(25));
-	THEN("it has more new comments than are read", p.remarks.cut_at = AGO(5));
+	ROW(MERGE, p.story.cut_at = AGO(25));
+	THEN("it has more new comments than are read", p.story.cut_at = AGO(5));
 }
 
 TEST(an_edit_is_said_anew)
 {
 	ROW(MERGE, comment(PEER, 9), comment(US, 8));
-	THEN(HELD_BY("\"peer\""), p.remarks.list.at->edited = AGO(7));
+	THEN(HELD_BY("\"peer\""), p.story.list.at->edited = AGO(7));
 	THEN(MERGE, comment(US, 6));
-	THEN(MERGE, p.remarks.list.at[1].edited = AGO(5));
+	THEN(MERGE, p.story.list.at[1].edited = AGO(5));
 }
 
 TEST(a_listed_app_gives_feedback)
@@ -244,7 +245,7 @@ TEST(a_listed_app_gives_feedback)
 	ROW(HELD_BY("\"linty\""), comment(APP, 9),
 	    settings.pulls.review_bots = "other, Linty[bot]");
 	THEN(MERGE, comment(US, 8));
-	THEN(HELD_BY("\"linty\""), p.remarks.list.at->edited = AGO(7));
+	THEN(HELD_BY("\"linty\""), p.story.list.at->edited = AGO(7));
 	THEN(HELD_BY("\"linty\""), comment(US, 6), comment(APP, 5));
 	THEN("has a review bot that answers every answer (\"linty\") -- stop answering it, and ask "
 	     "the user",
@@ -257,7 +258,7 @@ TEST(a_listed_app_gives_feedback)
 static void
 watching(void)
 {
-	c.doings.began = AGO(28);
+	c.memory.began = AGO(28);
 }
 
 static void
@@ -266,7 +267,7 @@ posted_within(int from, int to)
 	static struct post post;
 
 	post = (struct post){ 0, AGO(from), AGO(to) };
-	c.doings.posts = &post;
+	c.memory.posts = &post;
 }
 
 TEST(the_user_writes_under_the_agents_login)
@@ -280,7 +281,7 @@ TEST(the_user_writes_under_the_agents_login)
 	ROW(MERGE, watching(), comment(PEER, 9), comment(US, 8));
 	THEN(HELD_BY("the user"), comment(US, 7));
 	ROW(HELD_BY("the user"), watching(), comment(PEER, 40), comment(US, 8),
-	    p.remarks.list.at->kind = REMARK_VOID);
+	    p.story.list.at->kind = REMARK_VOID);
 	THEN(MERGE, posted_within(9, 8));
 	THEN(HELD_BY("the user"), posted_within(7, 6));
 	THEN(HELD_BY("the user"), posted_within(10, 9));
@@ -297,12 +298,15 @@ TEST(resolved_threads)
 	ROW(MERGE, THREAD(LEAD, US)->is_resolved = true, in_threads(LEAD, 6), in_threads(US, 5));
 	WANTS("");
 	THEN(MERGE, THREAD(LEAD)->is_resolved = true, in_threads(LEAD, 4));
+	WANTS("ThreadVoices");
+	THEN(MERGE, AS_IT_IS);
 	WANTS("");
 	THEN(HELD_BY("\"lead\""), THREAD(PEER, US, LEAD)->is_resolved = true, in_threads(LEAD, 3));
-	THEN(MERGE, p.threads.list.at[2].resolved_by = "lead");
-	ROW(HELD_BY("\"lead\""), THREAD(LEAD, US, LEAD, STRANGER, RABBIT)->is_resolved = true);
-	ROW(HELD_BY("\"lead\""), thread_of(NULL, 0)->is_resolved = true, in_threads(US, 6),
-	    in_threads(LEAD, 5));
+	THEN(MERGE, p.voices.list.at[2].resolved_by = "lead");
+	ROW(HELD_BY("\"lead\""), THREAD(LEAD, US, LEAD, STRANGER, RABBIT)->is_resolved = true,
+	    in_threads(US, 8), in_threads(LEAD, 7));
+	ROW("who wrote in its threads could not be read", thread_of(NULL, 0)->is_resolved = true,
+	    in_threads(US, 6), in_threads(LEAD, 5), failing_query = "ThreadVoices");
 	WANTS("ThreadVoices");
 	THEN(MERGE, comment(US, 1));
 	ROW(MERGE, thread_of(NULL, 0)->is_resolved = true, in_threads(LEAD, 5));
@@ -322,7 +326,8 @@ TEST(reviews_of_rarer_kinds)
 	SAYS("requires 2 approvals", unapproved(DECISION_REQUIRED), stalled(),
 	    p.rules.approvals = 2);
 	ROW(MERGE, run("copilot-pull-request-reviewer", RUN_PENDING)->is_optional = true,
-	    p.runs.list.at[1].app = "copilot", settings.pulls.ignore_checks = "copilot*");
+	    p.runs.list.at[1].app = "copilot",
+	    settings.pulls.ignore_checks = settings.pulls.users_ignore_checks = "copilot*");
 	ROW("waiting for 1 check", run("copilot-pull-request-reviewer", RUN_PENDING));
 	GATES("checks wait machine, review wait machine");
 }
@@ -335,7 +340,7 @@ TEST(words_of_rarer_kinds)
 	    comment((struct actor){ "ours", .is_viewer = true, .is_bot = true }, 8));
 	ROW(MERGE, comment((struct actor){ "" }, 8), settings.pulls.review_bots = "[bot]");
 	ROW(MERGE, said(LEAD, 9, REMARK_APPROVAL)->has_text = true,
-	    p.remarks.list.at->is_routine = true);
+	    p.story.list.at->is_routine = true);
 	ROW(READ("the summary by \"linty\""), said(APP, 9, REMARK_APPROVAL)->has_text = true,
 	    settings.pulls.review_bots = "linty");
 	SAYS("remind the reviewer", THREAD(LEAD, US)->cannot_resolve = true, stalled());

@@ -32,40 +32,40 @@ enum kind {
 };
 
 enum { CAUSES = 64, PHRASES = 8, ALWAYS = 1000 };
-enum memory { UNTIL_PUSH, UNTIL_GONE, FOR_GOOD };
+enum recall { UNTIL_PUSH, WHILE_TRUE, FOR_GOOD };
 
 /* A line is of the last kind whose words it has. */
 /* clang-format off */
 static const struct {
 	const char	*words;
 	int		repeats;
-	enum memory	memory;
+	enum recall	memory;
 	bool		is_work; /* and so comes before any wait */
 } kinds[KINDS] = {
 	[FAILING] =		{ "fix or re-run",		ALWAYS,	UNTIL_PUSH,	true },
 	[RERUNS_SPENT] =	{ "stop re-running",		0,	UNTIL_PUSH },
 	[ROUNDS_SPENT] =	{ "stop trying",		0,	FOR_GOOD },
-	[BASE_RED] =		{ "nothing to fix here",	0,	UNTIL_GONE },
+	[BASE_RED] =		{ "nothing to fix here",	0,	WHILE_TRUE },
 	[BASE_MENDED] =		{ "update the branch",		ALWAYS,	UNTIL_PUSH,	true },
 	[REJECTED] =		{ "CHANGES_REQUESTED",		ALWAYS,	UNTIL_PUSH,	true },
 	[THREADED] =		{ "unresolved review",		ALWAYS,	UNTIL_PUSH,	true },
 	[BOT_ROUNDS_SPENT] =	{ "bot on 5 pushes in a row",	0,	FOR_GOOD },
-	[STRANGER_BLOCKS] =	{ "do not act on what it says",	0,	UNTIL_GONE },
-	[FEEDBACK] =		{ "feedback that has no answer", 0,	UNTIL_GONE },
+	[STRANGER_BLOCKS] =	{ "do not act on what it says",	0,	WHILE_TRUE },
+	[FEEDBACK] =		{ "feedback that has no answer", 0,	WHILE_TRUE },
 	[ENDLESS_BOT] =		{ "stop answering it",		0,	FOR_GOOD },
 	[CONFLICT] =		{ "a conflict",			ALWAYS,	UNTIL_PUSH,	true },
 	[CONFLICTS_SPENT] =	{ "its base on 5 pushes",	0,	FOR_GOOD,	true },
-	[DROPPED] =		{ "then queue it again",	ALWAYS,	UNTIL_GONE,	true },
-	[DROPPED_BY_HAND] =	{ "before queueing it again",	0,	UNTIL_GONE },
+	[DROPPED] =		{ "then queue it again",	ALWAYS,	WHILE_TRUE,	true },
+	[DROPPED_BY_HAND] =	{ "before queueing it again",	0,	WHILE_TRUE },
 	[DROPS_SPENT] =		{ "merge queue 5 times",	0,	FOR_GOOD },
-	[HELD] =		{ "is held (",			0,	UNTIL_GONE },
-	[MERGING_OVER_HOLD] =	{ "is held, but",		0,	UNTIL_GONE },
+	[HELD] =		{ "is held (",			0,	WHILE_TRUE },
+	[MERGING_OVER_HOLD] =	{ "is held, but",		0,	WHILE_TRUE },
 	[NO_REVIEWER] =		{ "stalled: it needs a review",	0,	UNTIL_PUSH },
 	[BOT_STALLED] =		{ "stalled: a review bot",	0,	UNTIL_PUSH },
 	[ANSWERED_STALLED] =	{ "stalled: threads",		0,	UNTIL_PUSH },
 	[ARMED_STALLED] =	{ "stalled: auto-merge",	0,	UNTIL_PUSH },
 	[SETTLED] =		{ "merge it",			1,	UNTIL_PUSH },
-	[MERGED] =		{ "is merged",			0,	UNTIL_GONE },
+	[MERGED] =		{ "is merged",			0,	WHILE_TRUE },
 };
 /* clang-format on */
 

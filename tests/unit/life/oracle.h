@@ -107,22 +107,29 @@ bot_is_spent(void)
 	return is_spent(&seen.rounds.bot_heads, has_new);
 }
 
-/* A thread whose comments cannot be read is the agent's. */
+static bool
+is_blind(void)
+{
+	return life.threads_fail || (life.voices_fail && !life.draft);
+}
+
+/* A thread whose comments cannot be read is nobody's. */
 static void
 look_at_threads(void)
 {
 	bool unread = life.threads_fail || life.voices_fail || (life.draft && has_open_talk());
 	bool spent = !unread && bot_is_spent();
 
-	claims[THREADED].is_unsure = claims[STRANGER_BLOCKS].is_unsure = unread;
+	claims[THREADED].is_unsure = unread;
+	claims[STRANGER_BLOCKS].is_unsure = true;
 	claims[ANSWERED_STALLED].is_unsure = unread;
 	EACH_TALK (t) {
-		if (t->is_resolved || life.threads_fail)
+		if (t->is_resolved || life.threads_fail || (life.voices_fail && !life.draft))
 			continue;
 		if (unread) {
 			claim(THREADED, true, t->id);
 		} else if (t->said->by == STRANGER) {
-			claim(STRANGER_BLOCKS, life.needs_resolution, t->id);
+			claim(STRANGER_BLOCKS, life.needs_resolution, IT);
 		} else if (t->said->by == REVIEW_BOT && spent) {
 			claim(BOT_ROUNDS_SPENT, true, seen.rounds.bot_heads.at[0]);
 		} else {
@@ -158,7 +165,7 @@ look_at_feedback(void)
 	}
 	for (enum who by = USER; by <= COVERAGE_BOT; by++)
 		must_say(FEEDBACK, by == USER ? "the user" : logins[by], from[by]);
-	claims[FEEDBACK].is_unsure = life.threads_fail;
+	claims[FEEDBACK].is_unsure = is_blind();
 	return any_holds;
 }
 
@@ -239,7 +246,7 @@ first_wait(void)
 		return MERGED;
 	if (holds(BOT_STALLED) || holds(NO_REVIEWER))
 		return holds(BOT_STALLED) ? BOT_STALLED : NO_REVIEWER;
-	if (holds(ANSWERED_STALLED) && !holds(STRANGER_BLOCKS))
+	if (holds(ANSWERED_STALLED))
 		return ANSWERED_STALLED;
 	if (life.computing || life.queued)
 		return MERGED;
@@ -261,7 +268,7 @@ choose_the_time(bool feedback_holds)
 		    (kind <= BASE_MENDED ? life.queued : life.draft);
 		work |= holds(kind) && kinds[kind].is_work && !claims[kind].must_wait;
 	}
-	if (work || life.draft || life.threads_fail)
+	if (work || life.draft || is_blind())
 		return;
 
 	enum kind wait = first_wait();
@@ -289,11 +296,11 @@ something_is_left(void)
 static void
 look_at_the_whole(void)
 {
-	bool feedback_holds = look_at_feedback(), in_doubt = life.threads_fail || life.computing;
+	bool feedback_holds = look_at_feedback(), in_doubt = is_blind() || life.computing;
 
 	look_at_base();
 	claim(HELD, life.on_hold, IT);
-	claims[HELD].is_unsure = life.threads_fail || (life.computing && !life.draft);
+	claims[HELD].is_unsure = is_blind() || (life.computing && !life.draft);
 	choose_the_time(feedback_holds);
 
 	bool is_clear = !something_is_left();

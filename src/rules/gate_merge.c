@@ -1,0 +1,137 @@
+/* The one source of "merge it". It is asked only when every other gate has passed. */
+#include <string.h>
+
+#include "rules/approvals.h"
+#include "rules/checks.h"
+#include "rules/feedback.h"
+#include "rules/stack.h"
+#include "rules/threads.h"
+
+#define CHILDLESS_FOR (20 * MINUTE)
+
+enum { READERS_NAMED = 3 };
+
+gate_function gate_merge;
+
+static bool
+is_ours_to_merge(const struct case_file *c)
+{
+	return pull_about(c->view)->author.is_viewer && c->memory.source != SOURCE_BRANCH &&
+	    pull_access(c->view)->right != RIGHT_UNKNOWN && !c->settings->asks_to_merge &&
+	    checks_hushed_by_project(c) == NULL;
+}
+
+static struct finding *
+find(const struct case_file *c)
+{
+	struct approvals a = approvals_read(c);
+	bool passed = checks_read(c).any_passed, only_bot = a.by_bot && a.by_people == 0;
+	const char *approval = only_bot ? "only a bot's approval" :
+	    a.is_approved               ? NULL :
+					  "no approval";
+
+	if (approval == NULL && passed)
+		return gate_find_that(c, is_ours_to_merge(c) ? R_MERGE : R_MERGE_ASK,
+		    "is settled, with checks green, an approval and no open thread");
+	return gate_find_that(c, R_UNBLOCKED, "has %s%s%s, but nothing blocks it",
+	    approval ? approval : "", approval && !passed ? " and " : "", passed ? "" : "no check");
+}
+
+/* Having none is remembered, so as not to ask at each look. */
+static const struct relatives *
+read_children(const struct case_file *c)
+{
+	static const struct relatives none;
+	const char *note = text_keep(
+	    c->scratch, "childless %lld", (long long)(c->now / CHILDLESS_FOR));
+
+	if (pull_about(c->view)->is_from_fork || pull_stack(c->view)->position > 0 ||
+	    !gate_is_ours(c) || gate_count(c, SPAN_WHILE_SEEN, note, NULL) > 0)
+		return &none;
+
+	const struct relatives *children = pull_children(c->view);
+
+	if (children->list.count == 0 && children->cost_a_request)
+		gate_count(c, SPAN_WHILE_SEEN, note, "");
+	return children;
+}
+
+static void
+add_details(const struct case_file *c, struct finding *f)
+{
+	const struct run *hushed = checks_hushed_by_project(c);
+	size_t open = 0;
+
+	if (f->reason == &reason_rows[R_MERGE_ASK] && c->settings->ask_cause != NULL)
+		finding_detail(f, c->settings->ask_cause);
+	if (hushed != NULL)
+		finding_name(
+		    f, "but for ", hushed->name, ", which only the project's config ignores");
+	if (!text_is(stack_trunk(c), pull_about(c->view)->default_branch))
+		finding_name(f, "into ", stack_trunk(c), ", not the default branch");
+	EACH (t, threads_read(c)->list)
+		open += !t->is_resolved;
+	if (open > 0)
+		finding_detail(f, gate_text(c, "but for %zu from outside the project", open));
+}
+
+/* A summary that comes later is no news, but a person's words are. */
+static void
+ask_to_read(const struct case_file *c, struct finding *f, const struct feedback *fb)
+{
+	struct buf things = { 0 };
+	size_t count = 0;
+
+	EACH_REMARK (r, c->view) {
+		if (!feedback_is_to_read(c, fb, r))
+			continue;
+
+		const char *thing = gate_text(c, "the %s by %s",
+		    r->by.is_bot                   ? "summary" :
+			r->kind == REMARK_APPROVAL ? "approval" :
+						     "comment",
+		    gate_quote(c, r->by.login));
+
+		if (!r->by.is_bot)
+			finding_cause(f, r->id, NULL);
+		if (strstr(buf_str(&things), thing) == NULL && count++ < READERS_NAMED) {
+			buf_separate(&things, " and ");
+			buf_puts(&things, thing);
+		}
+	}
+	if (count > 0) {
+		f->step = gate_text(c, "read %s%s with show, then %s%s", things.data,
+		    count > READERS_NAMED ? " and the rest" : "", f->step,
+		    f->reason != &reason_rows[R_MERGE] ? "" :
+			count > 1                      ? " if they raise nothing" :
+							 " if it raises nothing");
+		f->command = "show";
+	}
+	buf_free(&things);
+}
+
+/* Deleting its branch would close what is stacked on it. gh stack acts on its folder's repository.
+ */
+struct finding *
+gate_merge(const struct case_file *c)
+{
+	const struct relatives *children = read_children(c);
+	struct feedback fb = feedback_read(c);
+	struct finding *f = find(c);
+
+	finding_cause(f, f->ending, NULL);
+	add_details(c, f);
+	if (pull_stack(c->view)->position > 0 && f->reason == &reason_rows[R_MERGE])
+		f->step = gate_text(c,
+		    "merge it with gh stack merge %d --yes, in a checkout of its repository",
+		    c->ref->number);
+	EACH (child, children->list)
+		finding_detail(
+		    f, gate_text(c, "%s is stacked on it", gate_label(c, child->number)));
+	if (children->list.count > 0) {
+		f->step = gate_text(c, "%s, keeping its branch", f->step);
+		f->command = "show";
+	}
+	ask_to_read(c, f, &fb);
+	return f;
+}

@@ -1,0 +1,34 @@
+#include "rules/memory.h"
+
+#include "base/text.h"
+
+bool
+memory_is_of(const struct entry *e, const struct finding *f)
+{
+	return text_is(e->gate, f->gate) && text_is(e->topic, f->topic);
+}
+
+const struct entry *
+memory_entry(const struct memory *m, const struct finding *f)
+{
+	const struct entry *e = m->entries;
+
+	while (e != NULL && !memory_is_of(e, f))
+		e = e->next;
+	return e;
+}
+
+/* An agent that was never told, though something runs that will tell it, has had no chance yet. */
+enum call
+memory_call(const struct memory *m, struct duty duty, int64_t patience, int64_t now)
+{
+	int64_t busy_at = MAX(m->acted, m->pushed);
+
+	if (duty.told_at != 0 && m->prompted >= duty.told_at)
+		return CALL_PROMPT;
+	if (duty.told_at != 0 && now - MAX(MAX(busy_at, duty.worked_at), duty.told_at) >= patience)
+		return CALL_IDLE;
+	if (duty.told_at == 0 && !m->is_served && now - MAX(busy_at, duty.moved_at) >= patience)
+		return CALL_UNWATCHED;
+	return CALL_NONE;
+}
