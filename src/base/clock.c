@@ -104,3 +104,11 @@ clock_parse_time(const char *s)
 		return 0;
 	return timegm(&tm) * SECOND;
 }
+
+int64_t
+clock_parse_date(const char *s)
+{
+	struct tm tm = { 0 };
+
+	return strptime(s, "%a, %d %b %Y %H:%M:%S GMT", &tm) ? timegm(&tm) * SECOND : 0;
+}

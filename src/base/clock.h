@@ -17,3 +17,6 @@ int64_t clock_steady(void);
 int64_t clock_parse_duration(const char *s);
 /* A UTC time as GitHub spells it. Else 0. */
 int64_t clock_parse_time(const char *s);
+
+/* The same for the Date of an HTTP reply. */
+int64_t clock_parse_date(const char *s);

@@ -130,7 +130,7 @@ is_paused(const struct record *lookup, const struct fetch *f)
 {
 	const struct server *s = server_for(lookup->ref.host);
 
-	return server_quota(s) == QUOTA_RESERVE || (f->deadline != NEVER && server_hung_lately(s));
+	return server_quota(s) == QUOTA_RESERVE || (f->is_last && server_hung_lately(s));
 }
 
 void

@@ -1,6 +1,7 @@
 #include "engine/cycle.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
@@ -20,17 +21,20 @@
 #define MEND_IT "tell the user, or mend that file"
 
 static struct cycle
-begin(struct engine *e, const struct session *session, const struct config *config)
+begin(struct engine *e, const struct session *session, const struct config *config,
+    const struct fetch *limits)
 {
-	return (struct cycle){ e, session, config, e->chosen & monitors_enabled(config),
+	return (struct cycle){ e, session, config, limits, e->chosen & monitors_enabled(config),
 		clock_steady() >= e->tick, .began = clock_wall() };
 }
 
 static struct fetch
 fetch_for(const struct cycle *c, int64_t patience)
 {
-	return (struct fetch){ c->session->arena, c->e->deadline ? c->e->deadline : NEVER, patience,
-		.thrifty = true, .grace = PATIENCE };
+	struct fetch f = *c->limits;
+
+	f.patience = patience;
+	return f;
 }
 
 static void
@@ -66,7 +70,7 @@ patience_of(const struct cycle *c)
 {
 	EACH_TARGET (t, &c->watched) {
 		if (!text_is(t->ref.host, c->watched.at->ref.host))
-			return c->e->deadline ? PATIENCE / 2 : PATIENCE;
+			return c->limits->is_last ? PATIENCE / 2 : PATIENCE;
 	}
 	return 0;
 }
@@ -95,6 +99,9 @@ find_work(struct cycle *c)
 		    "tell the user");
 	if (c->config->broken != NULL && c->watched.count > 0)
 		warn(c, "settings", "some settings are not in force", c->config->broken, MEND_IT);
+	if (e->is_brief && e->file.error != 0)
+		warn(c, "disk", "the ledger cannot be saved in the state folder",
+		    strerror(e->file.error), "tell the user");
 	if (*policy_problem() != '\0' && c->watched.count == 0)
 		warn(c, "policy", "nothing can be watched", policy_problem(), "tell the user");
 	return l;
@@ -126,9 +133,10 @@ look_and_tell(struct cycle *c, struct fetch *f, bool hurried)
 
 /* Slow hosts go last, once the others' news is told, and have until those are next due. */
 bool
-cycle_run(struct engine *e, const struct session *session, const struct config *config)
+cycle_run(struct engine *e, const struct session *session, const struct config *config,
+    const struct fetch *limits)
 {
-	struct cycle c = begin(e, session, config);
+	struct cycle c = begin(e, session, config, limits);
 	struct targets slow = { 0 };
 
 	poll_listen(&c);
@@ -165,7 +173,7 @@ void
 cycle_tell_end(
     struct engine *e, const struct session *session, const struct config *config, const char *why)
 {
-	struct cycle c = begin(e, session, config);
+	struct cycle c = begin(e, session, config, NULL);
 
 	warn(&c, "config", "nothing is being watched any more", why, MEND_IT);
 	tell(&c);

@@ -4,7 +4,8 @@
 #include "engine/engine.h"
 
 /* Looks at what is due, if anything is, and tells the news. False after a fault. */
-bool cycle_run(struct engine *e, const struct session *session, const struct config *config);
+bool cycle_run(struct engine *e, const struct session *session, const struct config *config,
+    const struct fetch *limits);
 /* Tells, once, that a config file has ended the watch. */
 void cycle_tell_end(
     struct engine *e, const struct session *session, const struct config *config, const char *why);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "engine/branch_watch.h"
 #include "engine/poll.h"
+#include "engine/recall.h"
 #include "github/fault.h"
 #include "github/server.h"
 
@@ -25,7 +26,7 @@ is_due(struct cycle *c, const struct target *t, const struct record *r)
 
 	if ((!is_new && !r->untold && r->problem == PROBLEM_NONE &&
 		age < MAX(r->rest, keeps_gaps ? r->gap : 0)) ||
-	    server_quota(s) == QUOTA_RESERVE || (c->e->deadline != 0 && server_hung_lately(s)))
+	    server_quota(s) == QUOTA_RESERVE || (c->limits->is_last && server_hung_lately(s)))
 		return false;
 
 	struct backoff *backoff = schedule_find(&c->e->backoffs, t->monitors, t->ref.host);
@@ -53,16 +54,16 @@ by_last_seen(const void *a, const void *b)
 void
 due_list(struct cycle *c, const struct ledger *l)
 {
+	recall_for_watcher(&c->watched, c->session, l);
 	EACH_TARGET (t, &c->watched) {
 		const struct record *r = ledger_find(l, target_monitor(t)->name, &t->ref);
 
-		target_recall(t, c->session, r);
 		t->is_due = is_due(c, t, r) &&
 		    (t->ref.kind != REF_PR || branch_watch_claim(&t->ref, t->source));
 		if (t->is_due)
 			targets_copy(&c->due, t);
 	}
-	if (c->e->deadline != 0 && c->due.count > QUERY_BATCH)
+	if (c->limits->is_last && c->due.count > QUERY_BATCH)
 		qsort(c->due.at, c->due.count, sizeof(*c->due.at), by_last_seen);
 }
 
@@ -93,7 +94,9 @@ note_host(struct cycle *c, const struct target *t, bool cut_short)
 	if (cut_short || !due_host_served(c, t)) {
 		b = schedule_fail(&c->e->backoffs, t->monitors, t->ref.host,
 		    c->config->cadence.interval, clock_steady());
-		b->retry_at = cut_short ? 0 : MAX(b->retry_at, server_for(t->ref.host)->held_until);
+		b->retry_at = cut_short ?
+		    0 :
+		    MAX(b->retry_at, clock_steady() + server_pause(server_for(t->ref.host)));
 	} else if (b != NULL) {
 		b->wanted = false;
 	}

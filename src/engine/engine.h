@@ -5,6 +5,7 @@
 #include "engine/ledger_file.h"
 #include "engine/schedule.h"
 #include "engine/worktree.h"
+#include "github/fetch.h"
 
 /* What lasts from cycle to cycle, beside the ledger. A command sets the first five. */
 struct engine {
@@ -13,7 +14,7 @@ struct engine {
 	bool (*deliver)(struct queue *q);
 	const char *program; /* our path, as a shell word */
 	bool at_stop;        /* the news continues a turn */
-	int64_t deadline;    /* for every request, on clock_steady(); 0 for none */
+	bool is_brief; /* the process ends once it has delivered, so only the ledger remembers */
 
 	struct ledger_file file;
 	struct backoffs backoffs;
@@ -31,6 +32,7 @@ struct cycle {
 	struct engine *e;
 	const struct session *session;
 	const struct config *config;
+	const struct fetch *limits; /* of the watcher's look */
 	unsigned chosen;
 	bool tick;      /* all is due, and not just retries and polls */
 	bool woken;     /* by a push or a new record */

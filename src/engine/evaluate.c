@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "github/server.h"
+#include "session/record.h"
 #include "session/watch.h"
 
 /* One target in one monitor's hands. */
@@ -17,6 +18,12 @@ struct inquiry {
 	bool is_asked, is_judged;
 };
 
+struct poster {
+	const char *witnesses;
+	const struct post *posts;
+	struct poster *next;
+};
+
 struct evaluation {
 	const struct monitor *monitor;
 	const struct config *config;
@@ -26,19 +33,52 @@ struct evaluation {
 	struct item *items;  /* of the round */
 	const char **shares; /* for each, as in an extra */
 	size_t item_count;
-	const struct post *posts;
+	struct poster *posters; /* whose records have been read since the last request */
 };
 
+/* Read after the fetch, since a comment can show before its tool call has ended. */
+static const struct post *
+posts_of(struct evaluation *s, const char *witnesses)
+{
+	struct arena *arena = s->fetch->arena;
+	struct poster *p = s->posters;
+	char id[SESSION_ID_SIZE];
+	struct session session;
+
+	while (p != NULL && !text_is(p->witnesses, witnesses))
+		p = p->next;
+	if (p != NULL)
+		return p->posts;
+	p = arena_alloc(arena, sizeof(*p));
+	*p = (struct poster){ witnesses, NULL, s->posters };
+	s->posters = p;
+	while (
+	    text_next(&witnesses, " ", id, sizeof(id)) && session_init(&session, arena, id, "/")) {
+		for (const struct post *post = watch_posts(&session); post != NULL;
+		     post = post->next) {
+			struct post *copy = arena_alloc(arena, sizeof(*copy));
+
+			*copy = (struct post){ post->id, post->from, post->to,
+				(struct post *)p->posts };
+			p->posts = copy;
+		}
+	}
+	return p->posts;
+}
+
 static struct case_file
-case_of(const struct evaluation *s, struct inquiry *q)
+case_of(struct evaluation *s, struct inquiry *q)
 {
 	const struct target *t = q->target;
-	struct case_file c = { s->fetch->arena, &t->ref, s->config, q->item.facts, clock_wall(), 0,
-		t->memory, t->depth, text_is(server_for(t->ref.host)->token_kind, "app"), t->card,
-		&q->extras };
+	const struct server *server = server_for(t->ref.host);
+	struct case_file c = { s->fetch->arena, &t->ref, t->config ? t->config : s->config,
+		q->item.facts, clock_wall() + server->skew, server->skew, t->memory, t->depth,
+		text_is(server->token_kind, "app"), t->card, &q->extras };
 
-	c.memory.posts = s->posts;
-	if (c.memory.session != NULL && c.facts != NULL)
+	if (c.facts == NULL || s->monitor->kind != REF_PR)
+		return c;
+	c.memory.posts = posts_of(s, t->witnesses);
+	if (c.memory.session != NULL)
 		c.memory.replaced = watch_replaced(
 		    c.memory.session, json_str(c.facts, "headRefOid"));
 	return c;
@@ -143,7 +183,7 @@ fetch_round(struct evaluation *s)
 }
 
 static void
-ask_wants(const struct evaluation *s, struct inquiry *q)
+ask_wants(struct evaluation *s, struct inquiry *q)
 {
 	struct case_file c = case_of(s, q);
 
@@ -164,7 +204,7 @@ blame_further(struct target *t, const struct item *further)
 
 /* A verdict that wants more facts is thrown away, and made again when they have come. */
 static void
-judge(const struct evaluation *s, struct inquiry *q)
+judge(struct evaluation *s, struct inquiry *q)
 {
 	struct target *t = q->target;
 	struct verdict *v = &t->verdict, before = *v;
@@ -173,6 +213,7 @@ judge(const struct evaluation *s, struct inquiry *q)
 
 	q->is_judged = true;
 	t->memory = c.memory;
+	t->looked_at = clock_wall();
 	if (t->ref.kind == REF_ANY && (t->ref.kind = item_kind_of(c.facts)) == REF_ISSUE)
 		return;
 	v->monitor = s->monitor->name;
@@ -209,7 +250,6 @@ static void
 evaluate_all(struct evaluation *s)
 {
 	struct inquiry *end = s->inquiries + s->count;
-	const struct session *session = s->count ? s->inquiries->target->memory.session : NULL;
 
 	for (struct inquiry *q = s->inquiries; q < end; q++)
 		ask_wants(s, q);
@@ -224,8 +264,11 @@ evaluate_all(struct evaluation *s)
 	f->thrifty = false;
 	do {
 		f->deadline = MAX(deadline, f->grace ? clock_steady() + f->grace : 0);
-		/* After the fetch, since a comment can show before its tool call has ended. */
-		s->posts = session && s->monitor->kind == REF_PR ? watch_posts(session) : NULL;
+		s->posters = NULL;
+		for (struct inquiry *q = s->inquiries; q < end; q++) {
+			if (q->target->memory.session != NULL && s->monitor->kind == REF_PR)
+				record_forget(q->target->memory.session);
+		}
 		for (struct inquiry *q = s->inquiries; q < end; q++) {
 			if (!q->is_judged)
 				ask_wants(s, q);

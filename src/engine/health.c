@@ -9,8 +9,7 @@
 #define TELL_AFTER (15 * MINUTE)
 #define TIME_TO_SHOW (5 * MINUTE) /* for what was just created */
 
-/* A machine that slept between two failures has not had an outage. */
-enum { MISSES_MIN = 3, DETAIL_MAX = 250 };
+enum { DETAIL_MAX = 250 };
 
 static bool
 may_yet_show(const struct target *t, int64_t now)
@@ -117,7 +116,7 @@ queue_problem(struct ledger *l, struct queue *q, const struct record *r, int64_t
 		r->fetched_at == r->asked_at ? "cannot be judged" : "cannot be watched", r->why,
 		r->fix };
 	bool may_pass = r->problem == PROBLEM_OUTAGE || r->problem == PROBLEM_STUCK;
-	bool has_lasted = r->misses >= MISSES_MIN &&
+	bool has_lasted = r->misses >= HEALTH_MISSES_MIN &&
 	    (r->withholds || now - r->problem_since >= TELL_AFTER);
 
 	if (r->problem == PROBLEM_NONE || is_known(l, q, &c.key) || (may_pass && !has_lasted))

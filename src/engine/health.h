@@ -4,6 +4,9 @@
 #include "engine/news.h"
 #include "engine/target.h"
 
+/* Looks in a row, before a fault that may pass is told. A machine may have slept between two. */
+enum { HEALTH_MISSES_MIN = 3 };
+
 /* A health line: "LABEL WHAT (WHY) -- next step: STEP", and perhaps a command as in a rule. */
 struct warning {
 	struct problem_key key;

@@ -19,9 +19,9 @@ ledger_new_record(struct arena *arena, const char *monitor, const struct ref *re
 	struct record *r = arena_alloc(arena, sizeof(*r));
 
 	*r = (struct record){ *ref, monitor, ref_label(arena, ref), .watched = true,
-		.adopting = true, .first_seen = now, .result = RESULT_UNKNOWN, .status = "",
-		.brief = "", .head = "", .fingerprint = "", .past = { "", "" }, .cause = "",
-		.why = "", .fix = "" };
+		.adopting = true, .first_seen = now, .result = RESULT_UNKNOWN, .witnesses = "",
+		.status = "", .brief = "", .head = "", .fingerprint = "", .past = { "", "" },
+		.cause = "", .why = "", .fix = "" };
 	return r;
 }
 

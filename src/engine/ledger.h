@@ -28,6 +28,8 @@ struct record {
 	bool watched;
 	bool adopting; /* the dedup store may know of findings that were told before first_seen */
 	int64_t first_seen, asked_at, told_at;
+	int64_t began;         /* as in a memory */
+	const char *witnesses; /* the sessions that have watched it, separated by spaces */
 
 	/* The last verdict that had facts. */
 	int64_t fetched_at;

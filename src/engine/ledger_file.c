@@ -11,14 +11,23 @@
 #include "session/migrate.h"
 #include "session/watch.h"
 
-/* A holder that is stopped or stuck must not end the watch, so the wait for the lock is short. */
-enum { LOCK_TRIES = 50, LOCK_PAUSE_MS = 10 };
+/*
+ * A holder that is stopped or stuck must not end the watch, so the wait for the lock is short. It
+ * is longer while a relay waits for its reader, which that does for 8 s at most.
+ */
+enum { LOCK_TRIES = 50, DELIVERY_TRIES = 900, LOCK_PAUSE_MS = 10 };
 enum { ORIGINS_MAX = 100 };
 
 static const char *
 file_name(struct arena *arena, const char *session)
 {
 	return text_keep(arena, "%s.json", session);
+}
+
+static const char *
+spill_name(struct arena *arena, const char *session)
+{
+	return text_keep(arena, "%s-ledger.json", session);
 }
 
 static bool
@@ -28,7 +37,8 @@ read_file(struct ledger_file *k, struct ledger *l, const char *session)
 	struct buf text = { 0 };
 	enum ledger_reading reading = LEDGER_DAMAGED;
 
-	if (files_read(STATE_LEDGER, name, &text) == 0) {
+	k->spilt = files_read(SCRATCH_MONITOR, spill_name(l->arena, session), &text) == 0;
+	if (k->spilt || files_read(STATE_LEDGER, name, &text) == 0) {
 		reading = ledger_decode(l, buf_str(&text), text.len);
 		if (reading != LEDGER_READ && !k->newer)
 			log_warn("the ledger %s is %s, and is not used", name,
@@ -37,6 +47,21 @@ read_file(struct ledger_file *k, struct ledger *l, const char *session)
 	k->newer = reading == LEDGER_NEWER;
 	buf_free(&text);
 	return reading == LEDGER_READ;
+}
+
+const struct ledger *
+ledger_file_named(struct arena *arena, const char *name)
+{
+	struct ledger *l = arena_alloc(arena, sizeof(*l));
+	struct buf text = { 0 };
+
+	l->arena = arena;
+
+	bool is = text_ends(name, ".json") && files_read(STATE_LEDGER, name, &text) == 0 &&
+	    ledger_decode(l, buf_str(&text), text.len) == LEDGER_READ;
+
+	buf_free(&text);
+	return is ? l : NULL;
 }
 
 struct ledger *
@@ -77,9 +102,24 @@ lock(enum lock_mode mode, const char *what, const char *session)
 struct ledger *
 ledger_file_begin(struct ledger_file *k, const struct session *s)
 {
-	for (int i = 0; i < LOCK_TRIES && !lock(LOCK_SOLE, "ledger", s->id); i++)
+	for (int tries = 0, all = 0;
+	     tries < LOCK_TRIES && all < DELIVERY_TRIES && !lock(LOCK_SOLE, "ledger", s->id);
+	     all++) {
+		tries += !lock(LOCK_TEST, "delivery", s->id);
 		ask_sleep(LOCK_PAUSE_MS);
+	}
 	return ledger_file_read(k, s);
+}
+
+static bool
+save(struct ledger_file *k, const struct ledger *l, struct buf *text)
+{
+	const char *spill = spill_name(l->arena, l->session);
+
+	if ((k->error = files_write(STATE_LEDGER, file_name(l->arena, l->session), text)) == 0)
+		return !k->spilt || files_remove(SCRATCH_MONITOR, spill) == 0;
+	buf_add(text, k->copy.data, k->copy.len);
+	return files_write(SCRATCH_MONITOR, spill, text) == 0;
 }
 
 void
@@ -91,8 +131,7 @@ ledger_file_commit(struct ledger_file *k, const struct ledger *l)
 	if (k->unsaved || !text_is(text.data, buf_str(&k->copy))) {
 		buf_free(&k->copy);
 		buf_add(&k->copy, text.data, text.len);
-		k->unsaved = k->newer ||
-		    files_write(STATE_LEDGER, file_name(l->arena, l->session), &text) != 0;
+		k->unsaved = k->newer || !save(k, l, &text);
 	}
 	buf_free(&text);
 	lock(LOCK_DROP, "ledger", l->session);
@@ -130,4 +169,22 @@ ledger_file_agent_is_served(void)
 
 	return agent != NULL && agent->runs_monitors &&
 	    lock(LOCK_TEST, "agent", text_env("CLAUDE_PID"));
+}
+
+bool
+ledger_file_claim_relay(const char *session)
+{
+	return lock(LOCK_SOLE, "relay", session);
+}
+
+bool
+ledger_file_has_relay(const char *session)
+{
+	return lock(LOCK_TEST, "relay", session);
+}
+
+void
+ledger_file_mark_delivery(const char *session, bool under_way)
+{
+	lock(under_way ? LOCK_SHARED : LOCK_DROP, "delivery", session);
 }

@@ -70,6 +70,8 @@ static const struct field record_fields[] = {
 	{ "watched",		FLAG,	AT(watched) },
 	{ "adopting",		FLAG,	AT(adopting) },
 	{ "firstSeen",		NUMBER,	AT(first_seen) },
+	{ "began",		NUMBER,	AT(began) },
+	{ "witnesses",		TEXT,	AT(witnesses) },
 	{ "askedAt",		NUMBER,	AT(asked_at) },
 	{ "toldAt",		NUMBER,	AT(told_at) },
 	{ "fetchedAt",		NUMBER,	AT(fetched_at) },
@@ -132,6 +134,7 @@ static const struct field pace_fields[] = {
 	{ "remaining",		NUMBER,	AT(remaining) },
 	{ "limit",		NUMBER,	AT(limit) },
 	{ "reset",		NUMBER,	AT(reset) },
+	{ "heldUntil",		NUMBER,	AT(held_until) },
 	{ "hungAt",		NUMBER,	AT(hung_at) },
 };
 static const struct layout paces = LAYOUT(struct pace, pace_fields);

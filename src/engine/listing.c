@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "github/server.h"
 #include "rules/board.h"
 #include "rules/bug_triage.h"
 #include "rules/milestone.h"
@@ -117,7 +118,7 @@ take_milestone(struct listing *c, const struct ref *of, const cJSON *node)
 	t->verdict.arena = c->arena;
 	t->label = text_keep(c->arena, "%s %s", ref_label(c->arena, &ref),
 	    text_name(c->arena, json_str(node, "title")));
-	milestone_judge(&t->verdict, node, clock_wall());
+	milestone_judge(&t->verdict, node, clock_wall() + server_for(of->host)->skew);
 	return true;
 }
 

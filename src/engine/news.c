@@ -138,7 +138,7 @@ adopt(const struct comparison *s, struct record *r, struct entry *e, const struc
 
 	for (const struct cause *c = f->causes; c != NULL; c = c->next) {
 		causes += !c->is_known;
-		told = c->since > told ? 0 : told;
+		told = c->since - s->skew > told ? 0 : told;
 	}
 	if (told != 0 && told < r->first_seen && (causes <= 1 || text_is(f->topic, "threads")))
 		note_told(s->arena, r, e, f, told);

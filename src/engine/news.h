@@ -44,6 +44,7 @@ struct comparison {
 	/* When the finding was told before the ledger knew its item, or 0. */
 	int64_t (*told_before)(void *context, const struct record *r, const struct finding *f);
 	void *context;
+	int64_t skew; /* as in a case */
 };
 
 struct news *news_add(

@@ -7,7 +7,6 @@
 #include "engine/branch.h"
 #include "engine/ledger_file.h"
 #include "github/fault.h"
-#include "rules/pr_settlement.h"
 #include "session/files.h"
 #include "session/watch.h"
 
@@ -85,15 +84,6 @@ add_session(struct targets *out, const struct session *s, const struct ledger *l
 		targets_add(out, &active, SOURCE_ACTIVE, ALL_MONITORS);
 }
 
-/* A command has the session's counts, but takes GitHub's reply as it comes. */
-static void
-recall(struct target *t, const struct session *s, const struct ledger *l)
-{
-	target_recall(t, s, ledger_find(l, pr_settlement.name, &t->ref));
-	t->memory.past.updated_at = t->memory.past.newest_run = t->memory.past.lags = 0;
-	t->memory.past.is_merged = false;
-}
-
 static void
 add_branch(struct targets *out, struct arena *arena)
 {
@@ -158,9 +148,5 @@ sources_for_command(
 		add_branch(out, arena);
 	targets_resolve(out, arena, &hosts, named->count == 0 && l != NULL ? s->folder : "");
 	targets_drop_repeats(out, false);
-	EACH_TARGET (t, out) {
-		if (l != NULL)
-			recall(t, s, l);
-	}
 	return true;
 }

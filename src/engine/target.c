@@ -4,13 +4,13 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "session/watch.h"
 
 struct target *
 targets_add(struct targets *list, const struct ref *ref, enum source source, unsigned chosen)
 {
 	list->at = xgrow(list->at, list->count, sizeof(*list->at));
-	list->at[list->count] = (struct target){ *ref, source, chosen, .memory.source = source };
+	list->at[list->count] = (struct target){ *ref, source, chosen, .memory.source = source,
+		.witnesses = "" };
 	return &list->at[list->count++];
 }
 
@@ -21,24 +21,15 @@ targets_copy(struct targets *list, const struct target *t)
 }
 
 void
-target_recall(struct target *t, const struct session *s, const struct record *r)
+target_keep_memory(struct target *t, struct arena *arena)
 {
-	struct watch_times times = watch_times(s, &t->ref);
-	struct memory *m = &t->memory;
+	const struct memory *m = &t->memory;
 
-	*m = (struct memory){ t->source, .began = times.began, .tracked = times.tracked,
-		.session = s, .is_served = true };
-	t->created_at = times.tracked ? 0 : times.began;
-	if (r == NULL)
-		return;
-	t->seen_at = r->fetched_at;
-	m->head = *r->head ? r->head : NULL;
-	m->head_since = r->head_since;
-	m->entries = r->entries;
-	m->past = r->past;
-	m->past.is_merged &= !r->untold; /* so that all of the merge is read again */
-	m->began = times.began ? times.began : r->first_seen;
-	m->pushed = watch_pushed_to(s, r->past.branch);
+	t->memory = (struct memory){ m->source, m->head ? text_keep(arena, "%s", m->head) : NULL,
+		m->head_since, t->verdict.head ? t->verdict.past : past_copy(arena, &m->past),
+		.pushed = m->pushed };
+	t->witnesses = "";
+	t->config = NULL;
 }
 
 static bool

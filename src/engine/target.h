@@ -7,9 +7,12 @@
 struct target {
 	struct ref ref;
 	enum source source;
-	unsigned monitors;    /* that are to judge it, a bit each */
-	const char *label;    /* OWNER/REPO#N, after its host where another has that name */
-	struct memory memory; /* the evaluation adds its posts */
+	unsigned monitors;     /* that are to judge it, a bit each */
+	const char *label;     /* OWNER/REPO#N, after its host where another has that name */
+	struct memory memory;  /* the evaluation adds its posts */
+	const char *witnesses; /* as in a record */
+	const struct config
+	    *config; /* of the session that watches it; NULL for the command's own */
 	enum depth depth;
 	const cJSON *card;
 	int64_t updated_at; /* of a pull request, as a sweep has listed it; else 0 */
@@ -20,6 +23,7 @@ struct target {
 
 	/* The evaluation fills these in. The item is the one to blame where the verdict is unknown.
 	 */
+	int64_t looked_at;
 	struct item item;
 	struct item missed; /* has a fault where details that only show asks for did not come */
 	struct verdict verdict;
@@ -39,8 +43,8 @@ struct target *targets_add(
     struct targets *list, const struct ref *ref, enum source source, unsigned chosen);
 void targets_copy(struct targets *list, const struct target *t);
 
-/* Gives it what the session, and its record if it has one, know of it. */
-void target_recall(struct target *t, const struct session *s, const struct record *r);
+/* Copies what recall_own_look() needs of its memory, before the arena that has that is freed. */
+void target_keep_memory(struct target *t, struct arena *arena);
 
 /* Gives each its host, as gh would in that folder, and its label. */
 void targets_resolve(

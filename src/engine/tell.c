@@ -62,6 +62,14 @@ note_pace(struct cycle *c, struct ledger *l, const char *host, bool needed)
 			"none; the watch goes on when the limit resets" });
 }
 
+/* An agent that ends with its turn must hear of a red check now, whoever's failure that is. */
+static bool
+is_last_chance(const struct cycle *c, const struct verdict *v)
+{
+	return c->limits->is_last && v->withheld != NULL &&
+	    v->withheld->reason->about == ABOUT_CHECKS && !ledger_file_has_relay(c->session->id);
+}
+
 static void
 find_news(struct cycle *c, struct ledger *l, struct queue *q)
 {
@@ -77,6 +85,11 @@ find_news(struct cycle *c, struct ledger *l, struct queue *q)
 		if (r->fetched_at > c->began && r->fetched_at <= s.now)
 			continue; /* another process has a later view */
 		health_note(l->arena, r, t, due_host_served(c, t), s.now);
+		if (is_last_chance(c, &t->verdict))
+			r->misses = MAX(r->misses, HEALTH_MISSES_MIN);
+		r->began = t->memory.began;
+		r->witnesses = t->witnesses;
+		s.skew = server_for(t->ref.host)->skew;
 		if (t->verdict.state != STATE_UNKNOWN)
 			news_find(&s, r, &t->verdict);
 	}
@@ -137,7 +150,11 @@ tell(struct cycle *c)
 	health_find(l, &q, c->chosen, c->warnings, clock_wall());
 	EACH_NEWS (news, &q)
 		name_command(c, news);
-	c->failed |= q.count > 0 && !e->deliver(&q);
+	if (q.count > 0) {
+		ledger_file_mark_delivery(l->session, true);
+		c->failed |= !e->deliver(&q);
+		ledger_file_mark_delivery(l->session, false);
+	}
 	EACH_NEWS (news, &q) {
 		if (news->occasion != NEWS_HEALTH) {
 			news_mark(l->arena, news, clock_wall());

@@ -143,7 +143,8 @@ answer_read(struct answer *a, struct arena *arena, const struct reply *reply, in
 		    strstr(unparsed, "limit") != NULL)
 			a->fault = FAULT_TOO_MUCH;
 		a->detail = a->fault ? describe(arena, reply, a->fault, unparsed) : "";
-		a->wait = asked_wait(reply, a->fault, now);
+		a->date = clock_parse_date(reply->text[REPLY_DATE]);
+		a->wait = asked_wait(reply, a->fault, a->date ? a->date : now);
 	}
 	a->scopes = needed_scopes(arena, a->root);
 }

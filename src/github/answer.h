@@ -10,6 +10,7 @@ struct answer {
 	enum fault fault; /* of the whole request */
 	int status;       /* HTTP's, or 0 */
 	const char *detail;
+	int64_t date;       /* on GitHub's clock, in whole seconds; or 0 */
 	int64_t wait;       /* how long GitHub asks to be left alone */
 	const char *scopes; /* that its errors say are needed, space-separated */
 	const char *text[REPLY_TEXTS];

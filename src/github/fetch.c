@@ -117,7 +117,7 @@ hindrance(const struct fetch *f, const struct server *s)
 {
 	if (fetch_has_hung(f, s->host) || clock_steady() >= f->deadline)
 		return (struct item){ .fault = FAULT_NETWORK, .detail = "no answer came in time" };
-	if (clock_steady() < s->held_until)
+	if (server_pause(s) > 0)
 		return (struct item){ .fault = FAULT_RATE,
 			.detail = "the rate limit is reached, or GitHub has asked for a pause" };
 	if (f->thrifty && server_quota(s) == QUOTA_RESERVE)
@@ -131,12 +131,12 @@ send_query(
     struct fetch *f, struct server *s, const struct item *items, size_t count, struct lacks lacks)
 {
 	struct frame request = { 0 };
-	int64_t start = clock_steady(), deadline = deadline_of(f);
+	int64_t start = clock_steady(), deadline = deadline_of(f), sent_at = clock_wall();
 
 	fetch_begin(f, &request, s->host);
 	document_put(&request, items, count, lacks);
 	fetch_send(f, MSG_QUERY, &request);
-	server_note_answer(s, &f->last);
+	server_note_answer(s, &f->last, sent_at);
 
 	bool hung = f->last.fault != FAULT_NONE && clock_steady() >= deadline - NEARLY;
 

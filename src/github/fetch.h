@@ -3,13 +3,14 @@
 
 #include "github/answer.h"
 
-/* Set the first two, and any of the next three. */
+/* Set the first two, and any of the next four. */
 struct fetch {
 	struct arena *arena; /* holds all that comes back */
 	int64_t deadline;    /* on clock_steady(), or NEVER */
 	int64_t patience;    /* with each request, where that is to be less than its 30 s */
 	bool thrifty;        /* nothing is sent once the quota is down to its reserve */
 	int64_t grace; /* past the deadline, for the further queries of an item that has begun */
+	bool is_last;  /* no later look will follow, so a host that has hung lately is not asked */
 
 	const char *hung; /* the hosts that ran out of time, and are asked no more; or NULL */
 	const struct server *was_served; /* the last that gave an answer */

@@ -32,27 +32,50 @@ server_note_generation(int64_t generation)
 	for (struct server *s = servers; s != NULL && known != 0 && generation != known;
 	     s = s->next) {
 		if (s->token_variable[0] == '\0')
-			s->scopeless_until = s->held_until = s->pace.limit = 0;
+			s->scopeless_until = s->pace.held_until = s->pace.limit = 0;
 	}
 	known = generation;
 }
 
+/*
+ * A date has whole seconds, and was written at some moment of the request. The estimate errs
+ * towards an earlier time on GitHub, so that a comment from just after we began to watch counts as
+ * such.
+ */
+static void
+note_date(struct server *s, int64_t date, int64_t sent_at)
+{
+	int64_t least = date - clock_wall(), most = date + SECOND - sent_at;
+
+	if (date != 0 && (s->skew < least - SECOND || s->skew > most + SECOND))
+		s->skew = least;
+}
+
+int64_t
+server_pause(const struct server *s)
+{
+	int64_t left = s->pace.held_until - clock_wall();
+
+	return left > 0 && left <= DAY ? left : 0;
+}
+
 void
-server_note_answer(struct server *s, const struct answer *a)
+server_note_answer(struct server *s, const struct answer *a, int64_t sent_at)
 {
 	const char *source = a->text[REPLY_TOKEN_SOURCE];
 	int64_t remaining = text_number(a->text[REPLY_REMAINING]),
 		limit = text_number(a->text[REPLY_LIMIT]);
 
-	s->held_until = clock_steady() + a->wait;
+	note_date(s, a->date, sent_at);
+	s->pace.held_until = a->wait ? clock_wall() + a->wait : 0;
 	text_set(s->token_variable, sizeof(s->token_variable),
 	    text_ends(source, "_TOKEN") ? source : "");
 	text_set(s->token_kind, sizeof(s->token_kind), a->text[REPLY_TOKEN_KIND]);
 	if (remaining >= 0) {
 		s->pace.remaining = remaining;
 		s->pace.limit = limit > 0 ? limit : USUAL_LIMIT;
-		s->pace.reset = MIN(
-		    text_number(a->text[REPLY_RESET]) * SECOND, clock_wall() + QUOTA_WINDOW);
+		s->pace.reset = MIN(text_number(a->text[REPLY_RESET]) * SECOND - s->skew,
+		    clock_wall() + QUOTA_WINDOW);
 	}
 }
 

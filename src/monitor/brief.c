@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "engine/evaluate.h"
 #include "engine/ledger_file.h"
+#include "engine/recall.h"
 #include "engine/sources.h"
 #include "render/summary.h"
 #include "session/earlier.h"
@@ -55,6 +56,7 @@ find_left(struct targets *left, const struct session *s)
 		if (store_get(&ended, ref_pull_url(s->arena, &refs.at[i])) == 0)
 			targets_add(left, &refs.at[i], SOURCE_NAMED, ALL_MONITORS);
 	}
+	recall_for_reader(left, s->arena, settings);
 	evaluate(left, &f, settings, s->arena);
 
 	size_t known = ended.count;

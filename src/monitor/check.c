@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "engine/branch.h"
 #include "engine/evaluate.h"
+#include "engine/recall.h"
 #include "engine/schedule.h"
 #include "engine/sources.h"
+#include "engine/watcher.h"
 #include "github/fault.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
@@ -15,38 +17,21 @@
 #define WAIT_TIMEOUT (30 * MINUTE)
 #define WAIT_INTERVAL (30 * SECOND)
 #define TIME_TO_SHOW (30 * SECOND)
-#define LAST_LOOK (5 * SECOND) /* what a request may take of the time past the timeout */
 
 struct check {
-	struct arena lasting, looks[2]; /* the last look's verdicts have what the next recalls */
+	struct watcher watcher;
+	const struct start *start;
+	struct arena lasting, verdicts[2]; /* the last look's have what the next recalls */
 	struct arena *latest;
 	struct config config;
 	struct targets targets;
 	enum until until;
 	int64_t began;
+
 	/* For each target, as the wait began. */
 	bool *merged_before;
 	const char **first_heads;
 };
-
-static void
-look(struct check *c, int64_t deadline)
-{
-	c->latest = &c->looks[c->latest == c->looks];
-	arena_free(c->latest);
-	evaluate(&c->targets, &(struct fetch){ c->latest, deadline }, &c->config, c->latest);
-	EACH_TARGET (t, &c->targets) {
-		const struct verdict *v = &t->verdict;
-
-		t->memory.past = v->pull ? v->past : (struct past){ 0 };
-		t->memory.past.is_merged = false; /* so that the report has all of the merge */
-		if (v->head != NULL && v->past.lags == 0 &&
-		    (t->memory.head == NULL || !text_is(v->head, t->memory.head))) {
-			t->memory.head = text_keep(&c->lasting, "%s", v->head);
-			t->memory.head_since = clock_wall();
-		}
-	}
-}
 
 /* A hold or a stall is still a wait. */
 static bool
@@ -76,8 +61,8 @@ push_may_yet_show(const struct check *c, const struct target *t)
 	if (*pushed != '\0')
 		return !text_is(pushed, v->head) &&
 		    text_is(c->first_heads[t - c->targets.at], v->head);
-	return c->began - t->memory.pushed < TIME_TO_SHOW &&
-	    t->memory.head_since < t->memory.pushed;
+	return c->began - t->memory.pushed < TIME_TO_SHOW && t->memory.head != NULL &&
+	    text_is(t->memory.head, v->head) && t->memory.head_since < t->memory.pushed;
 }
 
 /* Where the item stands with what --until names. */
@@ -144,45 +129,53 @@ outcome(const struct check *c)
 }
 
 static void
-wait_for_finding(struct check *c, const struct start *start)
+judge(struct check *c, struct fetch *f)
 {
-	const struct options *o = &start->options;
-	int64_t end = clock_steady() + options_or(o, OPTION_TIMEOUT, WAIT_TIMEOUT);
-	int64_t interval = MAX(INTERVAL_MIN, options_or(o, OPTION_INTERVAL, WAIT_INTERVAL));
-	int failures = 0;
+	c->latest = &c->verdicts[c->latest == c->verdicts];
+	arena_free(c->latest);
+	EACH_TARGET (t, &c->targets)
+		recall_own_look(t, t, c->latest);
+	recall_for_reader(&c->targets, f->arena, &c->config);
+	evaluate(&c->targets, f, &c->config, c->latest);
+	EACH_TARGET (t, &c->targets) {
+		const char **first = &c->first_heads[t - c->targets.at];
 
-	c->merged_before = arena_alloc(&c->lasting, c->targets.count * sizeof(bool));
-	c->first_heads = arena_alloc(&c->lasting, c->targets.count * sizeof(char *));
-	for (bool first = true;; first = false) {
-		look(c, end + LAST_LOOK);
-		for (size_t i = 0; i < c->targets.count; i++) {
-			if (c->first_heads[i] == NULL)
-				c->first_heads[i] = c->targets.at[i].memory.head;
-		}
-
-		const struct target *t = awaited(c, first);
-		int64_t left = end - clock_steady();
-
-		if (t == NULL || left <= 0)
-			break;
-		failures = target_has_fault(t) ? failures + 1 : 0;
-		if (start->progress)
-			ask_progress(text_keep(c->latest, "%lld:%02lld left; %.30s: %.30s",
-			    (long long)(left / MINUTE), (long long)(left % MINUTE / SECOND),
-			    t->label, report_status(t)));
-		else if (failures > 0)
-			log_warn("%s: %s", t->label, t->item.detail);
-		ask_sleep(MIN(left, schedule_backoff(interval, MIN(failures, 3))));
+		target_keep_memory(t, c->latest);
+		if (*first == NULL && t->verdict.head != NULL)
+			*first = text_keep(&c->lasting, "%s", t->verdict.head);
 	}
-	if (start->progress)
-		ask_progress("");
+}
+
+static struct next_look
+look(struct watcher *w, struct fetch *f)
+{
+	struct check *c = (struct check *)w;
+	const struct options *o = &c->start->options;
+	bool first = c->latest == NULL;
+
+	judge(c, f);
+
+	const struct target *t = o->wait ? awaited(c, first) : NULL;
+	int64_t left = w->end - clock_steady();
+
+	if (t == NULL || left <= 0)
+		return (struct next_look){ true };
+	if (c->start->progress)
+		ask_progress(text_keep(f->arena, "%lld:%02lld left; %.30s: %.30s",
+		    (long long)(left / MINUTE), (long long)(left % MINUTE / SECOND), t->label,
+		    report_status(t)));
+	else if (target_has_fault(t))
+		log_warn("%s: %s", t->label, t->item.detail);
+	return (struct next_look){ false,
+		MAX(INTERVAL_MIN, options_or(o, OPTION_INTERVAL, WAIT_INTERVAL)),
+		target_has_fault(t) };
 }
 
 int
 check_main(const struct start *start)
 {
 	const struct options *o = &start->options;
-	struct check c = { .until = o->until, .began = clock_wall() };
+	struct check c = { { look, NEVER }, start, .until = o->until, .began = clock_wall() };
 
 	config_load(&c.config, &c.lasting, "");
 	if (c.config.broken != NULL)
@@ -194,10 +187,13 @@ check_main(const struct start *start)
 	}
 	EACH_TARGET (t, &c.targets)
 		t->depth = c.until == UNTIL_LANDED ? DEPTH_LANDING : DEPTH_USUAL;
+	c.merged_before = arena_alloc(&c.lasting, c.targets.count * sizeof(bool));
+	c.first_heads = arena_alloc(&c.lasting, c.targets.count * sizeof(char *));
 	if (o->wait)
-		wait_for_finding(&c, start);
-	else
-		look(&c, NEVER);
+		c.watcher.end = clock_steady() + options_or(o, OPTION_TIMEOUT, WAIT_TIMEOUT);
+	watcher_run(&c.watcher);
+	if (o->wait && start->progress)
+		ask_progress("");
 
 	enum result result = outcome(&c);
 	int status = command_finish(o->json ? report_json(c.latest, &c.targets, result) :
@@ -205,8 +201,8 @@ check_main(const struct start *start)
 	    result);
 
 	free(c.targets.at);
-	arena_free(&c.looks[0]);
-	arena_free(&c.looks[1]);
+	arena_free(&c.verdicts[0]);
+	arena_free(&c.verdicts[1]);
 	arena_free(&c.lasting);
 	return status;
 }

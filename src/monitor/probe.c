@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "github/fault.h"
 #include "github/fetch.h"
+#include "github/server.h"
+#include "render/age.h"
 #include "rules/board.h"
 
 enum step { HOST, TOKEN, PROXY, NETWORK, TRUST, TLS, LOGIN, SCOPES, QUOTA, STEPS };
@@ -93,6 +97,17 @@ find_board(struct checkup *c, struct fetch *f, const char *host, const struct bo
 		    text_keep(c->arena, "%s: %s", name, item.detail), fault_fix(c->arena, &item));
 }
 
+static void
+compare_clocks(struct checkup *c, int64_t skew)
+{
+	if (llabs(skew) >= 5 * SECOND)
+		checkup_add(c, "clock", LEVEL_WARN,
+		    text_keep(c->arena,
+			"this machine's is %s %s GitHub's, so verdicts use GitHub's",
+			age_text(c->arena, llabs(skew) + SECOND), skew < 0 ? "ahead of" : "behind"),
+		    "set this machine's clock");
+}
+
 /* A good login can still be shut out of an organization, or a repository. */
 static void
 find_items(struct checkup *c, struct fetch *f, const char *host, const struct refs *watched)
@@ -166,6 +181,7 @@ probe_host(
 	}
 	if (a->fault != FAULT_NONE)
 		return;
+	compare_clocks(c, server_for(host)->skew);
 	find_items(c, &f, host, watched);
 	if (board->number != 0)
 		find_board(c, &f, host, board);

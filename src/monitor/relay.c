@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "ipc/ask.h"
 #include "render/line.h"
-#include "session/files.h"
 
 #define CONFIRM_WITHIN (8 * SECOND) /* the broker takes a longer silence for a hang */
 
@@ -18,21 +17,9 @@ enum { RELAY_LINES = 6 }; /* of each monitor */
 
 static bool over;
 
-static bool
-lock(enum lock_mode mode, const struct session *s)
-{
-	return files_lock(mode, text_keep(s->arena, "relay:%s", s->id));
-}
-
-bool
-relay_exists(const struct session *s)
-{
-	return lock(LOCK_TEST, s);
-}
-
 /* The lock is tried twice, since the relay of an earlier turn may be about to end. */
 bool
-relay_begin(int64_t delay)
+relay_begin(struct engine *e, int64_t delay)
 {
 	struct arena arena = { 0 };
 	struct config config;
@@ -44,13 +31,17 @@ relay_begin(int64_t delay)
 	    !ledger_file_agent_is_served();
 
 	if (wanted) {
-		lock(LOCK_SOLE, &s);
+		ledger_file_claim_relay(s.id);
 		ask_sleep(delay);
-		wanted = *text_env("GDLC_WAKE") == '\0' && lock(LOCK_SOLE, &s) &&
+		wanted = *text_env("GDLC_WAKE") == '\0' && ledger_file_claim_relay(s.id) &&
 		    !ledger_file_is_served(s.id) && !ledger_file_agent_is_served();
 	}
+	/* With nowhere to note what it has told, it would wake the agent with the same at every
+	 * turn's end. */
+	if (wanted)
+		ledger_file_commit(&e->file, ledger_file_begin(&e->file, &s));
 	arena_free(&arena);
-	return wanted;
+	return wanted && !e->file.unsaved;
 }
 
 static bool

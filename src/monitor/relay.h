@@ -6,15 +6,13 @@
 
 #include "base/clock.h"
 #include "engine/engine.h"
+#include "engine/watcher.h"
 
 /* The Stop hook of the same turn has the first look, and this long for it. */
-#define RELAY_DELAY (5 * SECOND)
+#define RELAY_DELAY (WATCHER_LAST_LOOK + SECOND)
 
 /* Waits out the delay. False where this session is not to be woken, or not by us. */
-bool relay_begin(int64_t delay);
+bool relay_begin(struct engine *e, int64_t delay);
 /* An engine's deliver. Nothing is delivered until the adapter confirms it on stdin. */
 bool relay_deliver(struct queue *q);
 bool relay_is_over(void);
-
-/* Whether one runs for the session, or waits to. */
-bool relay_exists(const struct session *s);

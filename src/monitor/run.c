@@ -15,12 +15,13 @@
 #define IDLE_INTERVAL (5 * MINUTE)
 
 struct loop {
+	struct watcher watcher;
 	const struct options *options;
 	struct engine engine;
 	int64_t next_sweep; /* on clock_steady() */
 	struct settings settings;
-	bool watches; /* at its last waking */
-	bool listens; /* for the hook, between cycles */
+	bool watches; /* at its last look */
+	bool failed;  /* at any */
 };
 
 static bool
@@ -56,18 +57,19 @@ load_config(struct loop *l, struct config *config, struct arena *arena)
 	/* Listening begins before the records are read, so that none falls between. */
 	bool listens = config->packs.monitors && !cadence->is_fixed && !l->options->once;
 
-	if (listens && !l->listens)
+	if (listens && !l->watcher.listens)
 		ask_rest(0, true, false);
-	l->listens = listens;
+	l->watcher.listens = listens;
 }
 
 static bool
-watch_session(struct loop *l, const struct config *config, const struct session *session)
+watch_session(struct loop *l, const struct config *config, const struct session *session,
+    const struct fetch *f)
 {
 	if (!l->options->once)
 		ledger_file_serve(session->id);
 
-	bool ok = cycle_run(&l->engine, session, config);
+	bool ok = cycle_run(&l->engine, session, config, f);
 
 	if (l->engine.started && clock_steady() >= l->next_sweep) {
 		session_sweep(MONITOR_FILES, session->id, clock_wall());
@@ -97,59 +99,48 @@ idle(struct loop *l, const struct config *config, struct arena *arena)
 		    MAX(INTERVAL_MIN, options_or(l->options, OPTION_IDLE_INTERVAL, IDLE_INTERVAL));
 }
 
-static bool
-wake(struct loop *l)
+static struct next_look
+look(struct watcher *w, struct fetch *f)
 {
-	struct arena arena = { 0 };
+	struct loop *l = (struct loop *)w;
+	const struct options *o = l->options;
 	struct session session;
 	struct config config;
-	bool ok = true;
 
-	if (!l->options->once && !l->options->relay)
+	if (!o->once && !o->relay)
 		ledger_file_serve_agent();
-	load_config(l, &config, &arena);
+	load_config(l, &config, f->arena);
 	if (l->watches && !config.packs.monitors) { /* so that another session is told */
 		branch_watch_release();
 		ledger_file_serve("");
 	}
-	l->watches = config.packs.monitors && session_find(&session, &arena, clock_wall());
+	l->watches = config.packs.monitors && session_find(&session, f->arena, clock_wall());
 	if (l->watches)
-		ok = watch_session(l, &config, &session);
+		l->failed |= !watch_session(l, &config, &session, f);
 	else
-		idle(l, &config, &arena);
-	arena_free(&arena);
-	return ok;
-}
+		idle(l, &config, f->arena);
 
-static int
-relay(struct loop *l)
-{
-	l->engine.deliver = relay_deliver;
-	if (!relay_begin(options_or(l->options, OPTION_INITIAL_DELAY, RELAY_DELAY)))
-		return 0;
-	for (wake(l); l->watches && !relay_is_over(); wake(l))
-		ask_rest(cycle_next(&l->engine) - clock_steady(), l->listens, true);
-	return 0;
+	/* Under --once, a host that was hurried for the others' sake is due at once, and gets its
+	 * time. */
+	int64_t next = cycle_next(&l->engine);
+
+	return (
+	    struct next_look){ o->once ? next > 0 : o->relay && (!l->watches || relay_is_over()),
+		next - clock_steady() };
 }
 
 int
 run_main(const struct start *start)
 {
 	const struct options *o = &start->options;
-	struct loop l = { o, { o->monitors ? o->monitors : ALL_MONITORS, say, start->program } };
+	struct loop l = { { look, NEVER, .thrifty = true }, o,
+		{ o->monitors ? o->monitors : ALL_MONITORS, o->relay ? relay_deliver : say,
+		    start->program, .is_brief = o->relay } };
 
-	if (o->relay)
-		return relay(&l);
-	if (o->once) {
-		bool ok = wake(&l);
-
-		/* A host that was hurried for the others' sake now gets its time. */
-		return !((cycle_next(&l.engine) > 0 || wake(&l)) && ok);
-	}
-	l.engine.tick = clock_steady() +
-	    (start->restarted ? 0 : options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY));
-	for (;;) {
-		wake(&l);
-		ask_rest(cycle_next(&l.engine) - clock_steady(), l.listens, true);
-	}
+	if (o->relay && !relay_begin(&l.engine, options_or(o, OPTION_INITIAL_DELAY, RELAY_DELAY)))
+		return 0;
+	if (!o->once && !o->relay && !start->restarted)
+		l.engine.tick = clock_steady() + options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY);
+	watcher_run(&l.watcher);
+	return o->once && l.failed;
 }

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/evaluate.h"
+#include "engine/recall.h"
 #include "engine/sources.h"
 #include "github/fault.h"
 #include "monitor/commands.h"
@@ -99,13 +100,16 @@ show_all(const struct start *start, const struct targets *list, const struct con
 	hosts_load(&hosts, arena);
 	EACH_TARGET (t, list)
 		t->depth = DEPTH_TEXTS;
+	recall_for_reader(list, arena, config);
 	evaluate(list, &f, config, arena);
 	if (o.json)
 		report_add_opening(&o.out, whole ? report_result(list) : RESULT_UNKNOWN);
 	EACH_TARGET (t, list) {
+		int64_t skew = server_for(t->ref.host)->skew;
 		struct show s = { &o, &f, t,
-			{ arena, &t->ref, config, t->item.facts, clock_wall(), 0, t->memory }, "gh",
-			start->folder, start->colour, t->missed };
+			{ arena, &t->ref, t->config ? t->config : config, t->item.facts,
+			    clock_wall() + skew, skew, t->memory },
+			"gh", start->folder, start->colour, t->missed };
 
 		if (!text_is(t->ref.host, hosts.preferred))
 			s.gh = text_keep(arena, "GH_HOST=%s gh", show_word(&s, t->ref.host));

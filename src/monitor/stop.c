@@ -20,7 +20,6 @@
 #include "session/files.h"
 
 #define RELAY_START 300 /* the agent starts it beside us */
-#define GIVE_UP_AFTER (RELAY_DELAY - SECOND)
 
 /* Copilot CLI ends a run of blocks at the eighth, Claude Code after it, and Codex never. */
 enum { BLOCKS_MAX = 7, LINES_MAX = 6 };
@@ -118,37 +117,44 @@ wait_asked(const struct session *s, const struct config *config)
 		wait = config->cadence.wait_at_stop;
 	if (wait > 0)
 		ask_sleep(MIN(wait, RELAY_START));
-	return relay_exists(s) ? 0 : wait;
+	return ledger_file_has_relay(s->id) ? 0 : wait;
+}
+
+struct stop {
+	struct watcher watcher;
+	struct engine *engine;
+	const struct session *session;
+	const struct config *config;
+};
+
+static struct next_look
+look(struct watcher *w, struct fetch *f)
+{
+	const struct stop *stop = (struct stop *)w;
+	struct engine *e = stop->engine;
+	struct session s;
+
+	session_init(&s, f->arena, stop->session->id, stop->session->folder);
+	if (e->started && (is_turned_off(&s) || ledger_file_has_relay(s.id)))
+		return (struct next_look){ true };
+	if (f->is_last)
+		e->tick = 0;
+	cycle_run(e, &s, stop->config, f);
+	return (struct next_look){ answered || !e->awaited || ledger_file_has_relay(s.id),
+		cycle_next(e) - clock_steady() };
 }
 
 static void
 watch(struct engine *e, const struct session *s, struct config *config)
 {
-	int64_t wait = wait_asked(s, config), end = clock_steady() + wait;
+	int64_t wait = wait_asked(s, config);
 
-	if (wait == 0 || !files_lock(LOCK_SOLE, text_keep(s->arena, "waiting:%s", s->id)))
-		e->deadline = (end = clock_steady()) + GIVE_UP_AFTER;
+	if (wait > 0 && !files_lock(LOCK_SOLE, text_keep(s->arena, "waiting:%s", s->id)))
+		wait = 0;
 	config->cadence.cooldown = NEVER;
 	config->cadence.interval = MAX(config->cadence.interval, INTERVAL_MIN);
-	for (bool first = true, last = false;; first = false) {
-		struct arena arena = { 0 };
-		struct session now;
-
-		session_init(&now, &arena, s->id, s->folder);
-		if (first || !is_turned_off(&now))
-			cycle_run(e, &now, config);
-		else
-			last = true;
-		arena_free(&arena);
-		if (answered || last || !e->awaited || clock_steady() >= end || relay_exists(s))
-			return;
-		last = cycle_next(e) >= end;
-		ask_sleep(MIN(cycle_next(e), end) - clock_steady());
-		if (last) {
-			e->tick = 0;
-			e->deadline = end + GIVE_UP_AFTER;
-		}
-	}
+	watcher_run(&(struct stop){ { look, clock_steady() + wait, .thrifty = true }, e, s, config }
+			 .watcher);
 }
 
 /* The hook may have recorded something that no cycle has seen yet. */
@@ -169,7 +175,8 @@ on_stop(
 {
 	static struct engine e;
 
-	e = (struct engine){ ALL_MONITORS, block, start->program, true };
+	e = (struct engine){ ALL_MONITORS, block, start->program, .at_stop = true,
+		.is_brief = true };
 	continued = json_true(event, "stop_hook_active");
 	if ((!config->packs.monitors && config->broken == NULL) || is_served(event, s))
 		return;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/evaluate.h"
+#include "engine/recall.h"
 #include "github/server.h"
 #include "ipc/ask.h"
 #include "render/summary.h"
@@ -69,10 +70,12 @@ sweep_list(struct listing *c, const struct options *o, struct config *config)
 void
 sweep_judge(struct listing *c, const struct options *o, const struct config *config, bool progress)
 {
+	struct arena memories = { 0 };
 	struct hosts hosts;
 
 	hosts_load(&hosts, c->arena);
 	targets_resolve(&c->targets, c->arena, &hosts, "");
+	recall_for_reader(&c->targets, &memories, config);
 	for (size_t at = 0; at < c->targets.count; at += IN_MEMORY) {
 		struct targets some = { c->targets.at + at, MIN(IN_MEMORY, c->targets.count - at) };
 
@@ -81,6 +84,9 @@ sweep_judge(struct listing *c, const struct options *o, const struct config *con
 		evaluate(&some, c->fetch, config, c->arena);
 		listing_forget_facts(c);
 	}
+	EACH_TARGET (t, &c->targets)
+		target_keep_memory(t, c->arena);
+	arena_free(&memories);
 	list_each(c, &hosts, &o->milestones, listing_milestones);
 	say_progress(progress, "");
 }

@@ -3,7 +3,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/recall.h"
 #include "engine/schedule.h"
+#include "engine/watcher.h"
 #include "github/fault.h"
 #include "github/query.h"
 #include "github/server.h"
@@ -15,7 +17,8 @@
 #define PAUSE_BUSY MINUTE
 #define PAUSE_AT_REST (90 * SECOND)
 #define PATIENCE (10 * MINUTE) /* with a fault that may pass */
-#define NAP (10 * SECOND)      /* how soon it is noticed that the machine has slept */
+#define THOROUGH_MAX (30 * MINUTE)
+#define NAP (10 * SECOND) /* how soon it is noticed that the machine has slept */
 
 /* A sweep's arena lasts as long as a row has its verdict there. */
 struct round {
@@ -23,33 +26,17 @@ struct round {
 	struct round *next;
 };
 
-/* The steady clock stands still while the machine sleeps, and the wall clock may be set back. */
-struct timer {
-	int64_t steady, wall;
-};
-
 struct watch {
+	struct watcher watcher;
 	const struct start *start;
 	struct live live;
 	struct round *rounds;  /* the latest first */
-	struct timer thorough; /* the next look at what is at rest */
+	int64_t thorough;      /* the next look at what is at rest, on the wall clock */
 	int64_t failing_since; /* on clock_steady(), or 0 */
 	unsigned told;         /* the causes of what is not seen, as summary_causes() has them */
 	bool has_screen, failed;
 	struct buf alert; /* for the screen's next drawing */
 };
-
-static struct timer
-timer_in(int64_t ms)
-{
-	return (struct timer){ clock_steady() + ms, clock_wall() + ms };
-}
-
-static int64_t
-timer_left(struct timer t)
-{
-	return MIN(t.steady - clock_steady(), t.wall - clock_wall());
-}
 
 static struct live_row *
 find_row(const struct live *l, const struct ref *ref)
@@ -76,15 +63,6 @@ tell(struct watch *w, const char *line, bool rings)
 	}
 }
 
-static void
-recall(struct target *t, const struct live_row *row)
-{
-	t->memory.head = row->target.verdict.head;
-	t->memory.head_since = row->target.memory.head_since;
-	t->memory.past = row->target.verdict.past;
-	t->memory.past.is_merged = false; /* so that the verdict has all of the merge */
-}
-
 static struct live_row *
 keep(struct live *l, const struct live_row *row)
 {
@@ -107,8 +85,9 @@ is_at_rest(const struct target *t, const struct target *old)
  * Then it adds those that have left the list, to learn what became of them.
  */
 static size_t
-choose(const struct live *last, struct live *next, struct targets *list, bool thorough)
+choose(const struct live *last, struct live *next, struct listing *c, bool thorough)
 {
+	struct targets *list = &c->targets;
 	bool *listed = xcalloc(last->count, sizeof(*listed));
 	size_t count = 0;
 
@@ -117,7 +96,7 @@ choose(const struct live *last, struct live *next, struct targets *list, bool th
 
 		if (row != NULL) {
 			listed[row - last->rows] = true;
-			recall(t, row);
+			recall_own_look(t, &row->target, c->arena);
 		}
 		if (row != NULL && !thorough && is_at_rest(t, &row->target))
 			keep(next, row)->seen_at = clock_wall();
@@ -129,8 +108,8 @@ choose(const struct live *last, struct live *next, struct targets *list, bool th
 		const struct target *old = &last->rows[i].target;
 
 		if (!listed[i] && old->ref.kind != REF_MILESTONE)
-			recall(targets_add(list, &old->ref, old->source, old->monitors),
-			    &last->rows[i]);
+			recall_own_look(targets_add(list, &old->ref, old->source, old->monitors),
+			    old, c->arena);
 	}
 	free(listed);
 	return count;
@@ -158,7 +137,7 @@ compare(struct watch *w, struct live *next, struct target *t, bool listed, bool 
 		if (old != NULL) {
 			struct target *kept = &keep(next, old)->target;
 
-			kept->verdict.past.lags = v->past.lags;
+			kept->memory.past.lags = v->past.lags;
 			kept->updated_at = 0;
 		}
 		return;
@@ -169,8 +148,6 @@ compare(struct watch *w, struct live *next, struct target *t, bool listed, bool 
 	}
 	if (!listed && v->state == STATE_CLOSED)
 		v->turn = TURN_NONE;
-	if (v->head != NULL && (t->memory.head == NULL || !text_is(v->head, t->memory.head)))
-		t->memory.head_since = clock_wall();
 
 	struct live_row row = live_row(t, clock_wall());
 
@@ -265,43 +242,13 @@ thorough_gap(size_t items, int64_t points)
 {
 	int64_t count = MAX((int64_t)items, 20);
 
-	return MIN(HOUR * MAX(points, count / QUERY_BATCH) / (3 * count), HOUR / 2);
+	return MIN(HOUR * MAX(points, count / QUERY_BATCH) / (3 * count), THOROUGH_MAX);
 }
 
-static bool
-look(struct watch *w)
+static struct next_look
+plan(const struct watch *w)
 {
-	const struct options *o = &w->start->options;
-	struct round *round = xcalloc(1, sizeof(*round));
-	struct arena facts = { 0 };
-	struct listing c = { &round->arena, &(struct fetch){ &facts, NEVER, .thrifty = true } };
-	struct live next = { 0 };
-	struct config config;
-
-	round->next = w->rounds;
-	w->rounds = round;
-	if (!sweep_load_config(&config, c.arena, o, round->next == NULL))
-		return false;
-	sweep_list(&c, o, &config);
-
-	bool thorough = o->duration[OPTION_INTERVAL] >= 0 || timer_left(w->thorough) <= 0;
-	size_t listed = choose(&w->live, &next, &c.targets, thorough);
-	int64_t points = points_left(&c.targets);
-
-	sweep_judge(&c, o, &config, w->start->progress && round->next == NULL);
-	if (thorough && listed > 0 && !summary_was_not_reached(c.targets.at))
-		w->thorough = timer_in(thorough_gap(listed, points - points_left(&c.targets)));
-	take_rows(w, next, &c, listed);
-	take_problems(w, &c);
-	free_unused_rounds(w);
-	free(c.targets.at);
-	return true;
-}
-
-/* The pause doubles as the quota falls below a half, and again below a quarter. */
-static int64_t
-usual_pause(const struct watch *w)
-{
+	int64_t fixed = w->start->options.duration[OPTION_INTERVAL];
 	bool busy = w->failing_since != 0;
 	enum quota quota = QUOTA_PLENTY;
 
@@ -311,37 +258,62 @@ usual_pause(const struct watch *w)
 		busy |= t->verdict.busy || t->verdict.computing;
 		quota = MAX(quota, server_quota(server_for(t->ref.host)));
 	}
-	return (busy ? PAUSE_BUSY : PAUSE_AT_REST) << MIN(quota, QUOTA_UNDER_QUARTER);
+	if (fixed >= 0)
+		return (struct next_look){ w->failed, MAX(INTERVAL_MIN, fixed) };
+	return (struct next_look){ w->failed, busy ? PAUSE_BUSY : PAUSE_AT_REST, .quota = quota };
+}
+
+static struct next_look
+look(struct watcher *watcher, struct fetch *f)
+{
+	struct watch *w = (struct watch *)watcher;
+	const struct options *o = &w->start->options;
+	struct round *round = xcalloc(1, sizeof(*round));
+	struct listing c = { &round->arena, f };
+	struct live next = { 0 };
+	struct config config;
+
+	round->next = w->rounds;
+	w->rounds = round;
+	if (!sweep_load_config(&config, c.arena, o, round->next == NULL))
+		return (struct next_look){ true };
+	sweep_list(&c, o, &config);
+
+	int64_t until = w->thorough - clock_wall();
+	bool thorough = o->duration[OPTION_INTERVAL] >= 0 || until <= 0 || until > THOROUGH_MAX;
+	size_t listed = choose(&w->live, &next, &c, thorough);
+	int64_t points = points_left(&c.targets);
+
+	sweep_judge(&c, o, &config, w->start->progress && round->next == NULL);
+	if (thorough && listed > 0 && !summary_was_not_reached(c.targets.at))
+		w->thorough = clock_wall() + thorough_gap(listed, points - points_left(&c.targets));
+	take_rows(w, next, &c, listed);
+	take_problems(w, &c);
+	free_unused_rounds(w);
+	free(c.targets.at);
+	return plan(w);
 }
 
 static void
-rest(struct watch *w)
+draw(struct watcher *watcher, int64_t pause)
 {
-	int64_t pause = MAX(
-	    INTERVAL_MIN, options_or(&w->start->options, OPTION_INTERVAL, usual_pause(w)));
-	struct timer end = timer_in(pause);
+	struct watch *w = (struct watch *)watcher;
 
-	for (int64_t left = pause;; left = timer_left(end)) {
-		w->live.stale_at = clock_wall() - pause - PAUSE_AT_REST;
-		if (w->has_screen)
-			screen_draw(&w->live, buf_str(&w->alert), w->start->colour);
-		buf_free(&w->alert);
-		if (left <= 0)
-			return;
-		ask_sleep(MIN(left, w->has_screen ? SECOND : NAP));
-	}
+	w->live.stale_at = clock_wall() - pause - PAUSE_AT_REST;
+	if (w->has_screen)
+		screen_draw(&w->live, buf_str(&w->alert), w->start->colour);
+	buf_free(&w->alert);
 }
 
 int
 sweep_watch(const struct start *start)
 {
 	static struct watch w;
+	bool has_screen = start->terminal && !start->options.json;
 
-	w = (struct watch){ start, .has_screen = start->terminal && !start->options.json };
-	while (look(&w)) {
-		if (w.failed)
-			return EXIT_UNKNOWN;
-		rest(&w);
-	}
-	return EXIT_USAGE;
+	w = (struct watch){ { look, NEVER, .thrifty = true, .nap = has_screen ? SECOND : NAP,
+				draw },
+		start, .has_screen = has_screen };
+	watcher_run(&w.watcher);
+	return w.failed ? EXIT_UNKNOWN : EXIT_USAGE;
 }

@@ -105,8 +105,10 @@ judge(struct verdict *v, const struct case_file *c)
 	v->state = read_state(issue);
 	if (card == NULL)
 		card = status_card(issue, &c->config->board);
-	monitor_note_issue(
-	    v, issue, MAX(json_time(card, "status.updatedAt"), json_time(issue, "closedAt")));
+
+	int64_t since = MAX(json_time(card, "status.updatedAt"), json_time(issue, "closedAt"));
+
+	monitor_note_issue(v, issue, since ? since - c->skew : 0);
 	if (card == NULL || json_unknown(card, "status.name")) {
 		if (card != NULL || !all_cards_seen(issue))
 			hidden = "its boards could not be read";

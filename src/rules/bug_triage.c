@@ -92,7 +92,7 @@ judge(struct verdict *v, const struct case_file *c)
 	}
 	if (created == 0 || !all_fields_seen(issue) || json_unknown(card, "severity"))
 		hidden = "its Severity could not be read";
-	monitor_note_issue(v, issue, created);
+	monitor_note_issue(v, issue, created - c->skew);
 	if (hidden != NULL)
 		verdict_wait(v, RESULT_UNKNOWN, hidden);
 	else

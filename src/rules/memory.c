@@ -32,3 +32,17 @@ memory_call(const struct memory *m, struct duty duty, int64_t patience, int64_t 
 		return CALL_UNWATCHED;
 	return CALL_NONE;
 }
+
+const char *
+memory_call_text(struct arena *arena, enum call call, const struct session *s)
+{
+	static const char *const causes[] = { [CALL_NONE] = "the agent was told to ask you",
+		[CALL_PROMPT] = "the agent is waiting at a permission prompt",
+		[CALL_IDLE] = "the agent was told, and has done nothing since",
+		[CALL_UNWATCHED] = "no session is watching it" };
+
+	if (s == NULL)
+		return causes[call];
+	return text_keep(arena, "%s; %s session %.40s in %s", causes[call],
+	    call == CALL_UNWATCHED ? "resume" : "go to", s->id, text_path(arena, s->folder));
+}

@@ -62,3 +62,6 @@ struct duty {
 };
 
 enum call memory_call(const struct memory *m, struct duty duty, int64_t patience, int64_t now);
+
+/* Why, and which session to go to. The session may be NULL. It is fit for a line. */
+const char *memory_call_text(struct arena *arena, enum call call, const struct session *s);

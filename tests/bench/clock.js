@@ -14,6 +14,7 @@ export class Clock {
 
   constructor(w) {
     this.w = w;
+    w.github.now = () => this.now();
     w.env.SKIPPING = w.write('clock', Buffer.alloc(BOARD_BYTES));
   }
 

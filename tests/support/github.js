@@ -23,6 +23,7 @@ export class GitHub {
   token = TOKEN;
   connections = 0;
   keepAlive = true;
+  now = Date.now; // its own clock
 
   static async start({ address = '127.0.0.1', ...tls } = {}) {
     const github = new GitHub();
@@ -232,6 +233,7 @@ export class GitHub {
 
     const [status, body, headers] = reply;
     response.writeHead(status, {
+      date: new Date(this.now()).toUTCString(),
       'x-oauth-scopes': this.scopes,
       connection: this.keepAlive ? 'keep-alive' : 'close',
       ...Object.fromEntries(

@@ -117,7 +117,8 @@ look_after(int64_t gap, bool lags)
 	config_resolve(&config, &arena, &(struct frame){ 0 });
 	config.packs.monitors = config.cadence.is_fixed = true;
 	config.pulls.review_bots = logins[LISTED_BOT];
-	cycle_run(&engine, our_session(), &config);
+	cycle_run(
+	    &engine, our_session(), &config, &(struct fetch){ &arena, NEVER, .thrifty = true });
 	if (served.answers == answers && !life.outage && told[MERGED].at == 0)
 		fault(&score.missed, "missed", "a look");
 	oracle_look(served.answers > answers && !lags);

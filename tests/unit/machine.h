@@ -69,7 +69,7 @@ serve_file(enum message type, struct frame *f, struct frame *result)
 	if (type == MSG_SCRATCH_READ) {
 		frame_put_int(result, *file->name ? 0 : ENOENT);
 		frame_put_str(result, buf_str(&file->text));
-	} else if (kind == STATE_LEDGER && ledger_is_lost) {
+	} else if ((kind == STATE_LEDGER || text_ends(name, "-ledger.json")) && ledger_is_lost) {
 		frame_put_int(result, EROFS);
 	} else if (type == MSG_SCRATCH_APPEND) {
 		store_file(

@@ -37,7 +37,8 @@ pass(int64_t time)
 	int before = served.requests;
 
 	for (int64_t end = time_now + time; time_now < end; arena_free(&arena)) {
-		cycle_run(&engine, &(struct session){ &arena, "s", "/" }, &config);
+		cycle_run(&engine, &(struct session){ &arena, "s", "/" }, &config,
+		    &(struct fetch){ &arena, NEVER, .thrifty = true });
 		time_now = MIN(end, cycle_next(&engine));
 	}
 	return served.requests - before;

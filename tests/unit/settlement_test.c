@@ -93,7 +93,8 @@ draw_and_judge(void)
 	}
 	fit_checks(reply);
 	change(reply, "threads", "{}");
-	item_graft(&arena, json_get(reply, "threads"), "reviewThreads", json_get(reply, "reviewThreads"));
+	item_graft(
+	    &arena, json_get(reply, "threads"), "reviewThreads", json_get(reply, "reviewThreads"));
 	change(reply, "latestOpinionatedReviews.nodes",
 	    is(REVIEWS, "approved")  ? APPROVED :
 		is(REVIEWS, "split") ? SPLIT :
@@ -150,6 +151,18 @@ TEST(merging_is_proposed_only_where_github_would_and_all_is_known)
 	assert_in_range(proposed, DRAWS / 30, DRAWS);
 }
 
+/* An order that rests on something unread is withheld, and the item then has no verdict. */
+static void
+expect_order(const char *kind, bool is_due)
+{
+	const struct finding *f = finding_of_kind(verdict.all, kind);
+
+	if (is_due && f != NULL && f->doubt != NULL)
+		expect(!found(kind) && verdict.result == RESULT_UNKNOWN, kind);
+	else
+		expect(found(kind) == is_due, kind);
+}
+
 /* Each line is a documented rule, and then the differences from it that the manual lists. */
 TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 {
@@ -163,14 +176,12 @@ TEST(the_five_documented_rules_hold_but_for_the_named_differences)
 		    (is(DECISION, "null") && is(REVIEWS, "approved"));
 		bool rejected = is(DECISION, "'CHANGES_REQUESTED'") || is(REVIEWS, "split");
 
-		expect(found("merged") == (is(STATE, "'MERGED'")), "merged");
-		expect(
-		    found("threads") == (ready && is(THREADS, "{'isResolved':false}")), "threads");
-		expect(found("ci-failed") ==
-			(open && !queued && is(SUMMARY, "'FAILURE' 'ERROR'") && !is_superseded() &&
-			    is(LISTED, "'abc'")),
-		    "ci-failed");
-		expect(found("changes-requested") == (ready && rejected), "changes-requested");
+		expect_order("merged", is(STATE, "'MERGED'"));
+		expect_order("threads", (ready && is(THREADS, "{'isResolved':false}")));
+		expect_order("ci-failed",
+		    (open && !queued && is(SUMMARY, "'FAILURE' 'ERROR'") && !is_superseded() &&
+			is(LISTED, "'abc'")));
+		expect_order("changes-requested", (ready && rejected));
 		expect(found("settled") ==
 			(ready && green && approved && !rejected &&
 			    is(THREADS, "{'isResolved':true}") && github_would_merge() &&
