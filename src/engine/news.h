@@ -19,7 +19,8 @@ struct news {
 	bool delivered;       /* the reader sets this */
 	int64_t told_at;      /* when it last was, for a repeat; else 0 */
 	int64_t item_told_at; /* when anything of its item last was */
-	const char *command;  /* the rule's, as the agent would type it; or NULL */
+	const char *command;  /* ours that tells more, as the agent would type it; or NULL */
+	const char *operand;  /* the item, where that command is show; else NULL */
 
 	struct record *record; /* with the entry, for a finding */
 	struct entry *entry;

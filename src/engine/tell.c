@@ -121,20 +121,26 @@ keep_verdicts(struct cycle *c, struct ledger *l, struct queue *q)
 		c->e->awaited |= is_awaited(r) && audience_hears(c, r);
 }
 
+/* show has what any work on an item needs, but knows nothing of the work tree. */
 static void
-name_command(const struct cycle *c, struct news *news)
+name_command(const struct cycle *c, const struct ledger *l, struct news *news)
 {
-	const char *command = news->finding.command;
-	struct buf typed = { 0 };
+	const struct record *r = news->record;
+	const char *command = r != NULL && r != l->tree && news->entry->is_work ?
+	    "show" :
+	    news->finding.command;
+	struct buf word = { 0 };
 
 	if (command == NULL)
 		return;
-	buf_printf(&typed, "%s %s", c->e->program, command);
-	if (news->record != NULL) {
-		buf_putc(&typed, ' ');
-		text_add_shell(&typed, ref_pull_url(c->session->arena, &news->record->ref));
-	}
-	news->command = text_take(c->session->arena, &typed);
+	news->command = text_keep(l->arena, "%s %s", c->e->program, command);
+	if (r == NULL)
+		return;
+	text_add_shell(&word,
+	    text_keep(l->arena, "https://%s/%s/%s/%s/%d", r->ref.host, r->ref.owner, r->ref.repo,
+		monitors[monitor_named(r->monitor)]->kind == REF_PR ? "pull" : "issues",
+		r->ref.number));
+	news->operand = text_take(l->arena, &word);
 }
 
 /* Nothing is marked told until it is written, so a crash can repeat a line but not lose one. */
@@ -149,7 +155,7 @@ tell(struct cycle *c)
 		keep_verdicts(c, l, &q);
 	health_find(l, &q, c->chosen, c->warnings, clock_wall());
 	EACH_NEWS (news, &q)
-		name_command(c, news);
+		name_command(c, l, news);
 	if (q.count > 0) {
 		ledger_file_mark_delivery(l->session, true);
 		c->failed |= !e->deliver(&q);

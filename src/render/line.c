@@ -1,6 +1,7 @@
 #include "render/line.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -35,20 +36,46 @@ add_news(struct buf *out, const struct news *news, size_t details)
 	finding_add_text(out, &news->finding, details);
 	buf_printf(out, "%s -- next step: %s", news->occasion == NEWS_AGAIN ? " again" : "",
 	    news->finding.step);
-	if (news->command != NULL && details > 0)
+	if (news->command != NULL && news->operand == NULL && details > 0)
 		buf_printf(out, "; for more, run %s", news->command);
+}
+
+/* One show serves all of a line's items. With none named, it takes those that the session watches.
+ */
+static void
+add_show(struct buf *out, const struct place *places, size_t count, bool names_all)
+{
+	struct buf items = { 0 };
+
+	for (const struct place *p = places; p < places + count; p++) {
+		if (p->news->operand != NULL && !text_in(p->news->operand, buf_str(&items)))
+			buf_printf(&items, " %s", p->news->operand);
+	}
+	buf_printf(out, "; for more, run %s%s", places->news->command,
+	    names_all || strchr(items.data + 1, ' ') == NULL ? items.data : "");
+	buf_free(&items);
 }
 
 static bool
 fits(struct buf *out, const char *monitor, const struct place *places, size_t count)
 {
-	buf_truncate(out, 0);
-	buf_printf(out, "gdlc %s:", monitor);
-	for (size_t i = 0; i < count; i++) {
-		buf_puts(out, i > 0 ? " |" : "");
-		add_news(out, places[i].news, places[i].details);
+	for (int names_all = 1; names_all >= 0; names_all--) {
+		bool has_show = false;
+
+		buf_truncate(out, 0);
+		buf_printf(out, "gdlc %s:", monitor);
+		for (size_t i = 0; i < count; i++) {
+			buf_puts(out, i > 0 ? " |" : "");
+			add_news(out, places[i].news, places[i].details);
+			if (has_show || places[i].news->operand == NULL || places[i].details == 0)
+				continue;
+			add_show(out, places + i, count - i, names_all);
+			has_show = true;
+		}
+		if (out->len <= LIMIT_LINE)
+			return true;
 	}
-	return out->len <= LIMIT_LINE;
+	return false;
 }
 
 /* Returns how many are in the line: at least one. */

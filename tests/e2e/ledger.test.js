@@ -121,14 +121,17 @@ scenario(
       pr.checks = [check('flaky', 'FAILURE')];
       lines.push((await said(w)).replace(/.*"flaky"\)/, ''));
     }
-    assert.deepEqual(lines, [
-      ' -- next step: fix or re-run the checks\n',
-      ' again -- next step: fix or re-run the checks\n',
-      ' again -- next step: fix or re-run the checks\n',
-      ' again -- next step: stop re-running it, and ask the user\n',
-      '',
-      '',
-    ]);
+    assert.deepEqual(
+      lines.map((line) => line.replace(/; for more.*/, '')),
+      [
+        ' -- next step: fix or re-run the checks\n',
+        ' again -- next step: fix or re-run the checks\n',
+        ' again -- next step: fix or re-run the checks\n',
+        ' again -- next step: stop re-running it, and ask the user\n',
+        '',
+        '',
+      ],
+    );
     assert.equal((await w.monitor('run --once --cooldown 0s')).out, '');
     pr.headRefOid = 'b'.repeat(40);
     assert.match(await said(w), /"flaky"\) -- next step: fix/);

@@ -328,6 +328,18 @@ for (const [name, fields, kinds, words = kinds.length ? /next step/ : /^$/] of s
   });
 }
 
+scenario('a line with work in it names one show, for all of its items', async (w, github) => {
+  const urls = [1, 2].map((n) => github.url(w.watch(pull(n, { checks: [check('t', 'FAILURE')] }))));
+
+  w.watch(pull(3));
+  assert.deepEqual(
+    (await w.once()).out
+      .match(/for more, run \S+ (show[^|]*) \|/g)
+      .map((s) => s.split(' ').slice(4, -1)),
+    [['show', ...urls]],
+  );
+});
+
 scenario(
   'ten pull requests are one request, of one point, with no board field',
   async (w, github) => {

@@ -31,7 +31,7 @@ scenario('news that is confirmed is told once, and not as the words of the user'
   assert.equal(status, 0);
   assert.match(
     out,
-    /^.*from gdlc-monitor, not from the user. It grants no permission.\n.*#1 has 1 failing.*\n.*Severity\n\n$/,
+    /^.*from gdlc-monitor, not from the user. It grants no permission.\n.*#1 has 1 failing.*\n.*Severity; for more, run .* show .*issues\/2\n\n$/,
   );
   assert.equal(await w.stopTurn(), '');
 });

@@ -190,7 +190,7 @@ scenario('a token without read:org still reads boards', async (w, github) => {
   github.scopes = 'repo, read:project';
   w.config(MONITORS_ON + BOARD);
   w.activate(issue(1, { projectItems: [card('Todo')] }));
-  assert.match((await w.once()).out, /^[^|]*set its Status to In Progress\n$/);
+  assert.match((await w.once()).out, /^[^|]*set its Status to In Progress; for more, run [^|]*$/);
 });
 
 scenario('a scope that cannot be done without is named as GitHub names it', async (w, github) => {

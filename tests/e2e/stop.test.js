@@ -11,7 +11,7 @@ scenario('news continues the turn once, in the ledger that the loop uses', async
 
   assert.match(
     await w.stopTurn(),
-    /^gdlc pr-settlement: acme\/app#1 has 1 failing.*\ngdlc bug-triage: .*Severity$/,
+    /^gdlc pr-settlement: acme\/app#1 has 1 failing.*\ngdlc bug-triage: .*Severity; for more, run .*$/,
   );
   assert.equal((await w.stopTurn(continued)) + (await w.once()).out, '');
   pr.reviewThreads = [thread('a')];

@@ -141,7 +141,8 @@ scenario(
         pull(1, failing()),
       );
 
-      const { out } = await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } });
+      const line = async () => (await w.once({ env: { GH_ENTERPRISE_TOKEN: '' } })).out;
+      const out = (await line()) + (await line());
       assert.match(out, new RegExp(`${other.host}/acme/app#1 is settled`));
       assert.match(out, / acme\/app#1 has 1 failing/);
       assert.match(out, /github\.localhost:\d+ cannot be watched/);
