@@ -37,6 +37,7 @@ struct record {
 	enum result result;
 	enum turn turn; /* before any call to the user, which depends on the time */
 	struct duty duty;
+	const char *called; /* why it is the user's turn, in status's copy alone; else NULL */
 	const char *status, *brief, *head;
 	int64_t head_since;
 	int64_t rest, gap, parent;

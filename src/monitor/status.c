@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/ledger_file.h"
+#include "engine/recall.h"
 #include "engine/sources.h"
 #include "monitor/brief.h"
 #include "monitor/commands.h"
@@ -12,6 +13,18 @@
 #include "session/files.h"
 
 #define LIVE_FOR DAY
+
+/* The agent's turn passes to the user with time, whether or not a monitor is there to see it. */
+static void
+note_call(struct record *r, const struct session *s, const struct config *config)
+{
+	enum call call = r->problem ? CALL_NONE : recall_call(r, s, config);
+
+	if (call != CALL_NONE)
+		r->turn = TURN_USER;
+	if (r->turn == TURN_USER && r->problem == PROBLEM_NONE && r->state <= STATE_DRAFT)
+		r->called = memory_call_text(s->arena, call, s);
+}
 
 /* The lists of what is watched are read too, since they may be ahead of the ledger. */
 static struct overview *
@@ -34,6 +47,7 @@ read_session(const struct session *s)
 		r->ref.kind = t->ref.kind;
 		r->source = t->source;
 		r->next = next;
+		note_call(r, s, &config);
 	}
 	if (l->tree != NULL && l->tree->entries != NULL) {
 		l->tree->ref.kind = REF_ISSUE;

@@ -71,13 +71,15 @@ keep(struct live *l, const struct live_row *row)
 	return &l->rows[l->count++];
 }
 
+/* Whose turn a session's work is can change with nothing changing on GitHub. */
 static bool
 is_at_rest(const struct target *t, const struct target *old)
 {
 	const struct verdict *v = &old->verdict;
 
 	return t->updated_at != 0 && t->updated_at == old->updated_at &&
-	    !(v->busy || v->soon || v->computing || v->result == RESULT_UNKNOWN);
+	    !(v->busy || v->soon || v->computing || v->result == RESULT_UNKNOWN ||
+		(v->duty.stands && old->memory.source < SOURCE_NAMED));
 }
 
 /*

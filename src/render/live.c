@@ -36,6 +36,8 @@ live_row(const struct target *t, int64_t now)
 			buf_printf(&key, " %s", c->id);
 	}
 	buf_puts(&status, v->findings ? "" : report_status(t));
+	if (v->called != NULL)
+		buf_printf(&status, "; %s", v->called);
 	return (struct live_row){ *t, now, who ? who : "-", text_take(v->arena, &status),
 		summary_title(t), text_take(v->arena, &key) };
 }

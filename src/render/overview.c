@@ -69,6 +69,8 @@ add_rows(
 			r->problem ? r->why : dated(arena, r, now, status_of(r)),
 			*r->fix ? r->fix : "-", *label ? age : "-", folder },
 		    result_of(r));
+	if (r->called != NULL)
+		table_add_note(table, text_keep(arena, "your turn: %s", r->called));
 }
 
 static const char *const heading[] = { "ITEM", "STATE", "STATUS", "NEXT STEP", "AGE", "FOLDER" };
@@ -111,6 +113,7 @@ add_item(struct buf *out, struct arena *arena, const struct record *r, int64_t n
 	text_add_member(out, ", ", "state", state_names[r->state]);
 	text_add_member(out, ", ", "result", result_names[result_of(r)]);
 	text_add_member(out, ", ", "turn", r->turn ? turn_names[r->turn] : NULL);
+	text_add_member(out, ", ", "yourTurn", r->called);
 	text_add_member(out, ", ", "status", e && !r->problem ? e->summary : status_of(r));
 	text_add_member(out, ", ", "nextStep", *r->fix ? r->fix : e ? e->step : NULL);
 	text_add_member(out, ", ", "error", r->problem ? r->cause : NULL);

@@ -91,6 +91,11 @@ add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 			    (const char *[]){ label, state, report_status(t), who ? who : "-", age,
 				target_has_fault(t) ? fault_fix(c->arena, &t->item) : "-" },
 			    v->result);
+		if (v->called != NULL)
+			add(to,
+			    (const char *[]){ "", "",
+				text_keep(c->arena, "your turn: %s", v->called), "-", "-", "-" },
+			    v->result);
 	}
 }
 
@@ -237,6 +242,7 @@ summary_add_item(struct buf *out, const struct target *t, int64_t now)
 	text_add_member(out, ", ", "url", summary_url(t));
 	text_add_member(out, ", ", "author", v->author);
 	text_add_member(out, ", ", "turn", v->turn ? turn_names[v->turn] : NULL);
+	text_add_member(out, ", ", "yourTurn", v->called);
 	text_add_member(out, ", ", "nextMove", moves_who_plain(t, moves_first(v)));
 	if (v->since != 0 && is_waiting(v))
 		buf_printf(

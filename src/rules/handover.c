@@ -85,10 +85,10 @@ handover_turn(struct verdict *v, const struct case_file *c)
 		v->call = memory_call(
 		    &c->memory, v->duty, c->settings->stalled_after, c->now - c->skew);
 	}
-	if (v->call != CALL_NONE) {
+	if (v->call != CALL_NONE)
 		v->turn = TURN_USER;
-		v->called = memory_call_text(c->arena, v->call, c->memory.session);
-	}
 	if (v->turn == TURN_USER && !gate_is_ours(c))
 		v->turn = TURN_MAINTAINER;
+	if (v->turn == TURN_USER && v->findings != NULL && (v->call || c->memory.session))
+		v->called = memory_call_text(c->arena, v->call, c->memory.session);
 }

@@ -36,10 +36,10 @@ memory_call(const struct memory *m, struct duty duty, int64_t patience, int64_t 
 const char *
 memory_call_text(struct arena *arena, enum call call, const struct session *s)
 {
-	static const char *const causes[] = { [CALL_NONE] = "the agent was told to ask you",
+	static const char *const causes[] = { [CALL_NONE] = "it needs your decision",
 		[CALL_PROMPT] = "the agent is waiting at a permission prompt",
 		[CALL_IDLE] = "the agent was told, and has done nothing since",
-		[CALL_UNWATCHED] = "no session is watching it" };
+		[CALL_UNWATCHED] = "no agent is on it" };
 
 	if (s == NULL)
 		return causes[call];

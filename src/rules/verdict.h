@@ -30,7 +30,7 @@ struct verdict {
 	    *withheld;      /* the first that only a doubt keeps from being told, or NULL */
 	const char *unsure; /* gates, or an issue's kinds, that may have causes unseen; or NULL */
 	enum call call;     /* why the turn is the user's, although the step is the agent's */
-	const char *called; /* the same in words, with where to go; or NULL */
+	const char *called; /* why it is the user's turn, and where to go; or NULL */
 	struct duty duty;   /* what that rests on */
 
 	const char *title;             /* raw; NULL unless its author is trusted */

@@ -69,6 +69,7 @@ scenario(
       state: 'open',
       result: 'work',
       turn: 'agent',
+      yourTurn: null,
       status: finding.summary,
       nextStep: finding.nextStep,
       error: null,
@@ -139,7 +140,10 @@ scenario('after a weekend --all has each open item once, by urgency, as old news
   await look('c', pull(5, { state: 'CLOSED' }));
   w.age(3);
 
-  const lines = (await status(w, '--all')).trimEnd().split('\n');
+  const all = (await status(w, '--all')).trimEnd().split('\n');
+  const lines = all.filter((line) => !line.includes('your turn: '));
+
+  assert.equal(all.length - lines.length, 2);
 
   assert.deepEqual(
     lines.slice(1, -1).map((line) =>
@@ -148,7 +152,7 @@ scenario('after a weekend --all has each open item once, by urgency, as old news
         .slice(1)
         .join(' '),
     ),
-    ['3 has', '2 has', '1 waiting'],
+    ['2 has', '3 has', '1 waiting'],
   );
   assert.match(lines.at(-1), /^No monitor is running for 3 of these/);
   assert.deepEqual((await sessions(w, '--all')).map(({ id }) => id).sort(), ['a', 'b']);
