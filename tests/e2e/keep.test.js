@@ -253,7 +253,6 @@ for (const [name, prepare] of [
     const [cwd, pr] = [w.folder('elsewhere'), w.github.put(pull(1, { isDraft: true }))];
 
     w.env.CLAUDE_PID = '77';
-    w.config('packs: { monitors: false }', w.home);
     await prepare(w);
 
     const monitor = w.loop();
