@@ -66,7 +66,7 @@ counts(struct reading *r, const struct key *key, const struct yml *at, int order
 {
 	bool first = !(r->given & bit_of(key));
 	const bool wins[] = {
-		[MEET_CONSENT] = true,
+		[MEET_CONSENT] = order < 0 || !(r->denied & bit_of(key)),
 		[MEET_HIGHER] = first || order > 0,
 		[MEET_LOWER] = first || order < 0,
 		[MEET_CAPPED] = order < 0,
@@ -108,6 +108,8 @@ read_flag(struct reading *r, const struct key *key, const struct yml *value, boo
 	int said = truth(key, value->text);
 	bool is_switch = flag == &r->config->packs.monitors;
 
+	if (r->users && said != 1)
+		r->denied |= bit_of(key);
 	if (said == -1) {
 		config_bad_value(
 		    r, key, value, key->type == KEY_MERGE ? "tell or ask" : "true or false");
@@ -122,7 +124,7 @@ read_flag(struct reading *r, const struct key *key, const struct yml *value, boo
 	}
 	if (counts(r, key, value, said - *flag)) {
 		*flag = said;
-		if (is_switch)
+		if (is_switch && (r->users || !(r->denied & bit_of(key))))
 			r->config->switched_in = r->path;
 	}
 	/* The user's consent to a write says nothing of whether a folder has opted in. */

@@ -10,6 +10,7 @@ struct reading {
 	const char *path;  /* of this file, fit for a line */
 	bool users;        /* it is the user's own */
 	uint32_t given;    /* a bit for each key that a file has given, so far */
+	uint32_t denied;   /* and for each flag that the user's file gives as anything but true */
 	const char *doubt; /* why that file may hold a no to the packs that was not read; or NULL */
 	struct board users_board;
 };
@@ -18,7 +19,7 @@ enum key_type { KEY_FLAG, KEY_MERGE, KEY_DURATION, KEY_COUNT, KEY_COMMAND, KEY_L
 
 /* How a project's value meets what the user's file, or one further up, has said. */
 enum meeting {
-	MEET_CONSENT, /* it replaces that, unless the user's file is in doubt */
+	MEET_CONSENT, /* it replaces that, but never the user's false */
 	MEET_HIGHER,  /* the higher wins, and true is higher than false */
 	MEET_LOWER,
 	MEET_CAPPED, /* the lower wins, even where the other is only the default */

@@ -65,6 +65,19 @@ scenario("the climb stops before home, and the user's file comes last", async (w
   assert.ok(await isOn(w));
 });
 
+scenario("a project cannot turn on what the user's file turns off", async (w, github) => {
+  const file = w.config('packs: { monitors: false }', w.home);
+
+  assert.ok(!(await isOn(w)));
+  assert.match((await w.monitor('doctor')).out, /monitors is off in \S*home\/\.config/);
+  github.connections = 0;
+  fs.chmodSync(file, 0o666);
+  assert.ok(!(await isOn(w)));
+  assert.equal(github.connections, 0);
+  fs.rmSync(file);
+  assert.ok(await isOn(w));
+});
+
 scenario('what is planted in a folder such as /tmp counts for nothing', async (w, github) => {
   const cwd = w.folder('common/project');
   const step = async () => (await w.monitor('check acme/app#1', { cwd })).out;

@@ -50,6 +50,8 @@ effect(struct config c)
 TEST(a_project_cannot_loosen)
 {
 	static const char *const cases[][3] = {
+		{ "packs: {monitors: no}", "packs: {monitors: yes}", "packs.monitors" },
+		{ "packs: {hooks: no}", "packs: {hooks: yes}", "packs.hooks" },
 		{ "", "packs: {setInProgress: true}", "packs.setInProgress" },
 		{ "", "packs: {skipMutationConfirm: true}", "packs.skipMutationConfirm" },
 		{ "", "prSettlement: {maxRounds: 6}", "prSettlement.maxRounds" },
@@ -147,6 +149,7 @@ TEST(a_project_cannot_loosen_a_no_that_was_mistyped)
 	}
 	assert_true(resolve("prSettlement: {merg: ask}", on).packs.monitors);
 	assert_true(resolve("monitor: {interval: 2m}", on).packs.monitors);
+	assert_string_equal(resolve("packs: {monitors: no}", on).switched_in, "/u.yml");
 	assert_string_equal(resolve("packs: {monitors: no}", "[").switched_in, "/u.yml");
 }
 
