@@ -4,6 +4,9 @@
 #include "rules/threads.h"
 #include "rules/voices.h"
 
+#define ANSWERS_WITHIN \
+	HOUR /* a bot that was called; no setting shortens it, as a gate would pass */
+
 gate_function gate_review;
 
 /* A team's members cannot be seen, so they may be in it. */
@@ -132,7 +135,8 @@ called_bot(const struct case_file *c)
 
 	EACH_REMARK (r, c->view)
 		last = r->by.is_bot || r->by.can_push || voices_is_own(c, r) ? r : last;
-	if (last == NULL || !last->is_command || !last->is_reply || gate_has_stalled(c))
+	if (last == NULL || !last->is_command || !last->is_reply ||
+	    c->now - last->at >= ANSWERS_WITHIN)
 		return NULL;
 	EACH (eyes, pull_calls(c->view)->eyes) {
 		if (is_reading(c, eyes, last->at))

@@ -328,6 +328,47 @@ for (const [name, fields, kinds, words = kinds.length ? /next step/ : /^$/] of s
   });
 }
 
+scenario(
+  'an administrator whom the rules exempt still learns which check is required',
+  async (w) => {
+    const branchProtectionRule = {
+      requiredStatusCheckContexts: ['e2e'],
+      requiresCommitSignatures: false,
+    };
+
+    w.watch(pull(1, { mergeStateStatus: 'BLOCKED', baseRef: { branchProtectionRule } }));
+    assert.match((await w.monitor('check')).out, /waiting for a required check to start/);
+  },
+);
+
+scenario('a token that may not read the rules is judged without them', async (w, github) => {
+  const message =
+    "A field requires one of the following scopes: ['public_repo'], but your token has only: [''].";
+
+  w.watch(pull(1, failing()));
+  github.always = (_, record) =>
+    /refUpdateRule|branchProtectionRule|rules\(/.test(record.query)
+      ? [200, { errors: [{ type: 'INSUFFICIENT_SCOPES', message }] }]
+      : github.answer(record);
+  assert.match((await w.once()).out, /^[^|]*has 1 failing check[^|]*$/);
+});
+
+scenario(
+  "an app's token knows its own close, though its login ends in [bot]",
+  async (w, github) => {
+    const timelineItems = [
+      { __typename: 'ClosedEvent', actor: { __typename: 'Bot', login: 'ours' } },
+    ];
+
+    w.config('packs: { monitors: true }\nprSettlement: { alsoTell: [closed] }\n');
+    w.watch(pull(1, { state: 'CLOSED', timelineItems }));
+    github.login = 'ours[bot]';
+    assert.equal((await w.once()).out, '');
+    github.login = 'other[bot]';
+    assert.match((await w.monitor('check')).out, /was closed without a merge \(by "ours"/);
+  },
+);
+
 scenario('a line with work in it names one show, for all of its items', async (w, github) => {
   const urls = [1, 2].map((n) => github.url(w.watch(pull(n, { checks: [check('t', 'FAILURE')] }))));
 

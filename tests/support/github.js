@@ -21,6 +21,7 @@ export class GitHub {
   scopes = 'repo, project, read:org';
   quota = null; // or { remaining, limit, reset }, which each query then spends
   token = TOKEN;
+  login = 'agent';
   connections = 0;
   keepAlive = true;
   now = Date.now; // its own clock
@@ -164,7 +165,7 @@ export class GitHub {
 
     return {
       viewer: {
-        login: 'agent',
+        login: this.login,
         pullRequests: () => this.open('PullRequest').filter((pr) => pr.viewerDidAuthor),
       },
       rateLimit: { remaining: 4999 },
