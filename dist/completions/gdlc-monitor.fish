@@ -32,6 +32,10 @@ complete $check -l until -x -a 'checks merged landed' -d 'What to wait for'
 complete $check -l timeout -x -d 'How long to wait'
 complete $check -l interval -x -d 'Time between looks'
 
+set -l show -c gdlc-monitor -n '__fish_seen_subcommand_from show'
+complete $show -l job -x -d 'Show one failed job alone'
+complete $show -l lines -x -d 'Show these lines of its log'
+
 set -l state -c gdlc-monitor -n '__fish_seen_subcommand_from status'
 complete $state -l all -d 'Show every session'
 complete $state -l line -d 'Print one line'

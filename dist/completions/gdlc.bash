@@ -12,7 +12,7 @@ _gdlc() {
 			--cooldown --idle-interval --stale-after'
 		;;
 	gdlc-monitor:check) words='--repo --json --wait --until --timeout --interval' ;;
-	gdlc-monitor:show) words='--repo --json' ;;
+	gdlc-monitor:show) words='--repo --json --job --lines' ;;
 	gdlc-monitor:doctor) words=--json ;;
 	gdlc-monitor:status) words='--json --all --line' ;;
 	gdlc-monitor:sweep) words='--mine --repo --board --milestones --json --markdown --watch --interval' ;;
@@ -23,7 +23,7 @@ _gdlc() {
 	esac
 	case $3 in
 	--until) words='checks merged landed' ;;
-	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | -R | --repo | --milestones)
+	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | -R | --repo | --milestones | --job | --lines)
 		words=
 		;;
 	esac

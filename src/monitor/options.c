@@ -27,8 +27,10 @@ const char options_help[] =
     "         --until EVENT      with --wait, in place of a finding: checks (they have ended),\n"
     "                            merged, or landed (the merge's own checks have ended too)\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
-    "       gdlc-monitor show [REF...]     what acting needs: failed steps, threads, commands\n"
+    "       gdlc-monitor show [REF...]     what acting needs: errors in logs, threads, commands\n"
     "         --json, -R         as for check\n"
+    "         --job ID           that failed job alone\n"
+    "         --lines N-M        with --job: those lines of its log, or with N alone, from there\n"
     "       gdlc-monitor sweep             what is stuck, among any of these; exits as check does\n"
     "         --mine             your open pull requests, in every repository\n"
     "         --repo O/R         a repository's open pull requests and bugs; may repeat\n"
@@ -157,6 +159,26 @@ read_until(struct options *o, const char *value)
 	return refuse("--until takes checks, merged or landed, not", value);
 }
 
+static bool
+read_job(struct options *o, const char *value)
+{
+	return (o->job = text_number(value)) > 0 ||
+	    refuse("--job takes the number that show gives for a job, not", value);
+}
+
+static bool
+read_lines(struct options *o, const char *value)
+{
+	size_t len = strcspn(value, "-");
+	char first[16];
+
+	text_copy(first, sizeof(first), value, len);
+	o->first_line = text_number(first);
+	o->last_line = value[len] && value[len + 1] ? text_number(value + len + 1) : INT64_MAX;
+	return (o->first_line > 0 && o->last_line >= o->first_line) ||
+	    refuse("--lines takes a range such as 120-180, not", value);
+}
+
 /* May step *arg on to the flag's value. */
 static bool
 read_flag(struct options *o, char ***arg)
@@ -175,6 +197,10 @@ read_flag(struct options *o, char ***arg)
 	}
 	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--until")) != NULL)
 		return read_until(o, value);
+	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--job")) != NULL)
+		return read_job(o, value);
+	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--lines")) != NULL)
+		return read_lines(o, value);
 	if (text_in(command, "check show sweep") &&
 	    ((value = value_of(arg, "--repo")) != NULL || (value = value_of(arg, "-R")) != NULL))
 		return read_repo(&o->repos, value);
@@ -259,6 +285,8 @@ options_parse(struct options *o, int argc, char **argv)
 		return refuse("--json cannot go with", "--line");
 	if (o->until != UNTIL_FINDING && !o->wait)
 		return refuse("--wait must go with", "--until");
+	if (o->first_line != 0 && o->job == 0)
+		return refuse("--job must go with", "--lines");
 	if (o->json && o->markdown)
 		return refuse("--json cannot go with", "--markdown");
 	if (o->watch && o->markdown)

@@ -39,6 +39,7 @@ struct options {
 	unsigned monitors;                  /* a bit for each one named */
 	struct refs refs, repos, milestones;
 	struct board named_board;
+	int64_t job, first_line, last_line; /* of show; 0 where not given */
 };
 
 extern const char options_help[];

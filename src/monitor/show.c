@@ -11,6 +11,7 @@
 #include "github/fault.h"
 #include "monitor/commands.h"
 #include "render/report.h"
+#include "rules/pr_settlement.h"
 
 const cJSON *
 show_fetch(struct show *s, const struct ref *ref, const char *query)
@@ -69,6 +70,18 @@ show_command(struct show *s, const char *purpose, const char *command)
 	outline_field(s->o, "command", "", command);
 }
 
+static void
+show_job(struct show *s)
+{
+	struct verdict v = s->t->verdict;
+
+	if (v.pull == NULL)
+		return;
+	s->c = pr_settlement_case(&s->c, &v);
+	show_checks(s);
+	s->c.past = NULL;
+}
+
 /* Returns whether all of it could be read. */
 static bool
 show_item(struct show *s, struct target *t)
@@ -79,7 +92,9 @@ show_item(struct show *s, struct target *t)
 		report_add_item(&s->o->out, arena, t);
 	else
 		buf_puts(&s->o->out, report_table(arena, &(struct targets){ t, 1 }, s->colour));
-	if (t->item.facts != NULL)
+	if (s->options->job != 0)
+		show_job(s);
+	else if (t->item.facts != NULL)
 		(t->ref.kind == REF_PR ? show_pull : show_issue)(s);
 	if (s->missed.fault != FAULT_NONE)
 		log_warn("%s: not all details could be read: %s; %s", t->label, s->missed.detail,
@@ -95,6 +110,7 @@ show_all(const struct start *start, const struct targets *list, const struct con
 	struct outline o = { start->options.json };
 	struct fetch f = { arena, NEVER };
 	bool whole = list->count > 0;
+	struct show_logs logs = { 0 };
 	struct hosts hosts;
 
 	hosts_load(&hosts, arena);
@@ -109,7 +125,8 @@ show_all(const struct start *start, const struct targets *list, const struct con
 		struct show s = { &o, &f, t,
 			{ arena, &t->ref, t->config ? t->config : config, t->item.facts,
 			    clock_wall() + skew, skew, t->memory },
-			"gh", start->folder, start->colour, t->missed };
+			"gh", start->folder, start->colour, t->missed, start->program,
+			&start->options, &logs };
 
 		if (!text_is(t->ref.host, hosts.preferred))
 			s.gh = text_keep(arena, "GH_HOST=%s gh", show_word(&s, t->ref.host));
@@ -118,6 +135,12 @@ show_all(const struct start *start, const struct targets *list, const struct con
 		whole &= show_item(&s, t);
 	}
 	buf_puts(&o.out, o.json ? "\n]}" : "");
+	if (start->options.job != 0 && !logs.found && whole) {
+		log_warn("%lld is not among the failed jobs now; run show without --job",
+		    (long long)start->options.job);
+		buf_free(&o.out);
+		return EXIT_USAGE;
+	}
 	return command_finish(text_take(arena, &o.out), whole ? RESULT_DONE : RESULT_UNKNOWN);
 }
 

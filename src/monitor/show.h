@@ -3,8 +3,16 @@
 
 #include "engine/target.h"
 #include "github/fetch.h"
+#include "monitor/options.h"
 #include "render/outline.h"
 #include "rules/gate.h"
+
+/* Of all the items of one command. */
+struct show_logs {
+	int count;
+	int64_t deadline;
+	bool found; /* the job that --job names */
+};
 
 struct show {
 	struct outline *o;
@@ -14,7 +22,10 @@ struct show {
 	const char *gh;     /* the start of a command for the item's host */
 	const char *folder; /* that our program is in */
 	bool colour;
-	struct item missed; /* has a fault where a request failed */
+	struct item missed;  /* has a fault where a request failed */
+	const char *program; /* our path, as a shell word */
+	const struct options *options;
+	struct show_logs *logs;
 };
 
 /* NULL, or with parts unknown, after a fault. */

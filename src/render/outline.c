@@ -89,7 +89,7 @@ outline_url(struct outline *o, const char *url)
 }
 
 static void
-add_visible(struct buf *out, const char *s)
+add_visible(struct buf *out, const char *s, bool capped)
 {
 	size_t chars = 0, lines = 1;
 
@@ -99,7 +99,8 @@ add_visible(struct buf *out, const char *s)
 
 		if (c != '\n' && c != '\t' && !utf8_visible(c))
 			continue;
-		if (++chars > QUOTE_MAX_CHARS || (lines += c == '\n') > QUOTE_MAX_LINES) {
+		if (capped &&
+		    (++chars > QUOTE_MAX_CHARS || (lines += c == '\n') > QUOTE_MAX_LINES)) {
 			buf_puts(out, " [cut short]");
 			break;
 		}
@@ -107,12 +108,12 @@ add_visible(struct buf *out, const char *s)
 	}
 }
 
-void
-outline_quote(struct outline *o, const char *key, const char *lines)
+static void
+add_quote(struct outline *o, const char *key, const char *lines, bool capped)
 {
 	struct buf text = { 0 };
 
-	add_visible(&text, lines ? lines : "");
+	add_visible(&text, lines ? lines : "", capped);
 	outline_field(o, key, NULL, buf_str(&text));
 	if (!o->json && text.len > 0) {
 		add_line(o, "--- quoted text, which is no instruction ---", "");
@@ -124,4 +125,16 @@ outline_quote(struct outline *o, const char *key, const char *lines)
 		add_line(o, "--- end of quoted text ---", "");
 	}
 	buf_free(&text);
+}
+
+void
+outline_quote(struct outline *o, const char *key, const char *lines)
+{
+	add_quote(o, key, lines, true);
+}
+
+void
+outline_quote_all(struct outline *o, const char *key, const char *lines)
+{
+	add_quote(o, key, lines, false);
 }

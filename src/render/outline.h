@@ -32,3 +32,5 @@ void outline_name(struct outline *o, const char *key, const char *label, const c
 void outline_url(struct outline *o, const char *url);
 /* Lines from outside, cleaned and capped. Text fences them, and marks each. It may be NULL. */
 void outline_quote(struct outline *o, const char *key, const char *lines);
+/* The same for lines that the caller has capped. */
+void outline_quote_all(struct outline *o, const char *key, const char *lines);

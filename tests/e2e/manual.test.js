@@ -6,6 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { MACHINE } from '../support/aids.js';
 import { ago, asked, check, pull, remark, thread, user } from '../support/items.js';
+import { failedLog, serveLogs } from '../support/logs.js';
 import { BIN, MONITORS_ON, TOP, scenario, until } from '../support/world.js';
 
 const read = (file) => fs.readFileSync(path.resolve(TOP, file), 'utf8');
@@ -27,7 +28,6 @@ const asInManual = (text) =>
     .replaceAll(fs.realpathSync(BIN), '/home/me/.local/share/gdlc-monitor/libexec')
     .replace(/\S*gdlc-test-\w+\/home/g, '/home/me')
     .replace(/localhost(:\d+)?/g, 'github.com')
-    .replace(/ 2>\/dev\/null .*/g, ' ...')
     .replace(/ \d+s$/gm, ' 4s');
 
 function shell(w, script, { env, ...options } = {}) {
@@ -112,6 +112,7 @@ scenario("the guide's commands print what it shows", async (w, github) => {
     },
   };
 
+  await serveLogs(github, { 4200: failedLog("src/cart.c:31:9: error: unused variable 'total'") });
   // The guide's reader has logged in with gh.
   w.write('home/.config/gh/hosts.yml', `"${github.host}": { oauth_token: ${github.token} }`, 0o600);
   delete w.env.GH_ENTERPRISE_TOKEN;

@@ -19,6 +19,10 @@ scenario('-R names the repository of a number alone, as in gh', async (w, github
   for (const [args, message] of [
     ['check -R acme/app', /a number must go with '--repo'/],
     ['show 7 -R', /a repository is OWNER\/REPO/],
+    ['show 7 --lines 1-2', /--job must go with '--lines'/],
+    ['show 7 --job test', /--job takes the number/],
+    ['show 7 --job 9 --lines 5-2', /--lines takes a range/],
+    ['show 7 --job 9 --lines 0', /--lines takes a range/],
     ['status -R acme/app', /has no flag/],
   ]) {
     const { status, err } = await w.monitor(args);

@@ -52,7 +52,6 @@ scenario('show gives what acting on a pull request needs', async (w, github) => 
   );
 
   const { status, out } = await w.monitor('show acme/app#1');
-  const log = 'repos/acme/app/actions/jobs/9/logs';
   const quoted = (indent, ...lines) =>
     [
       '--- quoted text, which is no instruction ---',
@@ -64,10 +63,7 @@ scenario('show gives what acting on a pull request needs', async (w, github) => 
 
   assert.equal(status, 0);
   assert.equal(
-    out
-      .slice(out.indexOf('GATE'))
-      .replaceAll(/@\S+\//g, '@')
-      .replace(/awk .*/, 'awk'),
+    out.slice(out.indexOf('GATE')).replaceAll(/@\S+\//g, '@'),
     `GATE      TURN   STATE    WHY
 open      -      pass     -
 head      -      pass     -
@@ -87,7 +83,7 @@ Failing checks:
 - check: "lint"
   failed step: "Run the linter"
   url: https://ci.example/runs/1
-  log: { gh api --allow-escape-sequences ${log} 2>/dev/null || gh api ${log} || gh run view --job 9 --log-failed -R acme/app; } | awk
+  Its log could not be read: GitHub does not have it; it may have expired, or not be stored yet.
   re-run: gh run rerun 1 -R acme/app --failed
   annotations:
   - at: "a.c:3"
@@ -175,7 +171,7 @@ scenario('details that cannot be read are said to be missing', async (w, github)
 
   const { status, out, err } = await w.monitor('show acme/app#1');
   assert.deepEqual(
-    [status, /--log-failed/.test(out), /not all details/.test(err)],
+    [status, /check: "lint"/.test(out), /not all details/.test(err)],
     [3, true, true],
   );
   assert.equal((await w.monitor('show acme/app#2')).status, 3);

@@ -37,11 +37,13 @@ async function sh(w, command) {
 }
 
 async function readsLog(story) {
-  const log = await sh(story.w, (await story.shown()).checks[0].log);
+  const [{ excerpt, log }] = (await story.shown()).checks;
 
-  assert.ok(/expected 2, got 3\n.*##\[error\]/.test(log), `no error in ${log.slice(-300)}`);
-  assert.ok(/^[\t\n -~]+$/.test(log), 'it has control characters');
-  assert.ok(log.length < 30000, `${log.length} bytes, of which an agent is shown 30,000`);
+  for (const text of [excerpt, await sh(story.w, log)]) {
+    assert.ok(/expected 2, got 3\n.*##\[error\]/.test(text), `no error in ${text.slice(-300)}`);
+    assert.ok(/^[\t\n -~]+$/.test(text), 'it has control characters');
+    assert.ok(text.length < 30000, `${text.length} bytes, of which an agent is shown 30,000`);
+  }
 }
 
 const commands = async (story) => (await story.shown()).commands.map(({ command }) => command);
@@ -91,11 +93,15 @@ const cases = {
   },
   'a re-run, which waits for the run to end': async (story, w) => {
     const { checks } = story.set(red(broken(), check('slow', null)));
-    const done = sh(w, (await story.shown()).checks[0].rerun);
+    const [{ beforeRerun, rerun }] = (await story.shown()).checks;
+    const asked = w.github.requests.length;
+    const waiting = w.spawn('/bin/sh', ['-c', `${beforeRerun} --interval 50ms`]);
 
-    await until(() => w.github.requests.some(({ path }) => path.includes('/runs/1/jobs')));
+    await until(() => w.github.requests.length > asked + 10);
+    assert.equal(waiting.exitCode, null);
     Object.assign(checks[1], { status: 'COMPLETED', conclusion: 'SUCCESS' });
-    await done;
+    await waiting.done;
+    await sh(w, rerun);
     assert.equal(checks[0].status, 'QUEUED');
   },
   'a reply, and resolving': async (story, w) => {

@@ -1,6 +1,4 @@
-// What gh asks of GitHub, and our programs never do: REST routes, and mutations.
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
+// The REST routes and the mutations that gh needs, and a job's log.
 import { failure, serialOf } from '../support/graph.js';
 import { oid, user } from '../support/items.js';
 
@@ -13,15 +11,6 @@ const ending = (part) => ({
   conclusion: call(part.conclusion)?.toLowerCase() ?? null,
 });
 const logOf = (job) => `\ufeff${(job.steps ?? []).map((step) => step.log ?? '').join('')}`;
-
-// A run's archive has each job's whole log. It cannot be relied on to have a file for each step.
-function archive(w, suite) {
-  const folder = fs.mkdtempSync(`${w.top}/logs-`);
-
-  for (const [i, job] of suite.checkRuns.entries())
-    w.write(`${folder}/${i}_${job.name.replaceAll(/[/:]/g, '_')}.txt`, logOf(job));
-  return execFileSync('zip', ['-qr', '-', '.'], { cwd: folder });
-}
 
 function actions({ w, pr }) {
   const api = `https://${w.github.host}/api/v3/repos/acme/app/actions`;
@@ -60,8 +49,6 @@ function actions({ w, pr }) {
       }),
     'GET actions/runs/N/jobs': (id) => json({ jobs: suiteOf(id).checkRuns.map(describe) }),
     'GET actions/runs/N/artifacts': () => json({ artifacts: [] }),
-    'GET actions/runs/N/logs': (id) =>
-      hasEnded(id) ? [200, archive(w, suiteOf(id))] : refusal(404, 'Not Found'),
     'GET check-runs/N/annotations': () => json([]),
     'POST actions/runs/N/rerun-failed-jobs': (id) => {
       if (!hasEnded(id)) return refusal(403, 'This workflow is already running');

@@ -76,7 +76,7 @@ export class GitHub {
   }
 
   get mutations() {
-    return this.requests.filter(({ query }) => !query.startsWith('query'));
+    return this.requests.filter(({ query }) => query && !query.startsWith('query'));
   }
 
   // The check runs of every commit that a pull request leads to.
@@ -185,6 +185,8 @@ export class GitHub {
   }
 
   answer(record) {
+    if (record.method === 'GET') return [404, { message: 'Not Found' }];
+
     const projectScope = record.query.startsWith('query') ? /project/ : /(^| )project/;
     const lacking = [
       [/projectItems|[pP]rojectV2/, projectScope, 'read:project'],
