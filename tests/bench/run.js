@@ -19,6 +19,7 @@ const PARTS = [
   'scale',
   'sweep',
   'watch',
+  'logs',
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 
