@@ -48,7 +48,8 @@ follow(const struct case_file *c, const struct thread *t)
 	const struct moment *first = t->comments.at;
 	bool alone = voices_is_own(c, first);
 	bool trusted = alone || first->by.is_bot || voices_counts(c, first->by);
-	struct thread_turn turn = { alone || first->by.is_gone ? THREAD_AGENTS : THREAD_STRANGERS, first };
+	struct thread_turn turn = { alone || first->by.is_gone ? THREAD_AGENTS : THREAD_STRANGERS,
+		first };
 	int replies = 0;
 
 	EACH (r, t->comments) {
