@@ -9,8 +9,9 @@ enum { STACK_MAX = 100 };
 bool
 audience_hears(const struct cycle *c, const struct record *r)
 {
-	return !c->e->at_stop || r->source != SOURCE_BRANCH ||
-	    watch_pushed_to(c->session, r->past.branch) != 0;
+	return r->snoozed_until == 0 &&
+	    (!c->e->at_stop || r->source != SOURCE_BRANCH ||
+		watch_pushed_to(c->session, r->past.branch) != 0);
 }
 
 static const struct record *
@@ -81,18 +82,54 @@ is_told_of_another(const struct ledger *l, const struct queue *first, const stru
 	return c == NULL;
 }
 
+/* Why the news is not for this reader, or NULL. The first queue has what is. */
+static const char *
+why_not(const struct cycle *c, const struct ledger *l, const struct queue *first,
+    const struct news *news)
+{
+	enum audience audience = news->finding.reason->audience;
+
+	if (news->record->snoozed_until != 0)
+		return "it is snoozed";
+	if (!audience_hears(c, news->record))
+		return "the session has not pushed to it, so no turn is continued for it";
+	if (is_for_one_below(l, news->record, audience))
+		return "a pull request below it in the stack comes first";
+	if (audience == OF_ONE && is_told_of_another(l, first, news))
+		return "the same was told of another pull request";
+	return NULL;
+}
+
+/* What stands through a snooze is news at its end, so the agent then has its full time again. */
+static void
+put_off(struct record *r, int64_t until)
+{
+	r->snoozed_until = until;
+	if (r->state > STATE_DRAFT)
+		return;
+	for (struct entry *e = r->entries; e != NULL; e = e->next) {
+		if (e->holds)
+			ledger_untell(e);
+	}
+	r->duty.told_at = 0;
+	r->adopting = false;
+}
+
 void
 audience_filter(const struct cycle *c, const struct ledger *l, struct queue *q)
 {
 	size_t kept = 0;
 
+	EACH_TARGET (t, &c->watched) {
+		if (t->memory.snoozed_until != 0)
+			put_off(ledger_find(l, target_monitor(t)->name, &t->ref),
+			    t->memory.snoozed_until);
+	}
 	EACH_NEWS (news, q) {
-		enum audience audience = news->finding.reason->audience;
-
-		if (audience_hears(c, news->record) &&
-		    !is_for_one_below(l, news->record, audience) &&
-		    !(audience == OF_ONE &&
-			is_told_of_another(l, &(struct queue){ q->at, kept }, news)))
+		news->entry->unheard = why_not(c, l, &(struct queue){ q->at, kept }, news);
+		/* An item that has ended gets no other look unless something is left to tell. */
+		news->record->untold |= news->record->snoozed_until != 0;
+		if (news->entry->unheard == NULL)
 			q->at[kept++] = *news;
 	}
 	q->count = kept;

@@ -5,5 +5,6 @@
 
 /* Whether the item can give this reader any news. */
 bool audience_hears(const struct cycle *c, const struct record *r);
-/* Takes the rest off the queue. The ledger has the verdicts of this cycle. */
+/* Takes the rest off the queue, and notes why in its entry. The ledger has the verdicts of this
+ * cycle. */
 void audience_filter(const struct cycle *c, const struct ledger *l, struct queue *q);

@@ -121,6 +121,8 @@ queue_problem(struct ledger *l, struct queue *q, const struct record *r, int64_t
 
 	if (r->problem == PROBLEM_NONE || is_known(l, q, &c.key) || (may_pass && !has_lasted))
 		return;
+	if (r->snoozed_until != 0 && (r->problem == PROBLEM_ITEM || r->problem == PROBLEM_STUCK))
+		return;
 	/* A login needs a terminal and a browser, and would hang in an agent's shell. */
 	if (r->problem == PROBLEM_HOST && text_in(r->cause, "host no-token bad-token scope sso"))
 		c.step = text_keep(l->arena, "ask the user to %s", r->fix);

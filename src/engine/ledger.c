@@ -48,15 +48,20 @@ ledger_age(struct ledger *l, int64_t now)
 	}
 }
 
+void
+ledger_untell(struct entry *e)
+{
+	e->causes = "";
+	e->first_told_at = e->told_at = e->repeats = 0;
+}
+
 static void
 keep_one_time(struct record *list)
 {
 	for (struct record *r = list; r != NULL; r = r->next) {
 		for (struct entry *e = r->entries; e != NULL; e = e->next) {
-			if (!e->once || e->is_work) {
-				e->causes = "";
-				e->first_told_at = e->told_at = e->repeats = 0;
-			}
+			if (!e->once || e->is_work)
+				ledger_untell(e);
 		}
 		r->duty.told_at = 0;
 		r->adopting = false;

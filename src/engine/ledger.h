@@ -37,7 +37,8 @@ struct record {
 	enum result result;
 	enum turn turn; /* before any call to the user, which depends on the time */
 	struct duty duty;
-	const char *called; /* why it is the user's turn, in status's copy alone; else NULL */
+	const char *called;    /* why it is the user's turn, in status's copy alone; else NULL */
+	int64_t snoozed_until; /* as in a memory; it is not stored */
 	const char *status, *brief, *head;
 	int64_t head_since;
 	int64_t rest, gap, parent;
@@ -92,6 +93,9 @@ struct record *ledger_new_record(
 /* Finds it, or adds it at the end. */
 struct record *ledger_record(
     struct ledger *l, const char *monitor, const struct ref *ref, int64_t now);
+
+/* Makes a finding news again. */
+void ledger_untell(struct entry *e);
 
 /* Forgets the records that have not been watched for a day. */
 void ledger_age(struct ledger *l, int64_t now);

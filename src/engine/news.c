@@ -212,7 +212,7 @@ keep_verdict(const struct comparison *s, struct record *r, const struct verdict 
 	r->fetched_at = s->now;
 	r->state = v->state;
 	r->result = v->result;
-	r->turn = v->call ? TURN_AGENT : v->turn;
+	r->turn = v->call ? TURN_AGENT : v->duty.is_put_off ? TURN_USER : v->turn;
 	r->duty = v->duty;
 	r->status = verdict_status(v);
 	r->brief = verdict_brief(v);

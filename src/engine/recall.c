@@ -8,6 +8,7 @@
 #include "rules/pr_settlement.h"
 #include "session/earlier.h"
 #include "session/files.h"
+#include "session/snooze.h"
 #include "session/watch.h"
 
 static void
@@ -162,6 +163,15 @@ hear_all(const struct targets *list, struct arena *arena, const struct session *
 		hear(list, w, latest, here);
 }
 
+static void
+note_snoozes(const struct targets *list, struct arena *arena)
+{
+	const struct snooze *snoozes = list->count ? snooze_read(arena) : NULL;
+
+	EACH_TARGET (t, list)
+		t->memory.snoozed_until = snooze_until(snoozes, &t->ref, clock_wall());
+}
+
 void
 recall_for_reader(const struct targets *list, struct arena *arena, const struct config *config)
 {
@@ -174,6 +184,7 @@ recall_for_reader(const struct targets *list, struct arena *arena, const struct 
 		t->config = NULL;
 	}
 	hear_all(list, arena, session_find(&own, arena, clock_wall()) ? &own : NULL, config);
+	note_snoozes(list, arena);
 }
 
 void
@@ -216,6 +227,7 @@ recall_for_watcher(const struct targets *list, const struct session *own, const 
 		}
 	}
 	free(fresh.at);
+	note_snoozes(list, own->arena);
 }
 
 void
@@ -237,7 +249,8 @@ recall_own_look(struct target *t, const struct target *last, struct arena *arena
 enum call
 recall_call(const struct record *r, const struct session *s, const struct config *config)
 {
-	struct memory m = { .pushed = r->duty.stands ? watch_pushed_to(s, r->past.branch) : 0 };
+	struct memory m = { .pushed = r->duty.stands ? watch_pushed_to(s, r->past.branch) : 0,
+		.snoozed_until = r->snoozed_until };
 
 	if (!r->duty.stands)
 		return CALL_NONE;

@@ -11,6 +11,7 @@
 #include "render/overview.h"
 #include "render/summary.h"
 #include "session/files.h"
+#include "session/snooze.h"
 
 #define LIVE_FOR DAY
 
@@ -22,13 +23,15 @@ note_call(struct record *r, const struct session *s, const struct config *config
 
 	if (call != CALL_NONE)
 		r->turn = TURN_USER;
+	if (r->turn == TURN_USER && r->snoozed_until != 0)
+		r->turn = TURN_NONE;
 	if (r->turn == TURN_USER && r->problem == PROBLEM_NONE && r->state <= STATE_DRAFT)
 		r->called = memory_call_text(s->arena, call, s);
 }
 
 /* The lists of what is watched are read too, since they may be ahead of the ledger. */
 static struct overview *
-read_session(const struct session *s)
+read_session(const struct session *s, const struct snooze *snoozes)
 {
 	struct overview *o = arena_alloc(s->arena, sizeof(*o));
 	struct ledger *l = ledger_file_read(&(struct ledger_file){ 0 }, s), shown = { s->arena };
@@ -47,6 +50,7 @@ read_session(const struct session *s)
 		r->ref.kind = t->ref.kind;
 		r->source = t->source;
 		r->next = next;
+		r->snoozed_until = snooze_until(snoozes, &r->ref, clock_wall());
 		note_call(r, s, &config);
 	}
 	if (l->tree != NULL && l->tree->entries != NULL) {
@@ -62,7 +66,8 @@ read_session(const struct session *s)
 
 /* Adds each session that is live, and unless that is all, each that has left something open. */
 static void
-read_others(struct overview **last, struct arena *arena, const char *own_id, bool live_only)
+read_others(struct overview **last, struct arena *arena, const char *own_id, bool live_only,
+    const struct snooze *snoozes)
 {
 	struct frame list = { 0 };
 
@@ -82,7 +87,7 @@ read_others(struct overview **last, struct arena *arena, const char *own_id, boo
 		bool live = age < LIVE_FOR || ledger_file_is_served(s.id);
 
 		if (live || !live_only) {
-			*last = read_session(&s);
+			*last = read_session(&s, snoozes);
 			(*last)->is_over = !live;
 			last = &(*last)->next;
 		}
@@ -128,13 +133,14 @@ status_main(const struct start *start)
 	struct arena arena = { 0 };
 	struct session s;
 	int64_t now = clock_wall();
+	const struct snooze *snoozes = snooze_read(&arena);
 
 	if (session_find(&s, &arena, now))
-		list = read_session(&s);
+		list = read_session(&s, snoozes);
 	if (list != NULL)
 		list->served |= ledger_file_agent_is_served();
 	if (o->all) {
-		read_others(list ? &list->next : &list, &arena, list ? s.id : "", o->line);
+		read_others(list ? &list->next : &list, &arena, list ? s.id : "", o->line, snoozes);
 		drop_ended(&list, &arena);
 	}
 

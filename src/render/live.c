@@ -38,6 +38,10 @@ live_row(const struct target *t, int64_t now)
 	buf_puts(&status, v->findings ? "" : report_status(t));
 	if (v->called != NULL)
 		buf_printf(&status, "; %s", v->called);
+	if (v->duty.snoozed_until != 0) {
+		buf_puts(&status, "; snoozed");
+		buf_puts(&key, "\nsnoozed");
+	}
 	return (struct live_row){ *t, now, who ? who : "-", text_take(v->arena, &status),
 		summary_title(t), text_take(v->arena, &key) };
 }

@@ -8,6 +8,7 @@
 #include "engine/ledger_json.h"
 #include "render/age.h"
 #include "render/report.h"
+#include "render/summary.h"
 #include "render/table.h"
 
 #define STALE_AFTER (15 * MINUTE)
@@ -71,6 +72,8 @@ add_rows(
 		    result_of(r));
 	if (r->called != NULL)
 		table_add_note(table, text_keep(arena, "your turn: %s", r->called));
+	if (r->snoozed_until != 0)
+		table_add_note(table, summary_snooze(arena, r->snoozed_until, now));
 }
 
 static const char *const heading[] = { "ITEM", "STATE", "STATUS", "NEXT STEP", "AGE", "FOLDER" };
@@ -114,6 +117,7 @@ add_item(struct buf *out, struct arena *arena, const struct record *r, int64_t n
 	text_add_member(out, ", ", "result", result_names[result_of(r)]);
 	text_add_member(out, ", ", "turn", r->turn ? turn_names[r->turn] : NULL);
 	text_add_member(out, ", ", "yourTurn", r->called);
+	summary_add_snooze(out, r->snoozed_until);
 	text_add_member(out, ", ", "status", e && !r->problem ? e->summary : status_of(r));
 	text_add_member(out, ", ", "nextStep", *r->fix ? r->fix : e ? e->step : NULL);
 	text_add_member(out, ", ", "error", r->problem ? r->cause : NULL);
@@ -172,6 +176,8 @@ rank_of(const struct record *r)
 		[RESULT_WORK] = 1, [RESULT_WAITING] = 2, [RESULT_UNKNOWN] = 3, [RESULT_DONE] = 4
 	};
 
+	if (r->snoozed_until != 0)
+		return ranks[RESULT_DONE] + 1;
 	return r->turn == TURN_USER && r->problem == PROBLEM_NONE ? 0 : ranks[result_of(r)];
 }
 
@@ -262,6 +268,8 @@ number_is_shared(const struct sights *all, const struct ref *ref)
 static const char *
 brief_of(const struct record *r, int64_t now)
 {
+	if (r->snoozed_until != 0 && !summary_has_ended(r->state))
+		return "snoozed";
 	if (r->problem != PROBLEM_NONE)
 		return "unknown";
 	if (r->fetched_at == 0)

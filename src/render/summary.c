@@ -68,6 +68,25 @@ summary_was_not_reached(const struct target *t)
 	return target_has_fault(t) && !t->item.answered && t->verdict.state == STATE_UNKNOWN;
 }
 
+/* A snooze of 2h that has just begun is not one of 1h. */
+const char *
+summary_snooze(struct arena *arena, int64_t until, int64_t now)
+{
+	int64_t left = until - now, unit = left > 2 * DAY ? DAY : left > HOUR ? HOUR : MINUTE;
+
+	return text_keep(
+	    arena, "snoozed for another %s", age_text(arena, MAX(left + unit / 2, MINUTE)));
+}
+
+void
+summary_add_snooze(struct buf *out, int64_t until)
+{
+	if (until != 0)
+		buf_printf(out, ", \"snoozedUntil\": %lld", (long long)until);
+	else
+		buf_puts(out, ", \"snoozedUntil\": null");
+}
+
 static void
 add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 {
@@ -91,10 +110,12 @@ add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 			    (const char *[]){ label, state, report_status(t), who ? who : "-", age,
 				target_has_fault(t) ? fault_fix(c->arena, &t->item) : "-" },
 			    v->result);
-		if (v->called != NULL)
+		if (v->called != NULL || v->duty.snoozed_until != 0)
 			add(to,
 			    (const char *[]){ "", "",
-				text_keep(c->arena, "your turn: %s", v->called), "-", "-", "-" },
+				v->called ? text_keep(c->arena, "your turn: %s", v->called) :
+					    summary_snooze(c->arena, v->duty.snoozed_until, now),
+				"-", "-", "-" },
 			    v->result);
 	}
 }
@@ -243,6 +264,7 @@ summary_add_item(struct buf *out, const struct target *t, int64_t now)
 	text_add_member(out, ", ", "author", v->author);
 	text_add_member(out, ", ", "turn", v->turn ? turn_names[v->turn] : NULL);
 	text_add_member(out, ", ", "yourTurn", v->called);
+	summary_add_snooze(out, v->duty.snoozed_until);
 	text_add_member(out, ", ", "nextMove", moves_who_plain(t, moves_first(v)));
 	if (v->since != 0 && is_waiting(v))
 		buf_printf(

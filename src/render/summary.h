@@ -18,6 +18,9 @@ unsigned summary_causes(const struct listing *c);
 /* These two are in the verdict's arena. The title is NULL unless its author is trusted. */
 const char *summary_title(const struct target *t);
 const char *summary_url(const struct target *t);
+/* "snoozed for another 3h"; and the same as a member of JSON, where until may be 0. */
+const char *summary_snooze(struct arena *arena, int64_t until, int64_t now);
+void summary_add_snooze(struct buf *out, int64_t until);
 /* An item's JSON, without its closing brace. */
 void summary_add_item(struct buf *out, const struct target *t, int64_t now);
 

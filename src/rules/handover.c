@@ -89,6 +89,11 @@ handover_turn(struct verdict *v, const struct case_file *c)
 		v->turn = TURN_USER;
 	if (v->turn == TURN_USER && !gate_is_ours(c))
 		v->turn = TURN_MAINTAINER;
+	v->duty.snoozed_until = c->memory.snoozed_until;
+	if (v->turn == TURN_USER && c->memory.snoozed_until != 0) {
+		v->turn = TURN_NONE;
+		v->duty.is_put_off = true;
+	}
 	if (v->turn == TURN_USER && v->findings != NULL && (v->call || c->memory.session))
 		v->called = memory_call_text(c->arena, v->call, c->memory.session);
 }

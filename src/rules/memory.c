@@ -24,6 +24,8 @@ memory_call(const struct memory *m, struct duty duty, int64_t patience, int64_t 
 {
 	int64_t busy_at = MAX(m->acted, m->pushed);
 
+	if (m->snoozed_until != 0)
+		return CALL_NONE;
 	if (duty.told_at != 0 && m->prompted >= duty.told_at)
 		return CALL_PROMPT;
 	if (duty.told_at != 0 && now - MAX(MAX(busy_at, duty.worked_at), duty.told_at) >= patience)

@@ -23,6 +23,8 @@ struct entry {
 	bool is_work;       /* for the agent */
 	const char *causes; /* that were told, as marks */
 	int64_t first_told_at, told_at, repeats;
+	const char
+	    *unheard; /* why it was news in this cycle and yet not told, or NULL; not stored */
 	struct entry *next;
 };
 
@@ -37,6 +39,7 @@ struct memory {
 	int64_t began;            /* when any session first watched it */
 	int64_t tracked, pushed;  /* when it was last named to track, and its branch pushed to */
 	int64_t replaced;         /* when a push replaced the head that GitHub shows */
+	int64_t snoozed_until;    /* while the user has asked not to hear of it */
 	const struct post *posts; /* of every session that has watched it */
 
 	const struct session *session; /* that watches it, or NULL */
@@ -56,6 +59,8 @@ enum call { CALL_NONE, CALL_PROMPT, CALL_IDLE, CALL_UNWATCHED };
 /* Work that is the agent's. Times are as in a memory. */
 struct duty {
 	bool stands;
+	bool is_put_off; /* it is the user's instead, once the snooze has ended */
+	int64_t snoozed_until;
 	int64_t told_at;   /* when the agent first heard of it */
 	int64_t worked_at; /* when GitHub last saw a push or a reply of ours */
 	int64_t moved_at;  /* when it last saw anyone do anything, if that is reason to wait */

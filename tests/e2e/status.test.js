@@ -70,6 +70,7 @@ scenario(
       result: 'work',
       turn: 'agent',
       yourTurn: null,
+      snoozedUntil: null,
       status: finding.summary,
       nextStep: finding.nextStep,
       error: null,
