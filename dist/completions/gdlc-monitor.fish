@@ -6,14 +6,19 @@ complete $first -a check -d 'Show the findings now'
 complete $first -a show -d 'Show one item in detail'
 complete $first -a status -d 'Show what is watched, without asking GitHub'
 complete $first -a sweep -d 'Check a person, a repository, a board or milestones'
+complete $first -a history -d 'Show what happened, without asking GitHub'
+complete $first -a track -d 'Watch a pull request or an issue'
+complete $first -a untrack -d 'Stop watching it'
+complete $first -a enable -d 'Turn the monitors on'
+complete $first -a snooze -d 'Hold back its nudges for a while'
 complete $first -a doctor -d 'Test the setup'
 complete $first -a hook -d 'Answer a Stop or SessionStart event'
 complete $first -l help -d 'Print the usage'
 complete $first -l version -d 'Print the version'
 
-complete -c gdlc-monitor -n '__fish_seen_subcommand_from check show status sweep doctor' \
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from check show status history sweep doctor' \
     -l json -d 'Print JSON'
-complete -c gdlc-monitor -n '__fish_seen_subcommand_from check show' \
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from check show history' \
     -s R -l repo -x -d 'The repository of a number alone'
 
 set -l run -c gdlc-monitor -n '__fish_seen_subcommand_from run'
@@ -48,3 +53,12 @@ complete $sweep -l milestones -x -d 'The open milestones of OWNER/REPO'
 complete $sweep -l markdown -d 'Print Markdown'
 complete $sweep -l watch -d 'Go on, and show each change'
 complete $sweep -l interval -x -d 'Time between sweeps'
+
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from history' -l since -x -d 'How far back'
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from enable' -l user -d 'For all of your projects'
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from track' \
+    -l no-start -d 'Do not make the issue the active one'
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from track untrack' \
+    -l mine -d 'Your open pull requests in this repository'
+complete -c gdlc-monitor -n '__fish_seen_subcommand_from track untrack snooze' \
+    -s R -l repo -x -d 'The repository of a number alone'

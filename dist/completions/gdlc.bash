@@ -6,7 +6,8 @@ _gdlc() {
 
 	((COMP_CWORD > 1)) || command=
 	case ${1##*/}:$command in
-	gdlc-monitor:) words='run check show status sweep doctor hook --help --version' ;;
+	gdlc-monitor:) words='enable run check show status history sweep track untrack snooze doctor hook
+		--help --version' ;;
 	gdlc-monitor:run)
 		words='pr-settlement board-hygiene bug-triage --once --relay --interval --initial-delay
 			--cooldown --idle-interval --stale-after'
@@ -15,15 +16,18 @@ _gdlc() {
 	gdlc-monitor:show) words='--repo --json --job --lines' ;;
 	gdlc-monitor:doctor) words=--json ;;
 	gdlc-monitor:status) words='--json --all --line' ;;
+	gdlc-monitor:history) words='--repo --json --since' ;;
 	gdlc-monitor:sweep) words='--mine --repo --board --milestones --json --markdown --watch --interval' ;;
-	gdlc-hook:) words='track untrack --track-only --help --version' ;;
-	gdlc-hook:track) words='--mine --repo --no-start' ;;
-	gdlc-hook:untrack) words='--mine --repo' ;;
+	gdlc-hook:) words='enable track untrack snooze --track-only --help --version' ;;
+	*:enable) words=--user ;;
+	*:snooze) words=--repo ;;
+	*:track) words='--mine --repo --no-start' ;;
+	*:untrack) words='--mine --repo' ;;
 	*) words= ;;
 	esac
 	case $3 in
 	--until) words='checks merged landed' ;;
-	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | -R | --repo | --milestones | --job | --lines)
+	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | --since | -R | --repo | --milestones | --job | --lines)
 		words=
 		;;
 	esac

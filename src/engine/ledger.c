@@ -21,7 +21,7 @@ ledger_new_record(struct arena *arena, const char *monitor, const struct ref *re
 	*r = (struct record){ *ref, monitor, ref_label(arena, ref), .watched = true,
 		.adopting = true, .first_seen = now, .result = RESULT_UNKNOWN, .witnesses = "",
 		.status = "", .brief = "", .head = "", .fingerprint = "", .past = { "", "" },
-		.cause = "", .why = "", .fix = "" };
+		.cause = "", .why = "", .fix = "", .trail.marks = "" };
 	return r;
 }
 
@@ -75,5 +75,5 @@ ledger_hand_over(struct ledger *l)
 	keep_one_time(l->records);
 	keep_one_time(l->tree);
 	l->warned = NULL;
-	l->blocks = 0;
+	l->blocks = l->history_size = 0;
 }

@@ -20,6 +20,14 @@ enum problem {
 	PROBLEM_RESERVE, /* the quota is down to it */
 };
 
+/* What the history has of a pull request so far. */
+struct trail {
+	const char *marks; /* of all that it has, and that still held at the last look */
+	int64_t since,
+	    until;     /* the first and last of a run of looks; since is 0 once that is over */
+	int64_t pause; /* that may follow, before the run is over */
+};
+
 /* One item, as one monitor last saw it. */
 struct record {
 	struct ref ref;
@@ -48,6 +56,7 @@ struct record {
 	bool untold;   /* some of its news has not been delivered */
 	struct past past;
 	struct entry *entries;
+	struct trail trail;
 
 	/* Why the last look gave no verdict. */
 	enum problem problem;
@@ -75,6 +84,7 @@ struct ledger {
 	struct problem_key *warned;
 	struct pace *paces; /* of the hosts in use */
 	int64_t blocks;     /* by the Stop hook, in a row */
+	int64_t history_size;
 
 	struct {
 		const char *stamp; /* of the work tree and the last push, when git last ran */

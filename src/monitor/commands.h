@@ -19,6 +19,7 @@ struct start {
 	bool terminal;         /* stdout is one, whatever the wish for colour */
 	bool narrows_reads, confined;
 	bool restarted;
+	int64_t zone; /* for history: how far the user's clocks are ahead of UTC */
 };
 
 /* Returns only under --relay, with 0, and --once: 0, or 1 after a fault. */
@@ -30,6 +31,8 @@ int check_main(const struct start *start);
 int show_main(const struct start *start);
 int sweep_main(const struct start *start);
 int status_main(const struct start *start);
+/* Returns 0, or 3 where a history could not be read. */
+int history_main(const struct start *start);
 /* Returns 1 where monitoring would not work. */
 int doctor_main(const struct start *start);
 /* For the broker, when no worker can start: prints that the sandbox is what is broken. */

@@ -1,7 +1,11 @@
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "broker/broker.h"
@@ -19,6 +23,7 @@ static const struct {
 	[COMMAND_SHOW]		= { PEER_SHOW,		EXIT_UNKNOWN,	show_main },
 	[COMMAND_SWEEP]		= { PEER_CHECK,		EXIT_UNKNOWN,	sweep_main },
 	[COMMAND_STATUS]	= { PEER_STATUS,	EXIT_UNKNOWN,	status_main },
+	[COMMAND_HISTORY]	= { PEER_STATUS,	EXIT_UNKNOWN,	history_main },
 	[COMMAND_DOCTOR]	= { PEER_DOCTOR,	1,		doctor_main },
 	[COMMAND_STOP]		= { PEER_STOP,		0,		stop_main },
 };
@@ -61,11 +66,45 @@ run_command(enum command command)
 	return status < 0 ? commands[command].broken : status;
 }
 
+/*
+ * These commands write, so they are those of the gdlc-hook beside us. Copilot CLI can only allow a
+ * whole program, and its leave to run this one is for the commands that read.
+ */
+static _Noreturn void
+hand_over(char **argv)
+{
+	char folder[PATH_MAX], hook[PATH_MAX];
+
+	log_init("gdlc-monitor", 1);
+	os_program_path(folder, sizeof(folder));
+	if (!text_climb(folder) || !text_format(hook, sizeof(hook), "%s/gdlc-hook", folder))
+		fatal("cannot find the folder that this program and gdlc-hook are in");
+	if (*text_env("COPILOT_AGENT_SESSION_ID") != '\0')
+		fatal("inside Copilot CLI, run %s %s instead", hook, argv[1]);
+	argv[0] = hook;
+	execv(hook, argv);
+	fatal("cannot run %s: %s", hook, strerror(errno));
+}
+
+/* TZ is soon to leave the environment, and a worker can open no file. */
+static int64_t
+read_zone(void)
+{
+	time_t now = time(NULL);
+	struct tm tm;
+
+	return localtime_r(&now, &tm) ? tm.tm_gmtoff * SECOND : 0;
+}
+
 int
 main(int argc, char **argv)
 {
 	enum command named = options_command(argc > 1 ? argv[1] : "");
 
+	if (argc > 1 && text_in(argv[1], "track untrack snooze enable") &&
+	    !text_in(argv[argc - 1], "--help -h"))
+		hand_over(argv);
+	start.zone = named == COMMAND_HISTORY ? read_zone() : 0;
 	start.colour = *text_env("NO_COLOR") == '\0' && !text_is(text_env("CLICOLOR"), "0");
 	broker_prepare("gdlc-monitor", named < COMMANDS ? commands[named].broken : 1);
 	if (!options_parse(&start.options, argc, argv))

@@ -9,7 +9,9 @@
 #include "rules/monitor.h"
 
 const char options_help[] =
-    "usage: gdlc-monitor run [MONITOR...]  poll GitHub; print a line when there is news\n"
+    "usage: gdlc-monitor enable            turn the monitors on here, and say what is left to do\n"
+    "         --user             for all of your projects\n"
+    "       gdlc-monitor run [MONITOR...]  poll GitHub; print a line when there is news\n"
     "         MONITOR: pr-settlement, board-hygiene or bug-triage (default: all)\n"
     "         --once             one cycle now\n"
     "         --relay            for the plugin: end once a reader has confirmed some news\n"
@@ -43,10 +45,18 @@ const char options_help[] =
     "         --json             for scripts\n"
     "         --line             one short line, for a prompt or a status bar\n"
     "         --all              of every session\n"
+    "       gdlc-monitor history [REF...]  what happened, and what needs you now, with no network\n"
+    "         --since D          how far back (1d)\n"
+    "         --json, -R         as for check\n"
+    "       gdlc-monitor snooze REF D      hold back its nudges and calls; 0 ends that\n"
+    "       gdlc-monitor track REF...      watch a pull request, or make an issue the active one\n"
+    "         --no-start         watch an issue, but do not make it the active one\n"
+    "       gdlc-monitor untrack REF...    stop watching it\n"
+    "         --mine             for either: your open pull requests in this repository\n"
     "       gdlc-monitor doctor [--json]   test each step from config to GitHub\n"
     "       gdlc-monitor hook              answer a Stop or SessionStart event on stdin\n"
     "       gdlc-monitor --help | --version\n"
-    "D is a duration: 200ms, 90s, 30m, 1h.\n";
+    "D is a duration: 200ms, 90s, 30m, 1h, 2d.\n";
 
 static const char *const commands[COMMANDS] = {
 	[COMMAND_RUN] = "run",
@@ -54,6 +64,7 @@ static const char *const commands[COMMANDS] = {
 	[COMMAND_SHOW] = "show",
 	[COMMAND_SWEEP] = "sweep",
 	[COMMAND_STATUS] = "status",
+	[COMMAND_HISTORY] = "history",
 	[COMMAND_DOCTOR] = "doctor",
 	[COMMAND_STOP] = "hook",
 };
@@ -64,7 +75,7 @@ static const struct {
 } switches[] = {
 	{ "--once", "run", offsetof(struct options, once) },
 	{ "--relay", "run", offsetof(struct options, relay) },
-	{ "--json", "check show sweep status doctor", offsetof(struct options, json) },
+	{ "--json", "check show sweep status history doctor", offsetof(struct options, json) },
 	{ "--wait", "check", offsetof(struct options, wait) },
 	{ "--mine", "sweep", offsetof(struct options, mine) },
 	{ "--board", "sweep", offsetof(struct options, board) },
@@ -83,6 +94,7 @@ static const struct {
 	[OPTION_IDLE_INTERVAL] = { "--idle-interval", "run" },
 	[OPTION_STALE_AFTER] = { "--stale-after", "run" },
 	[OPTION_TIMEOUT] = { "--timeout", "check" },
+	[OPTION_SINCE] = { "--since", "history" },
 };
 
 static bool
@@ -201,7 +213,7 @@ read_flag(struct options *o, char ***arg)
 		return read_job(o, value);
 	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--lines")) != NULL)
 		return read_lines(o, value);
-	if (text_in(command, "check show sweep") &&
+	if (text_in(command, "check show sweep history") &&
 	    ((value = value_of(arg, "--repo")) != NULL || (value = value_of(arg, "-R")) != NULL))
 		return read_repo(&o->repos, value);
 	if (sweep && (value = value_of(arg, "--milestones")) != NULL)
@@ -217,7 +229,7 @@ read_operand(struct options *o, const char *word)
 {
 	struct ref ref = { 0 };
 
-	if (!text_in(commands[o->command], "run check show"))
+	if (!text_in(commands[o->command], "run check show history"))
 		return refuse("this command takes no argument such as", word);
 	if (o->command == COMMAND_RUN) {
 		size_t which = monitor_named(word);
@@ -270,7 +282,7 @@ options_parse(struct options *o, int argc, char **argv)
 			return true;
 	}
 	if (argc < 2) {
-		log_warn("name a command: run, check, show, sweep, status or doctor; see --help");
+		log_warn("name a command, such as enable, status, history or doctor; see --help");
 		return false;
 	}
 	if ((o->command = options_command(argv[1])) == COMMANDS)

@@ -1,4 +1,6 @@
 /* gdlc-monitor status: what the ledger knows, with no network. */
+#include "monitor/status.h"
+
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -8,7 +10,6 @@
 #include "engine/sources.h"
 #include "monitor/brief.h"
 #include "monitor/commands.h"
-#include "render/overview.h"
 #include "render/summary.h"
 #include "session/files.h"
 #include "session/snooze.h"
@@ -125,25 +126,32 @@ drop_ended(struct overview **list, struct arena *arena)
 	store_free(&ended);
 }
 
+struct overview *
+status_read(struct arena *arena, bool all, bool live_only)
+{
+	const struct snooze *snoozes = snooze_read(arena);
+	struct overview *list = NULL;
+	struct session s;
+
+	if (session_find(&s, arena, clock_wall()))
+		list = read_session(&s, snoozes);
+	if (list != NULL)
+		list->served |= ledger_file_agent_is_served();
+	if (all) {
+		read_others(
+		    list ? &list->next : &list, arena, list ? s.id : "", live_only, snoozes);
+		drop_ended(&list, arena);
+	}
+	return list;
+}
+
 int
 status_main(const struct start *start)
 {
 	const struct options *o = &start->options;
-	struct overview *list = NULL;
 	struct arena arena = { 0 };
-	struct session s;
+	struct overview *list = status_read(&arena, o->all, o->line);
 	int64_t now = clock_wall();
-	const struct snooze *snoozes = snooze_read(&arena);
-
-	if (session_find(&s, &arena, now))
-		list = read_session(&s, snoozes);
-	if (list != NULL)
-		list->served |= ledger_file_agent_is_served();
-	if (o->all) {
-		read_others(list ? &list->next : &list, &arena, list ? s.id : "", o->line, snoozes);
-		drop_ended(&list, &arena);
-	}
-
 	int status = command_finish(o->json ? overview_json(&arena, list, now) :
 		o->line                     ? overview_line(&arena, list, now) :
 					      (o->all ? overview_all : overview_table)(

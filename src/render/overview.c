@@ -156,19 +156,6 @@ overview_json(struct arena *arena, const struct overview *list, int64_t now)
 	return text_take(arena, &out);
 }
 
-/* One monitor's latest view of an item, from whichever session has that. */
-struct sight {
-	const struct record *r;
-	const struct overview *from;
-	int rank, item_rank;
-	size_t item; /* the place of that item's first view */
-};
-
-struct sights {
-	struct sight *at;
-	size_t count;
-};
-
 static int
 rank_of(const struct record *r)
 {
@@ -210,9 +197,8 @@ add_sight(struct sights *all, const struct overview *from, const struct record *
 	all->at[i] = (struct sight){ r, from, rank_of(r), rank_of(r), item };
 }
 
-/* The most urgent first, with the views of an item together. Free at. */
-static struct sights
-sights_of(const struct overview *list, bool with_pack_off)
+struct sights
+overview_sights(const struct overview *list, bool with_pack_off)
 {
 	struct sights all = { 0 };
 
@@ -234,7 +220,7 @@ const char *
 overview_all(struct arena *arena, const struct overview *list, int64_t now, bool colour)
 {
 	struct table table = { arena, COUNT(heading), colour };
-	struct sights all = sights_of(list, true);
+	struct sights all = overview_sights(list, true);
 	size_t unwatched = 0;
 
 	table_add_heading(&table, heading);
@@ -281,7 +267,7 @@ const char *
 overview_line(struct arena *arena, const struct overview *list, int64_t now)
 {
 	struct buf out = { 0 };
-	struct sights all = sights_of(list, false);
+	struct sights all = overview_sights(list, false);
 	size_t left_out = 0;
 	int64_t age = 0;
 

@@ -12,6 +12,22 @@ struct overview {
 	struct overview *next;
 };
 
+/* One monitor's latest view of an item, from whichever session has that. */
+struct sight {
+	const struct record *r;
+	const struct overview *from;
+	int rank, item_rank;
+	size_t item; /* the place of that item's first view */
+};
+
+struct sights {
+	struct sight *at;
+	size_t count;
+};
+
+/* The most urgent first, with the views of an item together. Free at. */
+struct sights overview_sights(const struct overview *list, bool with_pack_off);
+
 /* Of one session, or of none. */
 const char *overview_table(struct arena *arena, const struct overview *o, int64_t now, bool colour);
 /* One table of all the sessions' items, each once, the most urgent first. */

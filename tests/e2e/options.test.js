@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { failing, pull } from '../support/items.js';
-import { scenario } from '../support/world.js';
+import { BIN, scenario } from '../support/world.js';
 
 scenario('-R names the repository of a number alone, as in gh', async (w, github) => {
   const env = { GH_REPO: 'acme/other' };
@@ -30,4 +31,26 @@ scenario('-R names the repository of a number alone, as in gh', async (w, github
     assert.equal(status, 2);
     assert.match(err, message);
   }
+});
+
+scenario('the commands that write are handed to the gdlc-hook beside the program', async (w) => {
+  const url = w.github.url(w.github.put(pull(7, failing())));
+
+  await w.after('ls');
+  assert.equal((await w.monitor(`track ${url}`)).out, 'watching pull request acme/app#7\n');
+  assert.match((await w.once()).out, /#7 has 1 failing check/);
+  assert.equal((await w.monitor('untrack --nonsense')).status, 2);
+
+  // Its rule for this program is meant for the commands that read.
+  const copilot = await w.monitor(`untrack ${url}`, { env: { COPILOT_AGENT_SESSION_ID: 's1' } });
+  assert.deepEqual([copilot.status, w.listed('prs')], [1, [7]]);
+  assert.match(copilot.err, /run \S+\/gdlc-hook untrack instead/);
+
+  w.write('bin/gdlc-hook', '#!/bin/sh\necho from PATH\n', 0o755);
+  fs.copyFileSync(`${BIN}/gdlc-monitor`, `${w.folder('alone')}/gdlc-monitor`);
+
+  const alone = await w.spawn(`${w.top}/alone/gdlc-monitor`, ['untrack', url]).done;
+  assert.deepEqual([alone.status, alone.out], [1, '']);
+  assert.match(alone.err, /cannot run \S+alone\/gdlc-hook/);
+  assert.equal((await w.monitor(`untrack ${url}`)).out, 'no longer watching acme/app#7\n');
 });
