@@ -111,6 +111,8 @@ dispatch(struct frame *request, struct frame *result)
 	switch (request->type) {
 	case MSG_TREE:
 		return tree_serve(request, result);
+	case MSG_REMOTES_STAMP:
+		return tree_serve_remotes(request, result);
 	case MSG_CONFIG:
 		return config_serve(request, result);
 	case MSG_SCRATCH_LIST:
@@ -125,6 +127,7 @@ dispatch(struct frame *request, struct frame *result)
 	case MSG_GIT_STATUS:
 	case MSG_GIT_REMOTES:
 	case MSG_GIT_REFS:
+	case MSG_GIT_MOVES:
 		return git_serve(request, result);
 	case MSG_LOCK:
 	case MSG_LOCK_TEST:

@@ -21,7 +21,7 @@
 static const struct {
 	enum message request;
 	int worst_status;
-	const char *argv[12];
+	const char *argv[14];
 } commands[] = {
 	{ MSG_GIT_STATUS, 0,
 	    { GIT, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all",
@@ -34,6 +34,9 @@ static const struct {
 		"%09%(worktreepath)",
 		"refs/heads", "refs/remotes" } },
 	{ MSG_GIT_REFS, 1, { GIT, "config", "--get-regexp", "^branch\\..*\\.merge$" } },
+	{ MSG_GIT_MOVES, 0,
+	    { GIT, "log", "--walk-reflogs", "--glob=refs/remotes", "--max-count=1000",
+		"--no-show-signature", "--date=unix", "--format=%H %gD %gs" } },
 };
 
 /* Adds a git_result and tool_run()'s status, for parse. */

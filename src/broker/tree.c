@@ -1,5 +1,6 @@
 #include "broker/tree.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 
 #include "base/text.h"
 #include "broker/file.h"
+
+enum { FOLDERS_MAX = 2000 };
 
 static char start[PATH_MAX];
 
@@ -97,5 +100,52 @@ tree_serve(struct frame *request, struct frame *result)
 	frame_put_int(result, access(tree.folder, F_OK) == 0);
 	frame_put_int(
 	    result, stamp(tree.git_dir, "HEAD") + stamp(tree.git_dir, "reftable/tables.list"));
+	return 0;
+}
+
+/* To replace a file changes its folder, so no file need be looked at. */
+static uint64_t
+stamp_folders(const char *top)
+{
+	struct buf queue = { 0 };
+	uint64_t sum = 0;
+
+	buf_add(&queue, top, strlen(top) + 1);
+	for (size_t at = 0, count = 1; at < queue.len; at += strlen(queue.data + at) + 1) {
+		char path[PATH_MAX];
+		struct stat st;
+
+		if (!text_set(path, sizeof(path), queue.data + at) || stat(path, &st) == -1)
+			continue;
+		sum += (uint64_t)file_stamp(&st);
+
+		DIR *dir = st.st_nlink == 2 ? NULL : opendir(path); /* two links: no folder in it */
+
+		for (const struct dirent *e; dir && count < FOLDERS_MAX && (e = readdir(dir));) {
+			if (*e->d_name == '.' || (e->d_type != DT_DIR && e->d_type != DT_UNKNOWN))
+				continue;
+			buf_printf(&queue, "%s/%s%c", path, e->d_name, '\0');
+			count++;
+		}
+		if (dir != NULL)
+			closedir(dir);
+	}
+	buf_free(&queue);
+	return sum;
+}
+
+int
+tree_serve_remotes(struct frame *request, struct frame *result)
+{
+	char path[PATH_MAX];
+	struct tree tree;
+	uint64_t sum = 0;
+
+	tree_find(&tree, frame_str(request));
+	if (*tree.top && text_format(path, sizeof(path), "%s/refs/remotes", tree.common_dir))
+		sum = stamp_folders(path) +
+		    (uint64_t)stamp(tree.common_dir, "reftable/tables.list");
+	frame_put_str(result, tree.common_dir);
+	frame_put_int(result, (int64_t)(sum % INT64_MAX));
 	return 0;
 }

@@ -15,3 +15,4 @@ void tree_remember_start(void);
 void tree_find(struct tree *tree, const char *folder);
 
 int tree_serve(struct frame *request, struct frame *result);
+int tree_serve_remotes(struct frame *request, struct frame *result);

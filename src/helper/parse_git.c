@@ -91,6 +91,30 @@ strip_remotes(struct buf *out, const char *lines, const char *ssh_rules)
 	}
 }
 
+/* However a fetch was started, git ends its entry with one of these. */
+static const char *
+mover(const char *entry)
+{
+	if (text_ends(entry, ": storing head") || text_ends(entry, ": storing ref") ||
+	    text_ends(entry, ": fast-forward") || text_ends(entry, ": forced-update") ||
+	    strstr(entry, "} fetch") != NULL || strstr(entry, "} remote: ") != NULL)
+		return "fetch";
+	return text_ends(entry, "} update by push") ? "push" : "other";
+}
+
+/* Adds git's "COMMIT REF@{TIME} MESSAGE" as "TIME MOVER COMMIT REF". A message may hold a login. */
+static void
+sum_up_moves(struct buf *out, char *lines)
+{
+	for (char *line; (line = strsep(&lines, "\n")) != NULL;) {
+		const char *time = strstr(line, "@{");
+
+		if (time != NULL)
+			buf_printf(out, "%.*s %s %.*s\n", (int)strspn(time + 2, TEXT_DIGITS),
+			    time + 2, mover(time), (int)(time - line), line);
+	}
+}
+
 void
 parse_git_answer(const struct parse_git_job *job, struct frame *answer)
 {
@@ -105,6 +129,10 @@ parse_git_answer(const struct parse_git_job *job, struct frame *answer)
 	} else if (job->request == MSG_GIT_REFS) {
 		frame_put_int(answer, job->result);
 		frame_put_str(answer, buf_str(job->out));
+	} else if (job->request == MSG_GIT_MOVES) {
+		sum_up_moves(&stripped, job->out->data);
+		frame_put_int(answer, job->result);
+		frame_put_str(answer, buf_str(&stripped));
 	} else {
 		frame_put_int(answer, job->result);
 		frame_put_int(answer, stamp_listing(job->out, job->top));

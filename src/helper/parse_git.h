@@ -11,7 +11,7 @@
 #include "ipc/frame.h"
 
 struct parse_git_job {
-	enum message request; /* MSG_GIT_STATUS, MSG_GIT_REMOTES or MSG_GIT_REFS */
+	enum message request; /* one of the MSG_GIT ones */
 	enum git_result result;
 	int status; /* git's exit status, or a negated errno value */
 	const char *top, *ssh_rules;

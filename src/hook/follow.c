@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "hook/moves.h"
 #include "session/files.h"
 #include "session/record.h"
 #include "session/watch.h"
@@ -58,6 +59,7 @@ follow_is_due(const struct hook *h)
 	    &old, h->arena, STATE_SESSIONS, process ? process : pointer_of_session(h->arena, p.id));
 
 	note_activity(&p, &old, h->event->activity);
+	p.remotes = old.remotes ? moves_stamp(h, old.remotes) : 0;
 	if (stored && text_is(old.id, p.id) ? pointer_outdates(&p, &old, STATE_SESSIONS) :
 					      outdates_scratch(h, &p, process))
 		return true;
@@ -175,6 +177,10 @@ follow_session(struct hook *h)
 		watch_carry(&from, &h->session);
 	if (starts && h->config.packs.monitors)
 		record_create(&h->session);
+	if (h->config.packs.monitors || (h->watching && known))
+		p.remotes = moves_stamp(h, before.remotes);
+	if (p.remotes != 0 && (starts || p.remotes != before.remotes))
+		moves_take(h, !starts && h->acts.done && before.remotes != 0);
 	write_pointers(h, &p, h->config.packs.monitors || known);
 	if (h->config.packs.monitors && p.prompted != before.prompted)
 		watch_wake(&h->session, false); /* whose turn it is may have changed */

@@ -3,7 +3,7 @@
 
 #include "hook/hook.h"
 
-/* False for nearly every event. It reads two or three small files. */
+/* False for nearly every event. It reads two or three small files, and runs nothing. */
 bool follow_is_due(const struct hook *h);
-/* Loads the config, and brings the session's files up to date. */
+/* Loads the config, brings the session's files up to date, and adds any push that git shows. */
 void follow_session(struct hook *h);

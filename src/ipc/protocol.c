@@ -31,6 +31,8 @@ static const struct {
 	[MSG_GIT_STATUS]	= { PEER_WATCHERS | PEER_DOCTOR,	"s",      SMALL },
 	[MSG_GIT_REMOTES]	= { PEER_WORKERS,			"s",      SMALL },
 	[MSG_GIT_REFS]		= { PEER_WORKERS & ~PEER_STATUS,	"s",      SMALL },
+	[MSG_GIT_MOVES]		= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
+	[MSG_REMOTES_STAMP]	= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
 	[MSG_HOSTS]		= { PEER_WORKERS,			"",       0 },
 	[MSG_QUERY]		= { ONLINE | PEER_BROKER,		"sis+sys",   256 * KIB },
 	[MSG_FLIP]		= { FLIPPERS | PEER_BROKER,		"sissss", SMALL },

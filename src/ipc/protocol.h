@@ -49,6 +49,8 @@ enum message {
 	MSG_GIT_STATUS,     /* folder -> git_result, files listed, digest */
 	MSG_GIT_REMOTES,    /* folder -> lines */
 	MSG_GIT_REFS,       /* folder -> git_result, lines */
+	MSG_GIT_MOVES,      /* folder -> git_result, lines */
+	MSG_REMOTES_STAMP,  /* folder -> its repository or "", stamp */
 	MSG_HOSTS,          /* -> generation, default host, hosts, problem */
 	MSG_QUERY,          /* host, deadline, document, (name, is a number, value)... -> reply */
 	MSG_FLIP,           /* host, deadline, four ids -> reply */

@@ -138,19 +138,45 @@ files_locate(struct arena *arena, const char *folder)
 	return place;
 }
 
-bool
-files_git_refs(const char *folder, struct buf *out)
+static bool
+ask_git(enum message question, const char *folder, struct buf *out)
 {
 	struct frame f = { 0 };
 
 	frame_put_str(&f, folder);
-	ask(MSG_GIT_REFS, &f);
+	ask(question, &f);
 
 	bool answered = frame_int(&f) == GIT_OK;
 
 	buf_puts(out, frame_str(&f));
 	frame_free(&f);
 	return answered;
+}
+
+bool
+files_git_refs(const char *folder, struct buf *out)
+{
+	return ask_git(MSG_GIT_REFS, folder, out);
+}
+
+bool
+files_git_moves(const char *folder, struct buf *out)
+{
+	return ask_git(MSG_GIT_MOVES, folder, out);
+}
+
+struct remotes_stamp
+files_remotes_stamp(struct arena *arena, const char *folder)
+{
+	struct frame f = { 0 };
+	struct remotes_stamp found;
+
+	frame_put_str(&f, folder);
+	ask(MSG_REMOTES_STAMP, &f);
+	found.repository = text_keep(arena, "%s", frame_str(&f));
+	found.stamp = frame_int(&f) % 999999999989 + 1;
+	frame_free(&f);
+	return found;
 }
 
 bool

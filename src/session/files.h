@@ -37,6 +37,19 @@ struct location files_locate(struct arena *arena, const char *folder);
  * "branch.NAME.merge REF". False where git gave no answer.
  */
 bool files_git_refs(const char *folder, struct buf *out);
+/*
+ * Adds "TIME MOVER COMMIT REF" for each of the last moves of the remote-tracking
+ * branches, the newest first. The time is in seconds, and the mover is push, fetch or other.
+ */
+bool files_git_moves(const char *folder, struct buf *out);
+
+struct remotes_stamp {
+	const char *repository; /* the same for all of its work trees; "" outside any */
+	int64_t stamp; /* changes when a remote-tracking branch does; fit for JSON, and not 0 */
+};
+
+/* It does not run git. */
+struct remotes_stamp files_remotes_stamp(struct arena *arena, const char *folder);
 
 /*
  * Never blocks. A lock lasts until it is dropped or the worker ends. Taking one is false only where

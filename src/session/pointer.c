@@ -54,7 +54,7 @@ pointer_read(struct pointer *p, struct arena *arena, enum scratch_kind kind, con
 	*p = (struct pointer){ json_str(file, "sessionId"), json_str(file, "cwd"),
 		json_int(file, "updatedAt"), json_str(file, "agent"), json_str(file, "beganIn"),
 		json_str(file, "origin"), json_int(file, "depth"), json_int(file, "actedAt"),
-		json_int(file, "promptedAt") };
+		json_int(file, "promptedAt"), json_int(file, "remotes") };
 	return *p->id != '\0' && *p->folder == '/';
 }
 
@@ -72,7 +72,8 @@ pointer_outdates(const struct pointer *p, const struct pointer *old, enum scratc
 		return true;
 	return kind == STATE_SESSIONS &&
 	    ((*p->began && !text_is(old->began, p->began)) || old->depth != p->depth ||
-		is_stale(old->acted, p->acted) || old->prompted != p->prompted);
+		is_stale(old->acted, p->acted) || old->prompted != p->prompted ||
+		old->remotes != p->remotes);
 }
 
 bool
@@ -96,6 +97,7 @@ pointer_refresh(
 		text_add_member(&text, ",", "origin", p->origin);
 		buf_printf(&text, ",\"actedAt\":%lld,\"promptedAt\":%lld", (long long)p->acted,
 		    (long long)p->prompted);
+		buf_printf(&text, ",\"remotes\":%lld", (long long)p->remotes);
 		buf_printf(
 		    &text, ",\"depth\":%lld,\"version\":%d", (long long)p->depth, STATE_VERSION);
 	}

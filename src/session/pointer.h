@@ -17,6 +17,7 @@ struct pointer {
 	int64_t depth;      /* how many other agents it runs inside */
 	int64_t acted;      /* the time of its latest tool call, or 0 */
 	int64_t prompted;   /* since when it has waited at a permission prompt, or 0 */
+	int64_t remotes;    /* the last files_remotes_stamp() that the hook took, or 0 */
 };
 
 /* The id as it stands in file names. */

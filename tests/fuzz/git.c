@@ -31,5 +31,7 @@ fuzz_git(char *text, size_t len)
 	hosts_choose_remote("github.com", frame_str(&answer), &(struct ref){ 0 });
 	job.request = MSG_GIT_STATUS;
 	parse_git_answer(&job, &answer);
+	job.request = MSG_GIT_MOVES;
+	parse_git_answer(&job, &answer);
 	frame_free(&answer);
 }
