@@ -19,6 +19,7 @@
 #include "broker/lock.h"
 #include "broker/nets.h"
 #include "broker/output.h"
+#include "broker/permissions.h"
 #include "broker/policy.h"
 #include "broker/scratch.h"
 #include "broker/tree.h"
@@ -33,6 +34,7 @@
 
 static const struct broker_job *job;
 static struct child worker;
+static char own_path[PATH_MAX];
 static bool restarted, opted_in, told;
 static int64_t restart_pause;
 
@@ -115,6 +117,8 @@ dispatch(struct frame *request, struct frame *result)
 		return tree_serve_remotes(request, result);
 	case MSG_CONFIG:
 		return config_serve(request, result);
+	case MSG_PERMISSIONS:
+		return permissions_serve(request, result);
 	case MSG_SCRATCH_LIST:
 		return scratch_serve_list(request, result);
 	case MSG_SCRATCH_PROBE:
@@ -202,16 +206,19 @@ broker_prepare(const char *program, int fatal_status)
 	policy_load();
 	env_seal();
 	tree_remember_start();
+	os_program_path(own_path, sizeof(own_path));
+}
+
+const char *
+broker_program(void)
+{
+	return own_path;
 }
 
 int
 broker_run(const struct broker_job *what)
 {
-	char program[PATH_MAX] = "";
-
 	job = what;
-	if (job->resident) /* now, since an upgrade may replace the file */
-		os_program_path(program, sizeof(program));
 	child_catch_signals(on_signal);
 	if (job->peer & (PEER_HOOK | PEER_RECORD))
 		alarm(LIMIT_EVENT_MS / SECOND);
@@ -228,7 +235,7 @@ broker_run(const struct broker_job *what)
 		    MIN(MAX(RESTART_FIRST, 3 * restart_pause), RESTART_MAX);
 		log_warn("starting again in %lld ms", (long long)restart_pause);
 		if (opted_in && !told && restart_pause >= RESTART_LASTING)
-			told = output_tell_failure(program);
+			told = output_tell_failure(own_path);
 		io_sleep(restart_pause);
 	}
 }

@@ -1,8 +1,10 @@
 #include "github/fault.h"
 
 #include "base/text.h"
+#include "broker/broker.h"
 #include "broker/policy.h"
 #include "github/server.h"
+#include "session/agent.h"
 
 static const struct {
 	const char *name;
@@ -96,12 +98,26 @@ fault_scope_fix(struct arena *arena, const char *host, const char *scope)
 	return with_gh(arena, "run", text_keep(arena, "refresh -s %s", scope), host);
 }
 
+/* Codex's sandbox has no socket, so neither GitHub, a proxy nor gh's keyring can be reached. */
+static bool
+is_sandboxed(enum fault fault)
+{
+	return (fault == FAULT_NETWORK || fault == FAULT_PROXY || fault == FAULT_NO_TOKEN) &&
+	    *text_env("CODEX_SANDBOX_NETWORK_DISABLED") != '\0';
+}
+
 const char *
 fault_fix(struct arena *arena, const struct item *item)
 {
 	const char *fix = faults[item->fault].fix, *gh = faults[item->fault].gh;
 	const struct server *s = server_for(item->ref.host);
 
+	if (is_sandboxed(item->fault))
+		return text_keep(arena,
+		    "Codex's sandbox has no network, so run this outside it; to allow that for "
+		    "good, "
+		    "the user can %s",
+		    agent_codex_rule(arena, broker_program()));
 	if (item->fault == FAULT_SCOPE)
 		return fault_scope_fix(arena, s->host, item->scope ? item->scope : "");
 	if (item->fault == FAULT_HOST && text_after(item->detail, POLICY_PATH))

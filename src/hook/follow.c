@@ -22,7 +22,7 @@ describe(const struct hook *h)
 {
 	const struct event *e = h->event;
 	struct pointer p = { e->session_id, e->cwd, clock_wall(), agents[e->agent].name,
-		text_env("CLAUDE_PROJECT_DIR"), "" };
+		text_env("CLAUDE_PROJECT_DIR"), "", .monitor = hook_program(h, "gdlc-monitor") };
 
 	for (enum agent_kind kind = 0; kind < AGENTS; kind++)
 		p.depth += kind != e->agent && agent_is_above(kind);

@@ -12,6 +12,15 @@
 
 enum { ANSWER_MAX = 4000 };
 
+const char *
+hook_program(const struct hook *h, const char *name)
+{
+	const char *slash = strrchr(h->program, '/');
+
+	return text_keep(
+	    h->arena, "%.*s%s", slash ? (int)(slash - h->program) + 1 : 0, h->program, name);
+}
+
 static const struct hosts *
 hosts_of(struct hook *h)
 {

@@ -24,6 +24,9 @@ struct hook {
 	bool asks;
 };
 
+/* The path of one of our two programs, which are in one folder. */
+const char *hook_program(const struct hook *h, const char *name);
+
 /* Whether it is one of the hosts that the user has configured. */
 bool hook_has_host(struct hook *h, const char *host);
 /* Gives an act the repository and host that gh would. False where they cannot be known. */

@@ -1,4 +1,3 @@
-#include <limits.h>
 #include <stdio.h>
 
 #include "base/text.h"
@@ -7,7 +6,6 @@
 #include "hook/handle.h"
 #include "hook/rules.h"
 #include "hook/track.h"
-#include "sandbox/sandbox.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -23,7 +21,6 @@ static const char help[] =
     "REF is owner/repo#12, a URL, or 12 inside a repository.\n";
 
 /* What the worker inherits. */
-static char program[PATH_MAX];
 static struct track job;
 static bool track_only;
 
@@ -31,7 +28,7 @@ static int
 event_worker(struct broker_start start)
 {
 	(void)start;
-	handle_event(program, track_only);
+	handle_event(broker_program(), track_only);
 	return 0;
 }
 
@@ -46,7 +43,6 @@ track_worker(struct broker_start start)
 static int
 event(void)
 {
-	os_program_path(program, sizeof(program));
 	broker_run(&(struct broker_job){ track_only ? PEER_RECORD : PEER_HOOK, event_worker,
 	    .flip = track_only ? NULL : flip_document });
 	return 0;

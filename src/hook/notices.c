@@ -9,16 +9,13 @@
 
 enum { NAMED_MAX = 10 };
 
-/* The two programs are in one folder, which is not on the agent's PATH. */
+/* Our folder is not on the agent's PATH. */
 static const char *
 program_word(const struct hook *h, const char *name)
 {
-	const char *slash = strrchr(h->program, '/');
 	struct buf word = { 0 };
 
-	text_add_shell(&word,
-	    text_keep(
-		h->arena, "%.*s%s", slash ? (int)(slash - h->program) + 1 : 0, h->program, name));
+	text_add_shell(&word, hook_program(h, name));
 	return text_take(h->arena, &word);
 }
 

@@ -33,6 +33,7 @@ static const struct {
 	[MSG_GIT_REFS]		= { PEER_WORKERS & ~PEER_STATUS,	"s",      SMALL },
 	[MSG_GIT_MOVES]		= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
 	[MSG_REMOTES_STAMP]	= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
+	[MSG_PERMISSIONS]	= { PEER_DOCTOR,			"sss",    2 * SMALL },
 	[MSG_HOSTS]		= { PEER_WORKERS,			"",       0 },
 	[MSG_QUERY]		= { ONLINE | PEER_BROKER,		"sis+sys",   256 * KIB },
 	[MSG_FLIP]		= { FLIPPERS | PEER_BROKER,		"sissss", SMALL },
@@ -45,7 +46,7 @@ static const struct {
 	[MSG_SCREEN]		= { PEER_CHECK,				"s+sys",  256 * KIB },
 	[MSG_ANSWER]		= { PEER_HOOK | PEER_STOP,		"efs",    LIMIT_ANSWER + SMALL },
 
-	[MSG_SETUP]		= { PEER_BROKER,			"*",      2 * MIB },
+	[MSG_SETUP]		= { PEER_BROKER,			"*",      5 * MIB },
 	[MSG_HOST_LIST]		= { PEER_LOGIN,				"sss",    64 * KIB },
 	[MSG_LOGIN]		= { PEER_LOGIN,				"ssssss", 64 * KIB },
 	[MSG_DIALLED]		= { PEER_DIAL,				"iss",    SMALL },

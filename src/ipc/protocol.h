@@ -51,6 +51,7 @@ enum message {
 	MSG_GIT_REFS,       /* folder -> git_result, lines */
 	MSG_GIT_MOVES,      /* folder -> git_result, lines */
 	MSG_REMOTES_STAMP,  /* folder -> its repository or "", stamp */
+	MSG_PERMISSIONS,    /* folder, an agent's own folder, program -> what its rules permit */
 	MSG_HOSTS,          /* -> generation, default host, hosts, problem */
 	MSG_QUERY,          /* host, deadline, document, (name, is a number, value)... -> reply */
 	MSG_FLIP,           /* host, deadline, four ids -> reply */

@@ -10,6 +10,7 @@
 #include "ipc/ask.h"
 #include "monitor/commands.h"
 #include "monitor/holds.h"
+#include "monitor/permits.h"
 #include "monitor/probe.h"
 #include "monitor/remotes.h"
 #include "monitor/roster.h"
@@ -220,7 +221,8 @@ doctor_main(const struct start *start)
 	const char *folder = roster_check(&c, &config, &refs);
 
 	if (*policy_problem() == '\0')
-		git(&c);
+		permits_check(&c);
+	git(&c);
 	hosts_load(&hosts, &arena);
 	if (*policy_problem() == '\0')
 		remotes_check(&c, &hosts, config.pulls.watch_branch);

@@ -36,3 +36,26 @@ agent_of_shell(void)
 	}
 	return NULL;
 }
+
+enum agent_kind
+agent_named(const char *name)
+{
+	enum agent_kind kind = 0;
+
+	while (kind < AGENTS && !text_is(agents[kind].name, name))
+		kind++;
+	return kind;
+}
+
+const char *
+agent_codex_rule(struct arena *arena, const char *program)
+{
+	struct buf step = { 0 };
+
+	buf_puts(&step,
+	    "put this line in ~/.codex/rules/gdlc.rules and start a new session: "
+	    "prefix_rule(pattern=[");
+	text_add_json(&step, program);
+	buf_puts(&step, ", [\"show\", \"check\", \"status\", \"sweep\", \"doctor\"]])");
+	return text_take(arena, &step);
+}

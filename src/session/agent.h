@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "base/mem.h"
+
 enum agent_kind { AGENT_CODEX, AGENT_COPILOT, AGENT_CLAUDE, AGENTS };
 
 struct agent {
@@ -19,3 +21,8 @@ bool agent_is_above(enum agent_kind kind);
 bool agent_runs_monitors(enum agent_kind kind);
 /* NULL outside any. Of two, Claude Code is taken for the outer one. */
 const struct agent *agent_of_shell(void);
+/* AGENTS where none has that name. */
+enum agent_kind agent_named(const char *name);
+
+/* The step by which the user lets that copy of gdlc-monitor out of Codex's sandbox. */
+const char *agent_codex_rule(struct arena *arena, const char *program);

@@ -54,7 +54,8 @@ pointer_read(struct pointer *p, struct arena *arena, enum scratch_kind kind, con
 	*p = (struct pointer){ json_str(file, "sessionId"), json_str(file, "cwd"),
 		json_int(file, "updatedAt"), json_str(file, "agent"), json_str(file, "beganIn"),
 		json_str(file, "origin"), json_int(file, "depth"), json_int(file, "actedAt"),
-		json_int(file, "promptedAt"), json_int(file, "remotes") };
+		json_int(file, "promptedAt"), json_int(file, "remotes"),
+		json_str(file, "monitor") };
 	return *p->id != '\0' && *p->folder == '/';
 }
 
@@ -95,6 +96,7 @@ pointer_refresh(
 		text_add_member(&text, ",", "agent", p->agent);
 		text_add_member(&text, ",", "beganIn", p->began);
 		text_add_member(&text, ",", "origin", p->origin);
+		text_add_member(&text, ",", "monitor", p->monitor);
 		buf_printf(&text, ",\"actedAt\":%lld,\"promptedAt\":%lld", (long long)p->acted,
 		    (long long)p->prompted);
 		buf_printf(&text, ",\"remotes\":%lld", (long long)p->remotes);

@@ -11,13 +11,14 @@ struct pointer {
 	const char *id;     /* as the agent spells it */
 	const char *folder; /* of the session's latest event */
 	int64_t updated;
-	const char *agent;  /* its name */
-	const char *began;  /* the folder that the session began in */
-	const char *origin; /* the session that it was carried from */
-	int64_t depth;      /* how many other agents it runs inside */
-	int64_t acted;      /* the time of its latest tool call, or 0 */
-	int64_t prompted;   /* since when it has waited at a permission prompt, or 0 */
-	int64_t remotes;    /* the last files_remotes_stamp() that the hook took, or 0 */
+	const char *agent;   /* its name */
+	const char *began;   /* the folder that the session began in */
+	const char *origin;  /* the session that it was carried from */
+	int64_t depth;       /* how many other agents it runs inside */
+	int64_t acted;       /* the time of its latest tool call, or 0 */
+	int64_t prompted;    /* since when it has waited at a permission prompt, or 0 */
+	int64_t remotes;     /* the last files_remotes_stamp() that the hook took, or 0 */
+	const char *monitor; /* the path of the gdlc-monitor that the agent is told to run */
 };
 
 /* The id as it stands in file names. */
