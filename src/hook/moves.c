@@ -23,7 +23,7 @@ pushing_folder(const struct hook *h)
 	const struct event *e = h->event;
 	const char *folder = NULL;
 
-	if (e->kind == EVENT_OTHER)
+	if (e->kind > EVENT_START)
 		return NULL;
 	if (e->kind == EVENT_START || *e->server != '\0' ||
 	    (text_is(e->tool, "Bash") && !h->acts.understood))

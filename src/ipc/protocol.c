@@ -95,6 +95,7 @@ protocol_event_name(enum hook_event event)
 		[EVENT_AFTER] = "PostToolUse",
 		[EVENT_FAILED] = "PostToolUseFailure",
 		[EVENT_START] = "SessionStart",
+		[EVENT_MESSAGE] = "UserPromptSubmit",
 	};
 
 	return names[event];

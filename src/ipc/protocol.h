@@ -100,7 +100,14 @@ enum lock_mode { LOCK_SHARED, LOCK_SOLE, LOCK_DROP, LOCK_TEST };
 
 enum git_result { GIT_OK, GIT_NO_TREE, GIT_MISSING, GIT_UNKNOWN, GIT_RESULTS };
 
-enum hook_event { EVENT_BEFORE, EVENT_AFTER, EVENT_FAILED, EVENT_START, EVENT_OTHER };
+enum hook_event {
+	EVENT_BEFORE,
+	EVENT_AFTER,
+	EVENT_FAILED,
+	EVENT_START,
+	EVENT_MESSAGE,
+	EVENT_OTHER
+};
 
 enum answer_form {
 	ANSWER_NESTED, /* hookSpecificOutput.additionalContext */

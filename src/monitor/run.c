@@ -14,6 +14,8 @@
 #define INITIAL_DELAY (120 * SECOND)
 #define IDLE_INTERVAL (5 * MINUTE)
 
+enum { EXIT_OFF = 3 }; /* by which an adapter learns that it needs no token */
+
 struct loop {
 	struct watcher watcher;
 	const struct options *options;
@@ -138,7 +140,7 @@ run_main(const struct start *start)
 		    start->program, .is_brief = o->relay } };
 
 	if (o->relay && !relay_begin(&l.engine, options_or(o, OPTION_INITIAL_DELAY, RELAY_DELAY)))
-		return 0;
+		return relay_is_off() ? EXIT_OFF : 0;
 	if (!o->once && !o->relay && !start->restarted)
 		l.engine.tick = clock_steady() + options_or(o, OPTION_INITIAL_DELAY, INITIAL_DELAY);
 	watcher_run(&l.watcher);

@@ -15,14 +15,14 @@
 #include "ipc/ask.h"
 #include "monitor/brief.h"
 #include "monitor/commands.h"
+#include "monitor/parcel.h"
 #include "monitor/relay.h"
-#include "render/line.h"
 #include "session/files.h"
 
 #define RELAY_START 300 /* the agent starts it beside us */
 
 /* Copilot CLI ends a run of blocks at the eighth, Claude Code after it, and Codex never. */
-enum { BLOCKS_MAX = 7, LINES_MAX = 6 };
+enum { BLOCKS_MAX = 7 };
 
 static bool continued; /* the turn already is, by a Stop hook */
 static bool answered;
@@ -30,24 +30,18 @@ static bool answered;
 static bool
 block(struct queue *q)
 {
-	struct buf reason = { 0 }, line = { 0 };
+	struct buf reason = { 0 };
 
 	/* A health line does not continue a turn again; it waits for the next one. */
 	EACH_NEWS (news, q)
 		news->withheld = answered || (continued && news->occasion == NEWS_HEALTH);
-	for (size_t i = 0; i < MONITORS; i++) {
-		for (int n = 0; n < LINES_MAX && line_compose(&line, monitors[i]->name, q); n++) {
-			buf_separate(&reason, "\n");
-			buf_puts(&reason, line.data);
-		}
-	}
+	relay_compose(&reason, q);
 
 	bool written = reason.len == 0 || ask_answer(ANSWER_BLOCK, EVENT_OTHER, reason.data) == 0;
 
 	answered |= reason.len > 0;
 	EACH_NEWS (news, q)
 		news->delivered &= written;
-	buf_free(&line);
 	buf_free(&reason);
 	return written;
 }
@@ -209,6 +203,29 @@ on_start(const struct start *start, const cJSON *event, const struct session *s,
 	session_sweep(MONITOR_FILES, s->id, clock_wall());
 }
 
+/* Any message of the user's will do, so its text is not looked at. */
+static void
+on_message(const struct session *s)
+{
+	const char *news = parcel_read(s);
+
+	if (news != NULL && (*news == '\0' || ask_answer(ANSWER_BRIEF, EVENT_MESSAGE, news) == 0))
+		parcel_remove(s);
+}
+
+/* Where the hook for messages has not run, the turn that Codex was woken for has had no news. */
+static bool
+hand_over_parcel(const struct session *s)
+{
+	const char *news = parcel_read(s);
+
+	answered = news != NULL && *news != '\0' &&
+	    ask_answer(ANSWER_BLOCK, EVENT_OTHER, news) == 0;
+	if (answered)
+		parcel_remove(s);
+	return answered;
+}
+
 int
 stop_main(const struct start *start)
 {
@@ -216,14 +233,18 @@ stop_main(const struct start *start)
 	const cJSON *event = read_event(&arena);
 	struct config config;
 	struct session s;
+	const char *name = json_str(event, "hook_event_name");
 
-	if (!text_in(json_str(event, "hook_event_name"), "Stop SessionStart") ||
-	    !session_init(&s, &arena, json_str(event, "session_id"), json_str(event, "cwd")))
+	if (!session_init(&s, &arena, json_str(event, "session_id"), json_str(event, "cwd")))
 		return 0;
+	if (text_is(name, "UserPromptSubmit")) {
+		on_message(&s);
+		return 0;
+	}
 	config_load_for(&config, &s);
-	if (json_is(event, "hook_event_name", "Stop"))
-		on_stop(start, event, &s, &config);
-	else
+	if (text_is(name, "SessionStart"))
 		on_start(start, event, &s, &config);
+	else if (text_is(name, "Stop") && !hand_over_parcel(&s))
+		on_stop(start, event, &s, &config);
 	return 0;
 }

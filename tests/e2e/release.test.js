@@ -39,6 +39,7 @@ scenario("the archives agree, and their manifests' commands run", async (w, gith
     Object.keys(hooks).filter((event) => event !== 'Stop'),
     [
       'SessionStart',
+      'UserPromptSubmit',
       'PreToolUse',
       'PostToolUse',
       'PostToolUseFailure',

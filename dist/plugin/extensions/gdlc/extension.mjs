@@ -1,18 +1,16 @@
 // Brings the news to an interactive Copilot CLI, idle or not. `copilot -p` loads no extension.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { joinSession } from '@github/copilot-sdk/extension';
 
 const program = fileURLToPath(new URL('../../libexec/gdlc-monitor', import.meta.url));
+const TOKENS = ['GH_TOKEN', 'GITHUB_TOKEN', 'GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'];
+const of = (id) => ({ ...process.env, COPILOT_AGENT_SESSION_ID: id });
+
+// A relay that has no session ends at once, and its status says whether waking is on.
+const wakes = spawnSync(program, ['run', '--relay'], { env: of('none') }).status === 0;
 // Copilot CLI asks the user about those that are set. If they refuse, the Stop hook remains.
-const session = await joinSession({
-  requestedEnvironmentVariables: [
-    'GH_TOKEN',
-    'GITHUB_TOKEN',
-    'GH_ENTERPRISE_TOKEN',
-    'GITHUB_ENTERPRISE_TOKEN',
-  ],
-});
+const session = await joinSession(wakes ? { requestedEnvironmentVariables: TOKENS } : {});
 let relay = null;
 
 // The timeline hides a message that is not the user's, so it is logged too.
@@ -30,7 +28,7 @@ async function deliver(prompt) {
 function start() {
   if (relay !== null) return;
 
-  const env = { ...process.env, COPILOT_AGENT_SESSION_ID: session.sessionId };
+  const env = { ...of(session.sessionId), ...(!wakes && { GDLC_WAKE: 'never' }) };
   const { stdin, stdout, stderr } = (relay = spawn(program, ['run', '--relay'], { env }));
   let news = '';
 
