@@ -77,7 +77,7 @@ for (const [prompt, runs] of [
     async (host, w, model) => {
       w.github.put(pull(7, failing()));
       host.permit({ shipped: false });
-      model.steps = [`'${host.monitor}' show ${w.github.url(pull(7))}`];
+      model.steps = [`"${host.monitor}" show ${w.github.url(pull(7))}`];
       await host.run('--plugin-dir', host.plugin, '--permission-mode=default', '-p', prompt);
       assert.equal(/#7 has 1 failing|fix or re-run the checks/.test(model.heard), runs);
     },
