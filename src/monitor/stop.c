@@ -197,7 +197,7 @@ on_start(const struct start *start, const cJSON *event, const struct session *s,
 	const char *brief = NULL;
 
 	if (config->packs.monitors && !text_in(json_str(event, "source"), "clear compact"))
-		brief = brief_text(s, config, start->folder);
+		brief = brief_text(s, config, start);
 	if (brief != NULL)
 		ask_answer(is_copilot ? ANSWER_BRIEF_TOP : ANSWER_BRIEF, EVENT_START, brief);
 	session_sweep(MONITOR_FILES, s->id, clock_wall());

@@ -37,11 +37,14 @@ scenario('it is fresh, gives no order, and survives a reboot and a holiday', asy
   const [first, second] = hookSpecificOutput.additionalContext.split('\n');
 
   assert.match(systemMessage, /^Left open: #7 failing, /);
-  assert.deepEqual(systemMessage.match(/#[^,.]+/g).sort(), [
-    '#12 waiting for review',
-    '#7 failing',
-    '#9 ready to merge',
-  ]);
+  assert.match(systemMessage, /\. It is your turn on .*#9 \(.*; resume session b in /);
+  assert.deepEqual(
+    systemMessage
+      .split('.')[0]
+      .match(/#[^,]+/g)
+      .sort(),
+    ['#12 waiting for review', '#7 failing', '#9 ready to merge'],
+  );
   assert.deepEqual(
     [first, hookSpecificOutput.hookEventName, rest],
     [systemMessage, 'SessionStart', {}],
@@ -57,7 +60,10 @@ scenario('it is fresh, gives no order, and survives a reboot and a holiday', asy
   await w.spawn('/bin/sh', ['-c', second.replace(/.*takes it up: /, '').replace('NUMBER', '7')], {
     env: { CODEX_SESSION_ID: 'next' },
   }).done;
-  assert.deepEqual((await brief(w, { source: 'resume' })).match(/#\d+/g).sort(), ['#12', '#9']);
+  assert.deepEqual((await brief(w, { source: 'resume' })).split('.')[0].match(/#\d+/g).sort(), [
+    '#12',
+    '#9',
+  ]);
 });
 
 scenario("it has the branch's pull request, which no hook recorded", async (w, github) => {
@@ -68,6 +74,36 @@ scenario("it has the branch's pull request, which no hook recorded", async (w, g
   await w.after('git push');
   await w.stopTurn();
   assert.equal(await brief(w), 'Left open: #1 failing.');
+});
+
+scenario('a session that starts on a failing branch hears of it at once', async (w, github) => {
+  const pr = github.put(pull(1, failing()));
+
+  w.repo();
+  w.git('switch -c branch-1');
+  assert.deepEqual([await brief(w), github.connections], ['', 0]);
+  w.push();
+
+  const [{ systemMessage, hookSpecificOutput }] = await answers(w);
+  const [, line] = hookSpecificOutput.additionalContext.split('\n');
+
+  assert.match(systemMessage, /^This branch: #1 failing\./);
+  assert.match(line, /acme\/app#1, has 1 failing check/);
+  assert.match((await w.spawn('/bin/sh', ['-c', line.split('run: ')[1]]).done).out, /failing/);
+
+  w.config('prSettlement: { watchBranch: false }', w.home);
+  assert.equal(await brief(w), '');
+  w.config('', w.home);
+  await w.hook('SessionStart', { source: 'startup' });
+
+  const monitor = w.loop();
+
+  await until(() => monitor.out);
+  assert.equal(await brief(w), '', 'a live session is on it');
+  monitor.kill();
+  await monitor.done;
+  Object.assign(pr, pending());
+  assert.doesNotMatch(JSON.stringify(await answers(w)), /his branch/);
 });
 
 scenario('it asks nothing where nothing is left, or it is not the time', async (w, github) => {
