@@ -30,6 +30,24 @@ add_printable(struct buf *out, const char *s)
 	}
 }
 
+/* Opens an answer with a line for the user. */
+static void
+add_shown(struct buf *out, enum answer_form form, const char *text)
+{
+	bool progress = form == ANSWER_BRIEF_TOP || form == ANSWER_SHOWN_TOP;
+	char line[2 * LIMIT_LINE], alert[2 * LIMIT_LINE];
+
+	text_copy(line, sizeof(line), text, MIN(strcspn(text, "\n"), sizeof(line) - 1));
+	buf_puts(out, progress ? "\"type\":\"progress\",\"message\":" : "\"systemMessage\":");
+	text_add_shown_json(out, line);
+	if (form != ANSWER_ALERT)
+		return;
+	utf8_scrub(line, LIMIT_LINE);
+	text_format(alert, sizeof(alert), "\033]9;gdlc: %s\a\a", line);
+	buf_puts(out, ",\"terminalSequence\":");
+	text_add_json(out, alert);
+}
+
 /* The forms that there are. None is "allow". */
 static bool
 add_answer(struct buf *out, enum peer peer, struct frame *request)
@@ -38,17 +56,16 @@ add_answer(struct buf *out, enum peer peer, struct frame *request)
 	enum answer_form form = (enum answer_form)frame_int(request);
 	const char *text = frame_str(request);
 	bool nested = form == ANSWER_NESTED || form == ANSWER_ASK || form == ANSWER_BRIEF;
-	char first[2 * LIMIT_LINE];
 
 	if ((form >= ANSWER_BLOCK) != (peer == PEER_STOP) || (nested && event == EVENT_OTHER))
 		return false;
 	buf_putc(out, '{');
 	if (form >= ANSWER_BRIEF) {
-		text_copy(first, sizeof(first), text, strcspn(text, "\n"));
-		buf_puts(out, nested ? "\"systemMessage\":" : "\"type\":\"progress\",\"message\":");
-		text_add_shown_json(out, first);
-		buf_puts(out, nested ? "," : "}\n{");
+		add_shown(out, form, text);
+		buf_puts(out, form >= ANSWER_SHOWN ? "}" : nested ? "," : "}\n{");
 	}
+	if (form >= ANSWER_SHOWN)
+		return true;
 	if (nested)
 		buf_printf(out, "\"hookSpecificOutput\":{\"hookEventName\":\"%s\",",
 		    protocol_event_name(event));

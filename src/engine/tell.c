@@ -12,6 +12,8 @@
 #include "github/server.h"
 #include "rules/board_hygiene.h"
 
+enum { EARLY_REPEATS = 2 };
+
 void
 tell_warn(struct cycle *c, struct warning warning)
 {
@@ -70,6 +72,25 @@ is_last_chance(const struct cycle *c, const struct verdict *v)
 	    v->withheld->reason->about == ABOUT_CHECKS && !ledger_file_has_relay(c->session->id);
 }
 
+/*
+ * An agent shows the user our words only when a turn ends. So one of its first reminders comes as
+ * soon as the user is to be called, where our hooks run and the pace is ours to choose.
+ */
+static int64_t
+cooldown_of(const struct cycle *c, const struct target *t, const struct record *r)
+{
+	bool is_due = c->config->cadence.cooldown == COOLDOWN_SLOWING &&
+	    t->verdict.call == CALL_IDLE &&
+	    memory_call(&t->memory, t->verdict.duty, c->config->pulls.stalled_after, r->told_at) ==
+		CALL_NONE;
+
+	for (const struct entry *e = r->entries; e != NULL; e = e->next)
+		is_due &= e->repeats < EARLY_REPEATS;
+	return is_due && session_read(c->session, &(struct pointer){ 0 }) ?
+	    0 :
+	    c->config->cadence.cooldown;
+}
+
 static void
 find_news(struct cycle *c, struct ledger *l, struct queue *q)
 {
@@ -89,6 +110,7 @@ find_news(struct cycle *c, struct ledger *l, struct queue *q)
 			r->misses = MAX(r->misses, HEALTH_MISSES_MIN);
 		r->began = t->memory.began;
 		r->witnesses = t->witnesses;
+		s.cooldown = cooldown_of(c, t, r);
 		s.skew = server_for(t->ref.host)->skew;
 		if (t->verdict.state != STATE_UNKNOWN)
 			news_find(&s, r, &t->verdict);
@@ -156,6 +178,9 @@ tell(struct cycle *c)
 	health_find(l, &q, c->chosen, c->warnings, clock_wall());
 	EACH_NEWS (news, &q)
 		name_command(c, l, news);
+
+	int64_t now = clock_wall(); /* before the agent can have acted on it */
+
 	if (q.count > 0) {
 		ledger_file_mark_delivery(l->session, true);
 		c->failed |= !e->deliver(&q);
@@ -163,7 +188,7 @@ tell(struct cycle *c)
 	}
 	EACH_NEWS (news, &q) {
 		if (news->occasion != NEWS_HEALTH) {
-			news_mark(l->arena, news, clock_wall());
+			news_mark(l->arena, news, now);
 			e->stores_due |= (unsigned)news->delivered
 			    << monitor_named(news->finding.monitor);
 		} else if (news->delivered) {

@@ -13,14 +13,13 @@ event_decode(struct event *e, struct arena *arena, char *text, size_t len)
 
 	if (root == NULL)
 		return why;
-	/* Copilot CLI spells two members its own way in the events about prompts. */
+	/* Copilot CLI's PermissionRequest has its name in another member. */
 	if (*json_str(root, "hook_event_name") == '\0' && json_get(root, "hookName") == NULL)
 		return "missing its hook_event_name";
 	*e = (struct event){
 		.silent_for = MIN(json_int(root, "seconds_since_last_response"), INT32_MAX) *
 		    SECOND,
-		.session_id = json_str(
-		    root, json_get(root, "sessionId") ? "sessionId" : "session_id"),
+		.session_id = agent_session_id(root),
 		.cwd = json_str(root, "cwd"),
 		.source = json_str(root, "source"),
 		.input = json_get(root, "tool_input"),

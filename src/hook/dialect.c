@@ -128,14 +128,12 @@ sender(const cJSON *root)
 	return AGENT_CLAUDE;
 }
 
-/* Codex alone has no Notification. Copilot CLI sends PermissionRequest for allowed tools too. */
 static enum activity
 activity(const struct event *e, const cJSON *root)
 {
 	if (e->kind <= EVENT_FAILED)
 		return ACTIVITY_TOOL;
-	if (json_is(root, "notification_type", "permission_prompt") ||
-	    (e->agent == AGENT_CODEX && json_is(root, "hook_event_name", "PermissionRequest")))
+	if (agent_is_prompted(root))
 		return ACTIVITY_PROMPT;
 	return e->kind == EVENT_START || json_is(root, "hook_event_name", "Stop") ?
 	    ACTIVITY_IDLE :

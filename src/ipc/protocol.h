@@ -116,6 +116,9 @@ enum answer_form {
 	ANSWER_BLOCK, /* continues a turn; this and the rest are PEER_STOP's forms, and its alone */
 	ANSWER_BRIEF, /* as ANSWER_NESTED, and shows its first line to the user */
 	ANSWER_BRIEF_TOP, /* the same, as ANSWER_TOP */
+	ANSWER_SHOWN,     /* shows its first line to the user, and the agent nothing */
+	ANSWER_SHOWN_TOP, /* the same, for the agent that takes ANSWER_TOP */
+	ANSWER_ALERT,     /* as ANSWER_SHOWN, and the terminal notifies and rings */
 	ANSWER_FORMS
 };
 

@@ -1,6 +1,6 @@
 /*
- * gdlc-monitor hook: one cycle when the agent would stop, for sessions that no monitor serves, and
- * a brief when a session starts.
+ * gdlc-monitor hook: one cycle when the agent would stop, for sessions that no monitor serves; a
+ * brief when a session starts; a relay's parcel; and a call for the user.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +14,11 @@
 #include "engine/sources.h"
 #include "ipc/ask.h"
 #include "monitor/brief.h"
+#include "monitor/call.h"
 #include "monitor/commands.h"
 #include "monitor/parcel.h"
 #include "monitor/relay.h"
+#include "session/agent.h"
 #include "session/files.h"
 
 #define RELAY_START 300 /* the agent starts it beside us */
@@ -95,7 +97,7 @@ is_turned_off(const struct session *s)
 	struct config config;
 
 	config_load_for(&config, s);
-	return !config.packs.monitors && config.broken == NULL;
+	return !config.packs.monitors && session_config_fault(&config) == NULL;
 }
 
 /* Where there is a relay there is a user, whose typing a wait would hold. */
@@ -168,18 +170,19 @@ on_stop(
     const struct start *start, const cJSON *event, const struct session *s, struct config *config)
 {
 	static struct engine e;
+	const char *fault = session_config_fault(config);
 
 	e = (struct engine){ ALL_MONITORS, block, start->program, .at_stop = true,
 		.is_brief = true };
 	continued = json_true(event, "stop_hook_active");
-	if ((!config->packs.monitors && config->broken == NULL) || is_served(event, s))
+	if ((!config->packs.monitors && fault == NULL) || is_served(event, s))
 		return;
 
 	const struct ledger *l = ledger_file_read(&e.file, s);
 
 	if (!config->packs.monitors) {
 		if (had_work(l, s, config))
-			cycle_tell_end(&e, s, config, config->broken);
+			cycle_tell_end(&e, s, config, fault);
 	} else if (!cycle_is_idle(l, s, config) && count_block(&e.file, s, true)) {
 		watch(&e, s, config);
 		if (!answered)
@@ -188,18 +191,39 @@ on_stop(
 	}
 }
 
-/* An agent that Copilot CLI has started inherits its variable, but names a transcript. */
+static enum answer_form start_form;
+
+/* The one line is for the user and the agent alike. */
+static bool
+tell_at_start(struct queue *q)
+{
+	struct buf line = { 0 };
+
+	relay_compose(&line, q);
+	answered = ask_answer(start_form, EVENT_START, buf_str(&line)) == 0;
+	EACH_NEWS (news, q)
+		news->delivered &= answered;
+	buf_free(&line);
+	return answered;
+}
+
 static void
 on_start(const struct start *start, const cJSON *event, const struct session *s,
     const struct config *config)
 {
+	static struct engine e;
+	const char *fault = session_config_fault(config), *brief = NULL;
+	/* An agent that Copilot CLI has started inherits its variable, but names a transcript. */
 	bool is_copilot = *text_env("COPILOT_CLI") != '\0' && !json_get(event, "transcript_path");
-	const char *brief = NULL;
 
+	start_form = is_copilot ? ANSWER_BRIEF_TOP : ANSWER_BRIEF;
+	e = (struct engine){ ALL_MONITORS, tell_at_start, start->program, .is_brief = true };
+	if (fault != NULL)
+		cycle_tell_end(&e, s, config, fault);
 	if (config->packs.monitors && !text_in(json_str(event, "source"), "clear compact"))
 		brief = brief_text(s, config, start);
 	if (brief != NULL)
-		ask_answer(is_copilot ? ANSWER_BRIEF_TOP : ANSWER_BRIEF, EVENT_START, brief);
+		ask_answer(start_form, EVENT_START, brief);
 	session_sweep(MONITOR_FILES, s->id, clock_wall());
 }
 
@@ -235,7 +259,7 @@ stop_main(const struct start *start)
 	struct session s;
 	const char *name = json_str(event, "hook_event_name");
 
-	if (!session_init(&s, &arena, json_str(event, "session_id"), json_str(event, "cwd")))
+	if (!session_init(&s, &arena, agent_session_id(event), json_str(event, "cwd")))
 		return 0;
 	if (text_is(name, "UserPromptSubmit")) {
 		on_message(&s);
@@ -246,5 +270,11 @@ stop_main(const struct start *start)
 		on_start(start, event, &s, &config);
 	else if (text_is(name, "Stop") && !hand_over_parcel(&s))
 		on_stop(start, event, &s, &config);
+	else if (agent_is_prompted(event))
+		call_at_prompt(&s, &config);
+	if (answered && session_config_fault(&config) != NULL) /* the user sees either answer */
+		call_note_fault(&s, session_config_fault(&config));
+	if (text_in(name, "Stop StopFailure") && !answered)
+		call_at_rest(&s, &config);
 	return 0;
 }

@@ -47,6 +47,21 @@ agent_named(const char *name)
 	return kind;
 }
 
+/* Copilot CLI spells it its own way in the events about prompts. */
+const char *
+agent_session_id(const cJSON *event)
+{
+	return json_str(event, json_get(event, "sessionId") ? "sessionId" : "session_id");
+}
+
+/* Codex, whose events name a turn, has no Notification. The others' request may open no prompt. */
+bool
+agent_is_prompted(const cJSON *event)
+{
+	return json_is(event, "notification_type", "permission_prompt") ||
+	    (json_is(event, "hook_event_name", "PermissionRequest") && json_get(event, "turn_id"));
+}
+
 const char *
 agent_codex_rule(struct arena *arena, const char *program)
 {

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/mem.h"
+#include "base/json.h"
 
 enum agent_kind { AGENT_CODEX, AGENT_COPILOT, AGENT_CLAUDE, AGENTS };
 
@@ -23,6 +23,11 @@ bool agent_runs_monitors(enum agent_kind kind);
 const struct agent *agent_of_shell(void);
 /* AGENTS where none has that name. */
 enum agent_kind agent_named(const char *name);
+
+/* Of a hook's event: its session, and whether it says that the agent waits at a permission prompt.
+ */
+const char *agent_session_id(const cJSON *event);
+bool agent_is_prompted(const cJSON *event);
 
 /* The step by which the user lets that copy of gdlc-monitor out of Codex's sandbox. */
 const char *agent_codex_rule(struct arena *arena, const char *program);

@@ -144,6 +144,7 @@ scenario(
       ['PEER_HOOK', 'EVENT_BEFORE ANSWER_FORMS'],
       ['PEER_HOOK', 'EVENT_BEFORE ANSWER_BLOCK'],
       ['PEER_HOOK', 'EVENT_START ANSWER_BRIEF'],
+      ['PEER_HOOK', 'EVENT_OTHER ANSWER_ALERT'],
       ['PEER_HOOK', 'EVENT_OTHER ANSWER_ASK'],
       ['PEER_STOP', 'EVENT_BEFORE ANSWER_NESTED'],
       ['PEER_STOP', 'EVENT_BEFORE ANSWER_ASK'],
@@ -229,6 +230,19 @@ scenario('a flip is not sent again after a 401', async (w, github) => {
     `PEER_HOOK MSG_QUERY ${github.host} = query{viewer{login}} -- ${flipOf(github)}`,
   );
   assert.equal(github.mutations.length, 1);
+});
+
+scenario("a hostile worker's alert stays within its template", async (w) => {
+  const script = 'PEER_STOP MSG_ANSWER EVENT_OTHER ANSWER_ALERT';
+  const { out } = await hostile(w, script, `a\x07\x1b\\\u009c\x1b]52;c;b${'c'.repeat(5000)}\nd`);
+  const { terminalSequence, ...rest } = JSON.parse(out);
+
+  assert.deepEqual(Object.keys(rest), ['systemMessage']);
+  assert.deepEqual(
+    [terminalSequence.slice(0, 10), terminalSequence.slice(-2)],
+    ['\x1b]9;gdlc: ', '\x07\x07'],
+  );
+  assert.match(terminalSequence.slice(10, -2), /^a[ -~]{100,500}$/);
 });
 
 scenario('a hostile worker cannot hide text, in an answer or on a terminal', async (w) => {

@@ -106,6 +106,34 @@ scenario('a session that starts on a failing branch hears of it at once', async 
   assert.doesNotMatch(JSON.stringify(await answers(w)), /his branch/);
 });
 
+for (const [name, spoil, cause] of [
+  ['does not parse', (w) => w.config('packs:\n\tmonitors: true'), /config\.yml:2: .*tab/],
+  [
+    'is refused',
+    (w) => fs.chmodSync(`${w.project}/.config/gdlc/config.yml`, 0o777),
+    /yml: ignored/,
+  ],
+]) {
+  scenario(`the user and the agent hear once of a config that ${name}`, async (w, github) => {
+    await w.hook('SessionStart', { source: 'startup' });
+    spoil(w);
+    for (w.session of ['next', 's1']) {
+      await w.hook('SessionStart', { source: 'resume' });
+
+      const [answer] = await answers(w, { session_id: w.session });
+
+      assert.match(answer.systemMessage, cause);
+      assert.equal(answer.hookSpecificOutput.additionalContext, answer.systemMessage);
+      await w.after('gh pr create', github.url(github.put(pull(1, failing()))));
+      assert.deepEqual(await answers(w, { session_id: w.session, source: 'compact' }), []);
+      assert.deepEqual([await w.stopTurn(), (await w.once()).out], ['', '']);
+    }
+    fs.rmSync(w.config(''));
+    w.config('packs: { monitors: true }');
+    assert.match(await w.stopTurn(), /#1 has 1 failing/);
+  });
+}
+
 scenario('it asks nothing where nothing is left, or it is not the time', async (w, github) => {
   async function isSilent(fields) {
     const asked = github.requests.length;

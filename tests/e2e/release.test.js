@@ -45,6 +45,7 @@ scenario("the archives agree, and their manifests' commands run", async (w, gith
       'PostToolUseFailure',
       'Notification',
       'PermissionRequest',
+      'StopFailure',
     ],
   );
   assert.deepEqual(Object.keys(monitor), ['name', 'command', 'description', 'when']);
