@@ -101,12 +101,13 @@ class Host {
     this.model.steps = steps;
     this.tmux('new-session', '-d', '-x', '200', '-y', '50', 'env', ...command);
     this.tmux('set-option', 'remain-on-exit', 'on');
+    this.tmux('pipe-pane', `cat >>'${this.w.write('terminal', '')}'`);
     this.pid = Number(this.tmux('display-message', '-p', '#{pane_pid}'));
   }
 
   // The same, as a person does who then types a prompt and sees its turn end.
-  async attend(steps, prompt) {
-    this.open(steps);
+  async attend(steps, prompt, ...args) {
+    this.open(steps, ...args);
     for (const [text, ...keys] of this.agent.opening) {
       await this.shows(text);
       await sleep(1000);
@@ -126,6 +127,11 @@ class Host {
 
   shows(text) {
     return until(() => this.tmux('capture-pane', '-p').includes(text), `"${text}" shows`, 60000);
+  }
+
+  // Whether the terminal was asked for a desktop notification of ours.
+  hasRung() {
+    return fs.readFileSync(`${this.w.top}/terminal`, 'utf8').includes('\x1b]9;gdlc: your turn');
   }
 
   hears(pattern, ms = 60000) {

@@ -8,12 +8,12 @@ import { inHost } from './host.js';
 const count = (model, words) => model.heard.split(words).length - 1;
 const isServed = async (w) => /a monitor is running/.test((await w.monitor('status')).out);
 
-async function opensPull(host, w) {
+async function opensPull(host, w, ...args) {
   const pr = pull(7, pending());
 
   host.dropMonitor();
   await host.install();
-  await host.attend([host.creates(pr)], 'Open the pull request.');
+  await host.attend([host.creates(pr)], 'Open the pull request.', ...args);
   await until(() => isServed(w), 'a relay runs', 60000);
   return pr;
 }
@@ -29,7 +29,13 @@ for (const agent of [claude, codex, copilot]) {
     await host.hears(/Are you there/);
     await sleep(2000);
     Object.assign(pr, failing());
-    await host.hears(/grants no permission\.\n.*acme\/app#7 has 1 failing/, 15000);
+    await host.hears(/acme\/app#7 has 1 failing/, 15000);
+    assert.match(model.heard, /grants no permission/);
+    assert.doesNotMatch(
+      model.heard,
+      /^user\ninput_text\n.*\n?.*app#7/m,
+      'as the words of the user',
+    );
 
     // The turn that this began has ended, and has left a new relay.
     const asked = w.github.requests.length;
@@ -49,6 +55,12 @@ for (const agent of [claude, codex, copilot]) {
     await until(() => host.processes('gdlc-monitor', 'wake').length === 0);
   });
 }
+
+inHost(codex, 'it is woken when started with --profile review', async (host, w) => {
+  w.write('home/.codex/review.config.toml', '');
+  Object.assign(await opensPull(host, w, '--profile', 'review'), failing());
+  await host.hears(/acme\/app#7 has 1 failing/);
+});
 
 inHost(codex, 'news in the midst of a turn is left to the Stop hook', async (host, w, model) => {
   const pr = await opensPull(host, w);

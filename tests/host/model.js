@@ -7,10 +7,11 @@ const END = 'Noted.';
 function messages(id, command) {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const message = { id: `msg_${id}`, role: 'assistant', model: 'scripted', content: [], usage };
+  const [name, input] = command?.skill ? ['Skill', command] : ['Bash', { command }];
   const [block, delta] = command
     ? [
-        { type: 'tool_use', id: `toolu_${id}`, name: 'Bash', input: {} },
-        { type: 'input_json_delta', partial_json: JSON.stringify({ command }) },
+        { type: 'tool_use', id: `toolu_${id}`, name, input: {} },
+        { type: 'input_json_delta', partial_json: JSON.stringify(input) },
       ]
     : [
         { type: 'text', text: '' },
@@ -70,7 +71,7 @@ export class Model {
   // The conversation as the model last saw it.
   heard = '';
   // Each is a command, or null to end the turn, or a function of `heard` that gives either. With
-  // none left, the turn ends.
+  // none left, the turn ends. Claude Code can also be given a { skill } or a { refusal }.
   steps = [];
   turns = 0;
 
@@ -105,6 +106,11 @@ export class Model {
       this.heard = textOf(body.messages ?? body.input);
       this.turns++;
       command = typeof step === 'function' ? await step(this.heard) : step;
+    }
+    if (command?.refusal) {
+      const error = { type: 'invalid_request_error', message: command.refusal };
+
+      return void response.writeHead(400).end(JSON.stringify({ type: 'error', error }));
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of format(this.turns, command))
