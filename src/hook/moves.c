@@ -157,16 +157,17 @@ void
 moves_take(struct hook *h, bool are_own)
 {
 	const char *folder = pushing_folder(h);
-	const char *repository = files_remotes_stamp(h->arena, folder).repository;
+	struct remotes_stamp now = files_remotes_stamp(h->arena, folder);
 	struct buf lines = { 0 };
 
-	if (*repository == '\0' || !files_git_moves(folder, &lines)) {
+	if (*now.repository == '\0' ||
+	    (now.stamp != FILES_NO_REMOTES && !files_git_moves(folder, &lines))) {
 		buf_free(&lines);
 		return;
 	}
 
 	const struct move *newest = parse(h->arena, text_take(h->arena, &lines));
-	const char *key = text_keep(h->arena, "moves:%s", files_hash(h->arena, repository));
+	const char *key = text_keep(h->arena, "moves:%s", files_hash(h->arena, now.repository));
 	const struct record_line *before = record_find(&h->session, RECORD_NOTE, key);
 	const char *seen = describe_seen(h->arena, newest);
 

@@ -174,7 +174,7 @@ files_remotes_stamp(struct arena *arena, const char *folder)
 	frame_put_str(&f, folder);
 	ask(MSG_REMOTES_STAMP, &f);
 	found.repository = text_keep(arena, "%s", frame_str(&f));
-	found.stamp = frame_int(&f) % 999999999989 + 1;
+	found.stamp = frame_int(&f) % 999999999989 + FILES_NO_REMOTES;
 	frame_free(&f);
 	return found;
 }

@@ -43,6 +43,8 @@ bool files_git_refs(const char *folder, struct buf *out);
  */
 bool files_git_moves(const char *folder, struct buf *out);
 
+enum { FILES_NO_REMOTES = 1 }; /* the stamp where there has never been such a branch */
+
 struct remotes_stamp {
 	const char *repository; /* the same for all of its work trees; "" outside any */
 	int64_t stamp; /* changes when a remote-tracking branch does; fit for JSON, and not 0 */

@@ -75,6 +75,15 @@ scenario('a push counts however the branch was moved, and only once', async (w) 
   assert.deepEqual(pushed(w), ['a/a', 'a/b', 'c', 'd', 'e', 'f']);
 });
 
+scenario("a repository's very first push counts", async (w) => {
+  w.repo();
+  await w.hook('SessionStart', { source: 'startup' });
+  await w.before('./publish');
+  w.push();
+  await w.after('./publish');
+  assert.deepEqual(pushed(w), ['main']);
+});
+
 scenario("a fetch, a pull and someone else's push are not the session's", async (w) => {
   const clone = await begin(w);
   const theirs = (name) => {
