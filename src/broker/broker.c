@@ -34,7 +34,6 @@
 
 static const struct broker_job *job;
 static struct child worker;
-static char own_path[PATH_MAX];
 static bool restarted, opted_in, told;
 static int64_t restart_pause;
 
@@ -206,13 +205,6 @@ broker_prepare(const char *program, int fatal_status)
 	policy_load();
 	env_seal();
 	tree_remember_start();
-	os_program_path(own_path, sizeof(own_path));
-}
-
-const char *
-broker_program(void)
-{
-	return own_path;
 }
 
 int
@@ -235,7 +227,7 @@ broker_run(const struct broker_job *what)
 		    MIN(MAX(RESTART_FIRST, 3 * restart_pause), RESTART_MAX);
 		log_warn("starting again in %lld ms", (long long)restart_pause);
 		if (opted_in && !told && restart_pause >= RESTART_LASTING)
-			told = output_tell_failure(own_path);
+			told = output_tell_failure(env_program());
 		io_sleep(restart_pause);
 	}
 }

@@ -28,8 +28,5 @@ enum { BROKER_BROKEN = -1, BROKER_NO_SANDBOX = -2 };
 /* First thing in main: protects memory, and takes the secrets out of the environment. */
 void broker_prepare(const char *program, int fatal_status);
 
-/* Our path, or "", as it was at the start: an upgrade may replace the file. Children inherit it. */
-const char *broker_program(void);
-
 /* Returns the worker's exit status, or one of the two above, having said why on stderr. */
 int broker_run(const struct broker_job *job);

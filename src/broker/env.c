@@ -1,5 +1,6 @@
 #include "broker/env.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,6 +28,7 @@ static const char kept_names[] =
 
 /* NAME=VALUE strings, one after another, up to an empty one. */
 static const char *secrets = "";
+static char program[PATH_MAX];
 
 static bool
 listed(const char *entry, const char *names)
@@ -92,6 +94,7 @@ env_seal(void)
 {
 	size_t count = 0, room = 0, kept = 0;
 
+	os_program_path(program, sizeof(program));
 	normalise();
 	for (; environ[count] != NULL; count++)
 		room += listed(environ[count], secret_names) ? strlen(environ[count]) + 1 : 0;
@@ -135,4 +138,10 @@ env_path(char *out, size_t size, const char *variable, const char *in_home, cons
 		return text_format(out, size, "%s/%s", base, rest);
 	out[0] = '\0';
 	return *home == '/' && text_format(out, size, "%s/%s/%s", home, in_home, rest);
+}
+
+const char *
+env_program(void)
+{
+	return program;
 }

@@ -21,3 +21,6 @@ const char *env_secret(const char *name);
 
 /* $XDG_CONFIG_HOME/rest, else $HOME/.config/rest, and the like. False where neither is absolute. */
 bool env_path(char *out, size_t size, const char *variable, const char *in_home, const char *rest);
+
+/* Our path, or "", as env_seal() found it: an upgrade may replace the file. Children inherit it. */
+const char *env_program(void);

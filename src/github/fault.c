@@ -1,7 +1,7 @@
 #include "github/fault.h"
 
 #include "base/text.h"
-#include "broker/broker.h"
+#include "broker/env.h"
 #include "broker/policy.h"
 #include "github/server.h"
 #include "session/agent.h"
@@ -117,7 +117,7 @@ fault_fix(struct arena *arena, const struct item *item)
 		    "Codex's sandbox has no network, so run this outside it; to allow that for "
 		    "good, "
 		    "the user can %s",
-		    agent_codex_rule(arena, broker_program()));
+		    agent_codex_rule(arena, env_program()));
 	if (item->fault == FAULT_SCOPE)
 		return fault_scope_fix(arena, s->host, item->scope ? item->scope : "");
 	if (item->fault == FAULT_HOST && text_after(item->detail, POLICY_PATH))

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "broker/broker.h"
+#include "broker/env.h"
 #include "hook/handle.h"
 #include "hook/rules.h"
 #include "hook/track.h"
@@ -28,7 +29,7 @@ static int
 event_worker(struct broker_start start)
 {
 	(void)start;
-	handle_event(broker_program(), track_only);
+	handle_event(env_program(), track_only);
 	return 0;
 }
 
