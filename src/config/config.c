@@ -27,8 +27,9 @@ static const struct config defaults = {
 	    .ignore_checks = "",
 	    .users_ignore_checks = "",
 	    .review_bots = "",
+	    .robots = "",
 	    .extras = "",
-	    .stalled_after = HOUR,
+	    .stalled_after = STALLED_AFTER,
 	    .max_rounds = 5 },
 	.users_file = "~/.config/gdlc/config.yml",
 };

@@ -31,10 +31,12 @@ struct cadence {
 
 enum { TELL_STUCK_CHECKS = 1 << 0, TELL_DRAFTS = 1 << 1, TELL_CLOSED = 1 << 2 };
 
+#define STALLED_AFTER ((int64_t)60 * 60 * 1000) /* by default, when habits may lengthen it */
+
 /* The section prSettlement. Each list has one entry a line. */
 struct pulls {
-	bool watch_branch, asks_to_merge;
-	const char *hold_labels, *ignore_checks, *review_bots;
+	bool watch_branch, asks_to_merge, merges_alone;
+	const char *hold_labels, *ignore_checks, *review_bots, *robots;
 	int64_t stalled_after;
 	const char *extras; /* the words of alsoTell, space-separated */
 	unsigned also_tell;

@@ -37,6 +37,8 @@ const struct key config_keys[] = {
 	{ SECTION_PULLS, "holdLabels", KEY_LIST, MEET_SUM, AT(pulls.hold_labels) },
 	{ SECTION_PULLS, "ignoreChecks", KEY_LIST, MEET_SUM, AT(pulls.ignore_checks) },
 	{ SECTION_PULLS, "reviewBots", KEY_LIST, MEET_SUM, AT(pulls.review_bots) },
+	{ SECTION_PULLS, "robots", KEY_LIST, MEET_USERS, AT(pulls.robots) },
+	{ SECTION_PULLS, "mergeAlone", KEY_FLAG, MEET_USERS, AT(pulls.merges_alone) },
 	{ SECTION_PULLS, "alsoTell", KEY_LIST, MEET_SUM, AT(pulls.extras) },
 
 	{ SECTION_MONITORS, "interval", KEY_DURATION, MEET_USERS, AT(cadence.interval) },

@@ -165,17 +165,17 @@ branch_read_pushed(struct arena *arena, const char *folder, const char *name)
 }
 
 struct checkout
-branch_checkout(struct arena *arena, const struct ref *pull, const char *name)
+branch_checkout(struct arena *arena, const char *folder, const struct ref *pull, const char *name)
 {
-	struct checkout found = { "", "" };
+	struct checkout found = { "", "", "", "origin" };
 	struct hosts hosts;
 	struct remote remote;
 
 	hosts_load(&hosts, arena);
-	if (!hosts_find_remote(hosts.configured, hosts_list_remotes(arena, ""), pull, &remote))
+	if (!hosts_find_remote(hosts.configured, hosts_list_remotes(arena, folder), pull, &remote))
 		return found;
 
-	struct listing l = list_folder(arena, "");
+	struct listing l = list_folder(arena, folder);
 	const char *local = text_keep(arena, "refs/heads/%s", name),
 		   *tracking = text_keep(arena, "refs/remotes/%s/%s", remote.name, name);
 
@@ -183,6 +183,7 @@ branch_checkout(struct arena *arena, const struct ref *pull, const char *name)
 	for (size_t i = 0; i < l.count; i++) {
 		if (text_is(l.rows[i][NAME], local)) {
 			found.folder = l.rows[i][TREE];
+			found.local = l.rows[i][COMMIT];
 			if (text_is(name_on_remote(l.rows[i][UPSTREAM]), name))
 				tracking = l.rows[i][UPSTREAM];
 		} else if (text_is(l.rows[i][NAME], tracking)) {
@@ -190,7 +191,20 @@ branch_checkout(struct arena *arena, const struct ref *pull, const char *name)
 		}
 	}
 	free(l.rows);
+	if (*remote.name != '-')
+		found.remote = text_keep(arena, "%s", remote.name);
 	return found;
+}
+
+bool
+branch_lacks(const struct checkout *clone, const char *head, const char *earlier_heads,
+    const char *last_head)
+{
+	if (*clone->local == '\0' || text_is(clone->local, head))
+		return false;
+	return (*clone->pushed != '\0' && !text_is(clone->pushed, head)) ||
+	    (earlier_heads != NULL && text_in(clone->local, earlier_heads)) ||
+	    (last_head != NULL && text_is(clone->local, last_head));
 }
 
 /* No pull request leads from one host to another, so another need not hear the branch's name. */

@@ -25,10 +25,18 @@ struct branch branch_read_pushed(struct arena *arena, const char *folder, const 
 struct checkout {
 	const char *folder; /* the work tree that is on the branch */
 	const char *pushed; /* the commit of its remote-tracking branch */
+	const char *local;  /* that of the branch itself */
+	const char *remote; /* that is the pull request's repository; else "origin" */
 };
 
 /* Runs git. The name is that of the pull request's head branch. */
-struct checkout branch_checkout(struct arena *arena, const struct ref *pull, const char *name);
+struct checkout branch_checkout(
+    struct arena *arena, const char *folder, const struct ref *pull, const char *name);
+
+/* Whether its branch lacks the head: that was never fetched, or the branch is at an earlier head.
+ */
+bool branch_lacks(const struct checkout *clone, const char *head, const char *earlier_heads,
+    const char *last_head);
 
 /*
  * Adds the branch's open pull requests by the token's owner, or with anyones, by whoever. Returns

@@ -228,6 +228,23 @@ branch_watch_release(void)
 	give_up_claims(&(struct ledger){ 0 });
 }
 
+/* A stack lands from the bottom, so the user's own pull request below a watched one is watched too.
+ */
+static void
+watch_parents(struct ledger *l)
+{
+	for (const struct record *r = l->records; r != NULL; r = r->next) {
+		struct ref parent = r->ref;
+
+		parent.number = (int)r->parent;
+		if (r->watched && r->state <= STATE_DRAFT &&
+		    ledger_find(l, r->monitor, &parent) == NULL &&
+		    past_has(
+			&r->past, SPAN_WHILE_SEEN, PAST_OWN_PARENT, ref_label(l->arena, &parent)))
+			ledger_record(l, r->monitor, &parent, clock_wall())->source = SOURCE_BRANCH;
+	}
+}
+
 void
 branch_watch_tidy(struct ledger *l, const struct config *config, unsigned chosen)
 {
@@ -246,5 +263,7 @@ branch_watch_tidy(struct ledger *l, const struct config *config, unsigned chosen
 	if (!branch_watch_is_wanted(config, chosen)) {
 		l->lookup = NULL;
 		l->branch.stamp = "";
+	} else {
+		watch_parents(l);
 	}
 }

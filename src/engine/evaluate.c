@@ -1,9 +1,12 @@
 #include "engine/evaluate.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "engine/branch.h"
+#include "engine/habit_cache.h"
 #include "github/server.h"
 #include "session/record.h"
 #include "session/watch.h"
@@ -33,6 +36,8 @@ struct evaluation {
 	struct item *items;  /* of the round */
 	const char **shares; /* for each, as in an extra */
 	size_t item_count;
+	bool is_urgent;         /* a required check has failed, and that is yet to be told */
+	struct item no_habits;  /* the last request for some that failed, which is not made twice */
 	struct poster *posters; /* whose records have been read since the last request */
 };
 
@@ -128,10 +133,45 @@ place_of(const struct evaluation *s, const struct extra *extra)
 	return i;
 }
 
+static bool
+is_own_query(const struct extra *extra)
+{
+	return text_in(extra->item.query, QUERY_CLONE " " QUERY_HABITS);
+}
+
+static struct item
+answer_own_query(const struct evaluation *s, const struct inquiry *q, const struct extra *extra)
+{
+	const struct target *t = q->target;
+	struct arena *arena = s->fetch->arena;
+	const char *why;
+
+	if (text_is(extra->item.query, QUERY_HABITS) && s->no_habits.fault != FAULT_NONE &&
+	    is_same_repository(t->ref, &s->no_habits.ref))
+		return s->no_habits;
+	if (text_is(extra->item.query, QUERY_HABITS))
+		return habit_cache_get(s->fetch, &t->ref,
+		    !target_is_watchers(t) ? HABITS_BORROW :
+			s->is_urgent       ? HABITS_IN_HASTE :
+					     HABITS_KEEP);
+
+	struct checkout clone = branch_checkout(arena,
+	    t->memory.session ? t->memory.session->folder : "", &t->ref,
+	    json_str(q->item.facts, "headRefName"));
+	char *text = text_keep(arena, "{\"lacksHead\":%s}",
+	    branch_lacks(&clone, json_str(q->item.facts, "headRefOid"),
+		t->memory.past.earlier_heads, t->memory.head) ?
+		"true" :
+		"false");
+
+	return (struct item){ .facts = json_parse(arena, text, strlen(text), &why) };
+}
+
 static void
 take_extra(struct evaluation *s, struct inquiry *q, const struct extra *extra)
 {
-	const struct item *answer = &s->items[place_of(s, extra)];
+	struct item own = is_own_query(extra) ? answer_own_query(s, q, extra) : (struct item){ 0 };
+	const struct item *answer = is_own_query(extra) ? &own : &s->items[place_of(s, extra)];
 
 	/* That a pull request has no such part is an answer. That a board is not there is a fault.
 	 */
@@ -141,6 +181,8 @@ take_extra(struct evaluation *s, struct inquiry *q, const struct extra *extra)
 	    answer->facts == NULL && is_absent ? &(cJSON){ .type = cJSON_NULL } : answer->facts);
 	if (answer->fault == FAULT_NONE)
 		return;
+	if (is_own_query(extra))
+		s->no_habits = own;
 	if (extra->is_detail)
 		q->target->missed = *answer;
 	if (extra->about == NULL && !is_absent &&
@@ -159,13 +201,15 @@ static bool
 fetch_round(struct evaluation *s)
 {
 	struct inquiry *end = s->inquiries + s->count;
+	bool any = false;
 
 	s->item_count = 0;
 	for (struct inquiry *q = s->inquiries; q < end; q++) {
 		if (!q->is_asked)
 			q->place = add_item(s, &q->item, NULL);
 		for (const struct extra *extra = q->extras; extra != NULL; extra = extra->next) {
-			if (place_of(s, extra) == s->item_count)
+			any = true;
+			if (!is_own_query(extra) && place_of(s, extra) == s->item_count)
 				add_item(s, &extra->item, extra->shared);
 		}
 	}
@@ -179,7 +223,7 @@ fetch_round(struct evaluation *s)
 				take_extra(s, q, q->extras);
 		}
 	}
-	return s->item_count > 0;
+	return any || s->item_count > 0;
 }
 
 static void
@@ -189,6 +233,17 @@ ask_wants(struct evaluation *s, struct inquiry *q)
 
 	if (s->monitor->wants != NULL && (!q->is_asked || c.facts != NULL))
 		s->monitor->wants(&c);
+}
+
+static bool
+is_urgent(const struct verdict *v, const struct memory *m)
+{
+	const struct finding *f = finding_of_kind(v->all, reason_rows[R_FAILING].kind);
+	const struct entry *e = f ? memory_entry(m, f) : NULL;
+
+	return f != NULL &&
+	    (f->details == NULL || f->details->run == NULL || !f->details->run->is_optional) &&
+	    (e == NULL || e->told_at == 0 || !text_is(m->head, v->head));
 }
 
 static void
@@ -221,6 +276,7 @@ judge(struct evaluation *s, struct inquiry *q)
 		verdict_wait(v, RESULT_UNKNOWN, detail);
 	else
 		s->monitor->judge(v, &c);
+	s->is_urgent |= is_urgent(v, &c.memory);
 	if (q->extras != NULL) {
 		*v = before;
 		q->is_judged = false;

@@ -114,3 +114,9 @@ target_monitor(const struct target *t)
 {
 	return monitors[ffs((int)t->monitors) - 1];
 }
+
+bool
+target_is_watchers(const struct target *t)
+{
+	return t->memory.session != NULL && t->config == NULL;
+}

@@ -59,3 +59,6 @@ void targets_drop_repeats(struct targets *list, bool apart);
 bool target_has_fault(const struct target *t);
 /* Its first monitor, which in a cycle is its only one. */
 const struct monitor *target_monitor(const struct target *t);
+
+/* Whether its session's own watcher has it, which may write, and not a command that only looks. */
+bool target_is_watchers(const struct target *t);

@@ -53,6 +53,22 @@ read_history(struct arena *arena, const cJSON *facts)
 	return h;
 }
 
+static void
+bar_methods(struct rules *r, struct arena *arena, const cJSON *rule)
+{
+	static const char *const methods[] = { "merge", "squash", "rebase" };
+
+	for (size_t i = 0; i < COUNT(methods); i++) {
+		bool allowed = json_first(rule, "parameters.allowedMergeMethods") == NULL;
+
+		JSON_EACH (method, rule, "parameters.allowedMergeMethods")
+			allowed |= strcasecmp(json_str(method, ""), methods[i]) == 0;
+		if (!allowed || (i == 0 && json_is(rule, "type", "REQUIRED_LINEAR_HISTORY")))
+			r->barred_methods = text_keep(
+			    arena, "%s %s", methods[i], r->barred_methods ? r->barred_methods : "");
+	}
+}
+
 /* Where several rules apply, the strictest holds. */
 static void
 add_rule(struct rules *r, struct arena *arena, const cJSON *rule)
@@ -66,6 +82,7 @@ add_rule(struct rules *r, struct arena *arena, const cJSON *rule)
 	r->needs_resolution |= json_true(with, "requiredReviewThreadResolution") ||
 	    json_is(rule, "type", "REQUIRED_REVIEW_THREAD_RESOLUTION");
 	r->approvals = MAX(r->approvals, json_int(with, "requiredApprovingReviewCount"));
+	bar_methods(r, arena, rule);
 	JSON_EACH (check, with, "requiredStatusChecks")
 		*ADD(arena, r->checks) = json_str(check, "context");
 	JSON_EACH (workflow, with, "workflows")
@@ -111,7 +128,8 @@ read_rules(struct arena *arena, const struct pull *p, const cJSON *facts)
 		.needs_signatures = json_true(classic, "requiresSignatures"),
 		.needs_code_owners = json_true(classic, "requiresCodeOwnerReviews"),
 		.needs_resolution = json_true(classic, "requiresConversationResolution"),
-		.approvals = json_int(classic, "requiredApprovingReviewCount") };
+		.approvals = json_int(classic, "requiredApprovingReviewCount"),
+		.barred_methods = json_true(classic, "requiresLinearHistory") ? "merge" : NULL };
 
 	JSON_EACH (name, classic, "requiredStatusCheckContexts")
 		*ADD(arena, r.checks) = json_str(name, "");
@@ -137,7 +155,7 @@ read_relative(enum fact *fact, const cJSON *node)
 {
 	struct relative r = { (int)MIN(json_int(node, "number"), INT32_MAX), read_state(node),
 		json_str(node, "headRefOid"), json_str(node, "baseRefName"),
-		json_time(node, "mergedAt") };
+		json_time(node, "mergedAt"), json_true(node, "viewerDidAuthor") };
 
 	read_require(fact, r.state != STATE_UNKNOWN);
 	return r;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "model/branches.h"
+#include "model/habits.h"
 #include "model/read.h"
 #include "model/runs.h"
 #include "model/story.h"
@@ -14,30 +15,31 @@
 #define LAST_LISTED "commits.nodes.0.commit"
 
 static const char *
-read_merge_method(const cJSON *facts)
+read_methods(struct arena *arena, const cJSON *facts)
 {
 	static const char *const methods[][3] = { { "merge", "MERGE", "mergeCommitAllowed" },
 		{ "squash", "SQUASH", "squashMergeAllowed" },
 		{ "rebase", "REBASE", "rebaseMergeAllowed" } };
-	const char *method = NULL;
+	const char *list = "";
 
 	for (size_t i = 0; i < COUNT(methods); i++) {
-		if (json_true(json_get(facts, "repository"), methods[i][2]) &&
-		    (method == NULL || json_is(facts, "viewerDefaultMergeMethod", methods[i][1])))
-			method = methods[i][0];
+		bool is_usual = json_is(facts, "viewerDefaultMergeMethod", methods[i][1]);
+
+		if (json_true(json_get(facts, "repository"), methods[i][2]))
+			list = text_keep(arena, "%s %s", is_usual ? methods[i][0] : list,
+			    is_usual ? list : methods[i][0]);
 	}
-	return method ? method : "merge";
+	return list;
 }
 
 static struct about
-read_about(const cJSON *facts)
+read_about(struct arena *arena, const cJSON *facts)
 {
 	struct about a = { FACT_READ, .title = json_str(facts, "title"),
 		.is_from_fork = json_true(facts, "isCrossRepository"),
 		.default_branch = json_str(facts, "repository.defaultBranchRef.name"),
 		.branch = json_str(facts, "headRefName"), .base = json_str(facts, "baseRefName"),
-		.merge_method = read_merge_method(facts),
-		.created_at = json_time(facts, "createdAt"),
+		.methods = read_methods(arena, facts), .created_at = json_time(facts, "createdAt"),
 		.updated_at = json_time(facts, "updatedAt"),
 		.merged_at = json_time(facts, "mergedAt") };
 
@@ -160,13 +162,28 @@ read_links(struct arena *arena, const cJSON *facts)
 	return l;
 }
 
+/* Work that is landed by a push ends closed, and GitHub names the commit that closed it. */
+static void
+note_landing_by_push(struct pull *p, const cJSON *facts)
+{
+	const cJSON *last = json_get(facts, "closes.nodes.0");
+
+	JSON_EACH (event, facts, "closing.timelineItems.nodes")
+		last = event;
+	if (p->state == STATE_CLOSED && json_is(last, "closer.__typename", "Commit")) {
+		p->state = STATE_MERGED;
+		p->about.merged_at = json_time(last, "createdAt");
+	}
+}
+
 /* A token that cannot read deployments loses only those. */
 static struct landing
-read_landing(struct arena *arena, const cJSON *facts)
+read_landing(struct arena *arena, const cJSON *facts, int64_t merged_at)
 {
 	bool is_own = cJSON_HasObjectItem(facts, "mergeCommit");
 	const cJSON *landing = is_own ? facts : json_get(facts, "landing");
-	const cJSON *commit = json_get(landing, "mergeCommit");
+	const cJSON *commit = json_get(
+	    landing, json_is(facts, "state", "CLOSED") ? "closes.nodes.0.closer" : "mergeCommit");
 	const cJSON *parent = json_get(commit, "parents.nodes.0");
 	struct landing l = { is_own ? FACT_READ : read_further(facts, "landing"),
 		runs_decode(arena, commit), runs_decode(arena, parent),
@@ -181,8 +198,7 @@ read_landing(struct arena *arena, const cJSON *facts)
 	runs_add_deployments(&l.runs, arena, commit);
 	runs_add_deployments(&l.before, arena, parent);
 	EACH (other, others.list)
-		l.branch_lives_on |= other->state != STATE_MERGED ||
-		    other->merged_at > json_time(facts, "mergedAt");
+		l.branch_lives_on |= other->state != STATE_MERGED || other->merged_at > merged_at;
 	return l;
 }
 
@@ -235,11 +251,12 @@ pull_decode(struct arena *arena, const cJSON *facts, int64_t now)
 {
 	struct pull *p = arena_alloc(arena, sizeof(*p));
 
-	p->about = read_about(facts);
+	p->about = read_about(arena, facts);
 	p->access = pull_decode_access(facts);
 	read_head(p, arena, facts);
 	if (text_only(p->head.oid, TEXT_ALNUM, 64))
 		p->state = read_state(facts);
+	note_landing_by_push(p, facts);
 	talk_decode(p, arena, facts);
 	story_decode(p, arena, facts, head_commit(facts));
 	p->labels.fact = FACT_READ;
@@ -252,7 +269,10 @@ pull_decode(struct arena *arena, const cJSON *facts, int64_t now)
 	p->drop = read_drop(arena, facts);
 	p->closing = read_closing(arena, facts);
 	p->links = read_links(arena, facts);
-	p->landing = read_landing(arena, facts);
+	p->landing = read_landing(arena, facts, p->about.merged_at);
+	p->clone = (struct clone){ read_further(facts, "clone"),
+		json_true(facts, "clone.lacksHead") };
+	p->habits = habits_decode(arena, read_further(facts, "habits"), json_get(facts, "habits"));
 	doubt_skipped(p);
 	note_moves(p, now);
 	return p;

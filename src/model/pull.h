@@ -88,7 +88,7 @@ struct about {
 	const char *title;
 	bool is_from_fork;
 	const char *default_branch, *branch, *base;
-	const char *merge_method; /* that the repository allows, as gh spells it */
+	const char *methods; /* of merging that it allows, as gh spells them, the usual one first */
 	int64_t created_at, updated_at, merged_at;
 	int64_t moved_at; /* when a person or a check last did anything to it */
 };
@@ -197,7 +197,9 @@ struct reviews {
 
 struct thread {
 	const char *id, *path;
-	int64_t line;
+	int64_t line, first_line;
+	const char *hunk; /* of the diff, and whether its lines have changed since; if show asked */
+	bool is_outdated;
 	bool is_resolved, cannot_reply, cannot_resolve;
 	const char *resolved_by;
 	bool is_cut;                     /* not all of its comments could be read */
@@ -243,6 +245,7 @@ struct relative {
 	enum state state;
 	const char *head, *base;
 	int64_t merged_at;
+	bool is_own; /* the token's owner wrote it */
 };
 
 /* Pull requests that are related to this one by a branch. */
@@ -284,6 +287,7 @@ struct rules {
 	enum fact fact;
 	bool needs_signatures, needs_code_owners, needs_last_push, needs_resolution, is_locked;
 	int64_t approvals;
+	const char *barred_methods; /* of merging, as in about; or NULL */
 	LIST_OF(const char *) checks, workflows, deployments, scanners;
 };
 
@@ -319,6 +323,34 @@ struct landing {
 	bool branch_lives_on;     /* it is protected, or has had another pull request since */
 };
 
+/* What the session's clone has of its branch. */
+struct clone {
+	enum fact fact;
+	bool lacks_head; /* someone else has pushed, so a push from there would be refused or forced
+			  */
+};
+
+/* What a repository's last merged pull requests show of one check. */
+struct check_habit {
+	const char *name, *workflow;
+	bool always;   /* it reported on each of them */
+	bool is_red;   /* they were merged over its failure */
+	int64_t takes; /* at most, as a rule */
+};
+
+/* A value that they do not show is 0 or "". */
+struct habits {
+	enum fact fact;
+	bool are_unreadable; /* for now, after several tries */
+	int64_t samples;
+	int64_t review_takes; /* until the first, as a rule */
+	const char *merger;   /* who merges nearly all */
+	bool merger_is_app;
+	const char *method; /* as gh spells it */
+	LIST_OF(const char *) robots;
+	LIST_OF(struct check_habit) checks;
+};
+
 /* The rules see it only through view.h. */
 struct pull {
 	enum state state;
@@ -349,4 +381,6 @@ struct pull {
 	struct closing closing;
 	struct links links;
 	struct landing landing;
+	struct clone clone;
+	struct habits habits;
 };

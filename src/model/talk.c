@@ -57,6 +57,24 @@ number_of(const cJSON *node)
 	return MAX(text_number(end), 0);
 }
 
+/* A tool may write under the user's login: it marks its comment, or lists this very pull request.
+ */
+static bool
+is_generated(const struct talk *t, const char *body)
+{
+	const char *own = text_keep(t->arena, "#%lld", (long long)json_int(t->facts, "number"));
+
+	for (const char *line = body; *line != '\0';
+	     line += strcspn(line, "\n"), line += strspn(line, "\n ")) {
+		const char *item = line + strspn(line, "*-_[ "), *rest = text_after(item, own);
+
+		if (text_after(line, "<!--") != NULL ||
+		    (item > line && rest != NULL && strspn(rest, TEXT_DIGITS) == 0))
+			return true;
+	}
+	return false;
+}
+
 static struct moment
 read_remark(const struct talk *t, enum fact *fact, const cJSON *node, int kind)
 {
@@ -71,6 +89,8 @@ read_remark(const struct talk *t, enum fact *fact, const cJSON *node, int kind)
 	/* A comment in a review is created when it is drafted. */
 	if (r.at == 0)
 		r.at = MAX(json_time(node, "publishedAt"), json_time(node, "createdAt"));
+	if (r.by.is_viewer && !r.is_reply && is_generated(t, body))
+		r.is_command = r.is_routine = true;
 	r.by.is_author = text_is(r.by.login, t->pull->about.author.login);
 	r.by.can_push |= json_true(node, "pullRequestReview.authorCanPushToRepository");
 	EACH (login, t->writers)
@@ -191,6 +211,8 @@ read_thread(const struct talk *t, struct thread *thread, const cJSON *node)
 
 	*thread = (struct thread){ json_str(node, "id"), json_str(node, "path"),
 		json_int(node, json_get(node, "line") ? "line" : "originalLine"),
+		json_int(node, json_get(node, "line") ? "startLine" : "originalStartLine"),
+		json_str(node, "first.nodes.0.diffHunk"), json_true(node, "isOutdated"),
 		json_true(node, "isResolved"), cJSON_IsFalse(json_get(node, "viewerCanReply")),
 		cJSON_IsFalse(json_get(node, "viewerCanResolve")),
 		json_str(node, "resolvedBy.login") };

@@ -38,6 +38,8 @@ static const struct {
 	[PART_CLOSING]	= { "who closed it could not be read", "closing", "Closing" },
 	[PART_LINKS]	= { "its linked issues could not be read", "linked", "Linked" },
 	[PART_LANDING]	= { "what followed its merge could not be read", "landing", "Landing" },
+	[PART_CLONE]	= { "its branch in the clone could not be read", "clone", QUERY_CLONE },
+	[PART_HABITS]	= { "how its repository works could not be read", "habits", QUERY_HABITS },
 };
 /* clang-format on */
 
@@ -86,6 +88,8 @@ READER(drop, drop, PART_DROP)
 READER(proofs, proofs, PART_PROOFS)
 READER(links, links, PART_LINKS)
 READER(landing, landing, PART_LANDING)
+READER(clone, clone, PART_CLONE)
+READER(habits, habits, PART_HABITS)
 
 enum state
 pull_state(const struct view *v)

@@ -36,6 +36,8 @@ enum pull_part {
 	PART_CLOSING,
 	PART_LINKS,
 	PART_LANDING,
+	PART_CLONE,
+	PART_HABITS,
 };
 
 /* A further query of pull.graphql, whose facts are to join the others under the key. */
@@ -90,6 +92,12 @@ const struct proofs *pull_proofs(struct view *v);
 const struct closing *pull_closing(struct view *v);
 const struct links *pull_links(struct view *v);
 const struct landing *pull_landing(struct view *v);
+
+/* The engine answers these two queries by itself. */
+#define QUERY_CLONE "clone"
+#define QUERY_HABITS "habits"
+const struct clone *pull_clone(struct view *v);
+const struct habits *pull_habits(struct view *v);
 
 /* Questions to the story. */
 #define EACH_REMARK(r, view) \

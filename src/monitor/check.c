@@ -56,7 +56,7 @@ push_may_yet_show(const struct check *c, const struct target *t)
 	if (v->head == NULL || v->state > STATE_DRAFT || clock_wall() - c->began >= TIME_TO_SHOW)
 		return false;
 
-	const char *pushed = branch_checkout(c->latest, &t->ref, v->past.branch).pushed;
+	const char *pushed = branch_checkout(c->latest, "", &t->ref, v->past.branch).pushed;
 
 	if (*pushed != '\0')
 		return !text_is(pushed, v->head) &&

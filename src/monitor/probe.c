@@ -6,9 +6,11 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "config/hosts.h"
 #include "github/fault.h"
 #include "github/fetch.h"
 #include "github/server.h"
+#include "monitor/learned.h"
 #include "render/age.h"
 #include "rules/board.h"
 
@@ -139,6 +141,23 @@ find_items(struct checkup *c, struct fetch *f, const char *host, const struct re
 		checkup_add(c, "items", LEVEL_OK, tally, NULL);
 }
 
+/* Of the first pull request that is watched there, or else of this folder's repository. */
+static void
+find_habits(struct checkup *c, struct fetch *f, const char *host, const struct refs *watched)
+{
+	struct ref repository = { 0 };
+	struct hosts hosts;
+
+	for (size_t i = watched->count; i-- > 0;) {
+		if (watched->at[i].kind == REF_PR && text_is(watched->at[i].host, host))
+			repository = watched->at[i];
+	}
+	hosts_load(&hosts, c->arena);
+	if ((repository.number != 0 || hosts_find_repo(&hosts, "", &repository)) &&
+	    text_is(repository.host, host))
+		learned_check(c, f, &repository);
+}
+
 void
 probe_host(
     struct checkup *c, const char *host, const struct board *board, const struct refs *watched)
@@ -183,6 +202,7 @@ probe_host(
 		return;
 	compare_clocks(c, server_for(host)->skew);
 	find_items(c, &f, host, watched);
+	find_habits(c, &f, host, watched);
 	if (board->number != 0)
 		find_board(c, &f, host, board);
 }

@@ -75,7 +75,7 @@ static void
 read_log(struct show *s, struct report *r)
 {
 	struct show_logs *all = s->logs;
-	struct ref repo = *s->c.ref;
+	struct ref repo;
 
 	if (all->count++ == 0)
 		all->deadline = clock_steady() + LIMIT_LOGS_MS;
@@ -87,6 +87,7 @@ read_log(struct show *s, struct report *r)
 	/* Under an old name, the one redirect would be spent on finding the new. */
 	if (!ref_from_node(&repo, s->t->item.facts))
 		repo = *s->c.ref;
+	text_set(repo.host, sizeof(repo.host), s->c.ref->host);
 
 	struct job_log log = { s->c.scratch, &repo, r->run->id, all->deadline };
 

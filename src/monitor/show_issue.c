@@ -106,6 +106,8 @@ show_issue(struct show *s)
 			add_command(s, "close it", text_keep(s->c.scratch, "issue close %s", url));
 		if (text_in(kind, "todo done-but-open in-review-no-pr"))
 			add_edits(s, at, "Status", STATUS_IN_PROGRESS);
+		if (text_is(kind, "still-in-progress"))
+			add_edits(s, at, "Status", STATUS_IN_REVIEW);
 		if (text_is(kind, "closed-not-done"))
 			add_edits(s, at, "Status", STATUS_DONE);
 		if (text_is(kind, "blocked-no-comment"))

@@ -1,9 +1,14 @@
 /* What show says of threads, reviews and comments. This is the only place where a body is printed.
  */
+#include <string.h>
+
 #include "monitor/show.h"
 #include "rules/feedback.h"
+#include "rules/lander.h"
 #include "rules/threads.h"
 #include "rules/voices.h"
+
+enum { HUNK_LINES = 4, HUNK_LINES_MAX = 20 };
 
 static bool
 may_quote(const struct case_file *c)
@@ -53,6 +58,29 @@ resolve_command(const struct show *s, const struct thread *t)
 	    s->c.scratch, "%s api graphql -F %s -f id=%s", s->gh, show_word(s, file), t->id);
 }
 
+/* GitHub's hunk ends at the line that the thread is on. It is the author's code, so it is quoted.
+ */
+static void
+add_lines(struct show *s, const struct case_file *c, const struct thread *t)
+{
+	const struct actor *author = &pull_about(c->view)->author;
+	const char *end = t->hunk + strlen(t->hunk);
+	int64_t lines = MIN(
+	    MAX(t->first_line ? t->line - t->first_line + 1 : 0, HUNK_LINES), HUNK_LINES_MAX);
+
+	while (end > t->hunk && (end[-1] != '\n' || --lines > 0))
+		end--;
+	outline_number(s->o, "startLine", t->first_line);
+	outline_field(s->o, NULL, "lines: ",
+	    t->first_line ? text_keep(c->scratch, "%lld to %lld", (long long)t->first_line,
+				(long long)t->line) :
+			    NULL);
+	outline_field(s->o, "outdated", "",
+	    t->is_outdated ? "Its lines have changed since it was written." : NULL);
+	outline_quote(
+	    s->o, "diffHunk", author->is_viewer || (author->can_push && may_quote(c)) ? end : NULL);
+}
+
 static void
 add_thread(struct show *s, const struct case_file *c, const struct thread *t)
 {
@@ -66,6 +94,7 @@ add_thread(struct show *s, const struct case_file *c, const struct thread *t)
 	outline_entry(s->o);
 	outline_field(s->o, "id", "thread: ", show_is_id(t->id) ? t->id : NULL);
 	show_place(s, t->path, t->line);
+	add_lines(s, c, t);
 	outline_field(s->o, "turn", "turn: ",
 	    t->is_cut || pull_voices(c->view)->fact != FACT_READ ? NULL :
 								   turn_names[turns[turn.kind]]);
@@ -107,6 +136,7 @@ void
 show_talk(struct show *s, const struct case_file *c)
 {
 	struct feedback fb = feedback_read(c);
+	const char *lander = lander_of(c);
 
 	outline_list(s->o, "threads", "Open threads");
 	EACH (t, pull_voices(c->view)->list) {
@@ -121,13 +151,16 @@ show_talk(struct show *s, const struct case_file *c)
 	outline_end(s->o);
 	outline_list(s->o, "toRead", "To read before merging");
 	EACH_REMARK (r, c->view) {
-		if (feedback_is_to_read(c, &fb, r))
+		if (lander != NULL && text_is(r->by.login, lander) && r->has_text)
+			add_remark(s, r, may_quote(c));
+		else if (feedback_is_to_read(c, &fb, r))
 			add_remark(s, r, is_trusted(c, r));
 	}
 	outline_end(s->o);
 	outline_list(s->o, "otherComments", "Other comments, which hold nothing");
 	EACH_REMARK (r, c->view) {
-		if (r->has_text && !is_trusted(c, r) && !voices_counts(c, r->by))
+		if (r->has_text && !is_trusted(c, r) && !voices_counts(c, r->by) &&
+		    !(lander && text_is(r->by.login, lander)))
 			add_remark(s, r, false);
 	}
 	outline_end(s->o);

@@ -90,7 +90,7 @@ static void
 await(struct verdict *v, const struct case_file *c, const struct finding *wait)
 {
 	const struct finding *stall = wait;
-	bool stalled = wait->reason->when == IF_STALLED && gate_has_stalled(c);
+	bool stalled = wait->reason->when == IF_STALLED && gate_is_overdue(c, wait);
 
 	verdict_wait(v, RESULT_WAITING, wait->waits);
 	v->turn = wait->reason->waiter;

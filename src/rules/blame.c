@@ -103,6 +103,23 @@ id_of_try(const struct case_file *c, const struct run *run, const char *check)
 					run->id + run->ended));
 }
 
+/* An app that judges what the jobs upload, as for coverage, may do so before the last of them. */
+static bool
+is_not_final(const struct case_file *c, const struct run *run)
+{
+	bool fed = false, feeding = false;
+	bool is_instant = run->id == 0 ? run->is_optional :
+					 run->ended != 0 && run->ended - run->started <= QUICK;
+
+	EACH (job, pull_runs(c->view)->list) {
+		fed |= job->workflow_run != 0 && job->ended != 0 && job->ended <= run->started;
+		feeding |= job->workflow_run != 0 && job->outcome == RUN_PENDING &&
+		    !job->is_workflow && !job->is_stuck && !job->awaits_approval;
+	}
+	return run->workflow_run == 0 && feeding && !gate_has_stalled(c) &&
+	    ((is_instant && fed) || text_mentions(run->name, "cov"));
+}
+
 struct blamed
 blame_run(const struct case_file *c, const struct checks *checks, const struct run *run)
 {
@@ -111,6 +128,10 @@ blame_run(const struct case_file *c, const struct checks *checks, const struct r
 
 	if (follows_from_sibling(checks, run))
 		b.reason = R_NONE;
+	else if (checks_is_agreement(c, run))
+		b.reason = R_AGREEMENT;
+	else if (is_not_final(c, run))
+		b.reason = R_NOT_FINAL;
 	else if (voices_bot_of_run(run))
 		b.reason = R_BOT_FAILING;
 	else if (was_not_started(c, checks, run, b.id))
@@ -119,7 +140,7 @@ blame_run(const struct case_file *c, const struct checks *checks, const struct r
 		b.reason = blame_base(c, run, check);
 	if (b.reason != R_FAILING)
 		return (struct blamed){ b.reason,
-			b.reason == R_NOT_STARTED ?
+			b.reason == R_NOT_STARTED || b.reason == R_AGREEMENT ?
 			    "" :
 			    text_keep(c->scratch, "%s\n%s", check, pull_about(c->view)->base) };
 	b.tries = gate_count(c, SPAN_HEAD, check, b.id);

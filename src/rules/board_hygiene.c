@@ -7,6 +7,7 @@
 #include "rules/status.h"
 
 #define COMMENT_LEAD (5 * MINUTE)
+#define IN_REVIEW_AFTER HOUR
 
 bool
 board_commented_near(const cJSON *issue, int64_t time)
@@ -55,6 +56,53 @@ find_with_status(struct verdict *v, const cJSON *card, enum reason_id reason)
 		finding_detail(f, "Status unset");
 }
 
+static bool
+has_open_pull(const cJSON *issue)
+{
+	JSON_EACH (pr, issue, "closedByPullRequestsReferences.nodes") {
+		if (json_is(pr, "state", "OPEN"))
+			return true;
+	}
+	return false;
+}
+
+/* Someone who has set the Status since, or asked for changes, has put the work back in progress. */
+static bool
+is_long_in_review(const struct case_file *c, const cJSON *card)
+{
+	bool is = false, has_status = false;
+
+	JSON_EACH (pr, c->facts, "reviews.closedByPullRequestsReferences.nodes") {
+		int64_t ready = MAX(
+		    json_time(pr, "createdAt"), json_time(pr, "timelineItems.nodes.0.createdAt"));
+
+		if (json_true(pr, "isDraft") || json_is(pr, "reviewDecision", "CHANGES_REQUESTED"))
+			return false;
+		is |= read_state(pr) == STATE_OPEN &&
+		    ready >= json_time(card, "status.updatedAt") &&
+		    c->now - ready >= IN_REVIEW_AFTER;
+	}
+	JSON_EACH (field, c->facts, "fields.fields.nodes") {
+		JSON_EACH (option, json_is(field, "name", "Status") ? field : NULL, "options")
+			has_status |= status_parse(json_str(option, "name")) == STATUS_IN_REVIEW;
+	}
+	return is && has_status;
+}
+
+static void
+judge_in_progress(struct verdict *v, const struct case_file *c, const cJSON *card)
+{
+	const struct board *board = &c->config->board;
+
+	monitor_want(c, "reviews", "IssuePulls");
+	monitor_want(c, "fields", board_query(c->scratch, "Fields", board))->item.ref = board_ref(
+	    c->ref->host, board);
+	if (json_unknown(c->facts, "reviews") || json_unknown(c->facts, "fields"))
+		verdict_unsure(v, reason_rows[R_STILL_IN_PROGRESS].kind);
+	else if (is_long_in_review(c, card))
+		verdict_find(v, R_STILL_IN_PROGRESS, "");
+}
+
 static void
 judge_open(struct verdict *v, const struct case_file *c, const cJSON *card)
 {
@@ -63,6 +111,8 @@ judge_open(struct verdict *v, const struct case_file *c, const cJSON *card)
 
 	if (status <= STATUS_NOT_STARTED && c->memory.source != SOURCE_SWEEP)
 		find_with_status(v, card, R_TODO);
+	if (status == STATUS_IN_PROGRESS && has_open_pull(issue))
+		judge_in_progress(v, c, card);
 	if (status == STATUS_DONE)
 		verdict_find(v, R_DONE_BUT_OPEN, "");
 	if (status == STATUS_BLOCKED &&

@@ -2,9 +2,11 @@
 
 #include <fnmatch.h>
 
+#include "model/habits.h"
 #include "model/read.h"
 #include "model/runs.h"
 #include "rules/voices.h"
+#include "rules/words.h"
 
 #define NO_CI_AFTER (10 * MINUTE)
 #define APP_STARTS_WITHIN \
@@ -47,6 +49,13 @@ checks_hushed_by_project(const struct case_file *c)
 	return NULL;
 }
 
+bool
+checks_is_agreement(const struct case_file *c, const struct run *run)
+{
+	return words_have(c->scratch, run->name, "cla") ||
+	    words_have(c->scratch, run->workflow, "cla");
+}
+
 static void
 add_pending(struct checks *checks, const struct run *run)
 {
@@ -76,6 +85,25 @@ require(const struct case_file *c, struct checks *checks, const char *name)
 		*ADD(c->scratch, checks->missing) = name;
 }
 
+/*
+ * An optional failure is not ours where all is merged over it, or where it is the word of the tool
+ * that lands work. Beside a required one it is named even if the habits are unread, as that cannot
+ * wait.
+ */
+static bool
+is_set_aside(const struct case_file *c, struct checks *checks, const struct run *run)
+{
+	const struct habits *h = pull_habits(c->view);
+	const struct check_habit *habit = habits_of_run(h, run);
+
+	if (h->fact != FACT_READ)
+		return checks->failing.count == 0;
+	if (habit != NULL && habit->is_red)
+		checks->red_by_habit = run;
+	return (habit != NULL && habit->is_red) ||
+	    (h->merger_is_app && run->workflow_run == 0 && text_is(run->app, h->merger));
+}
+
 /* A run that was not seen may supersede one that failed, unless the rollup has failed too. */
 static void
 add_failures(
@@ -85,7 +113,7 @@ add_failures(
 
 	EACH (run, runs->list) {
 		if (run->outcome < RUN_CANCELLED || run->is_optional != optional ||
-		    checks_ignores(c, run))
+		    checks_ignores(c, run) || (optional && is_set_aside(c, checks, run)))
 			continue;
 		if (whole || runs->rollup == RUN_FAILED || run->is_workflow)
 			*ADD(c->scratch, checks->failing) = *run;

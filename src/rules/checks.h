@@ -17,13 +17,17 @@ struct checks {
 	const struct run *busy;  /* one that is at work, or NULL */
 	const struct run *stuck; /* one that may never end by itself, or NULL */
 	const struct run *unapproved;
-	LIST_OF(const char *) missing; /* required, and not started */
+	const struct run *red_by_habit; /* one that has failed, as on all that is merged here */
+	LIST_OF(const char *) missing;  /* required, and not started */
 };
 
 struct checks checks_read(const struct case_file *c);
 bool checks_ignores(const struct case_file *c, const struct run *run);
 /* One that has not passed, and that a project ignores but the user's own file does not; or NULL. */
 const struct run *checks_hushed_by_project(const struct case_file *c);
+
+/* Whether it asks for a contributor's license agreement. */
+bool checks_is_agreement(const struct case_file *c, const struct run *run);
 
 /* Whether the head is so new that its checks may be yet to start. */
 bool checks_may_yet_start(const struct case_file *c, const struct checks *checks);

@@ -34,6 +34,8 @@ describe(const struct failures *fs, enum reason_id reason, size_t count, bool op
 		    unpaid ? ", because of billing: a failed payment or a spending limit" : "");
 	case R_BOT_FAILING:
 		return gate_text(c, "has %s from a review bot", checks);
+	case R_AGREEMENT:
+		return reason_rows[reason].what;
 	default:
 		return gate_text(c, "has %s", checks);
 	}
@@ -62,6 +64,15 @@ add_asides(const struct failures *fs, struct finding *f, enum reason_id reason)
 		finding_detail(f, gate_text(fs->c, "%zu more cancelled as a result", cancelled));
 }
 
+static enum reason_id
+own_failure(const struct case_file *c, bool is_workflow)
+{
+	if (is_workflow)
+		return R_BROKEN_WORKFLOW;
+	return gate_is_ours(c) && pull_access(c->view)->right == RIGHT_READ ? R_FAILING_NO_RERUN :
+									      R_FAILING;
+}
+
 static struct finding *
 find_with_blame(const struct failures *fs, enum reason_id reason)
 {
@@ -79,7 +90,7 @@ find_with_blame(const struct failures *fs, enum reason_id reason)
 		return NULL;
 
 	struct finding *f = gate_find_that(fs->c,
-	    reason == R_FAILING && count == 1 && workflows == 1 ? R_BROKEN_WORKFLOW : reason, "%s",
+	    reason == R_FAILING ? own_failure(fs->c, count == 1 && workflows == 1) : reason, "%s",
 	    describe(fs, reason, count, optional == count));
 
 	for (size_t i = 0; i < checks->failing.count; i++) {
@@ -133,7 +144,8 @@ struct finding *
 failures_find(const struct case_file *c, const struct checks *checks)
 {
 	static const enum reason_id order[] = { R_FAILING, R_RERUNS_SPENT, R_FAILING_SPENT,
-		R_BASE_MENDED, R_BASE_FAILING, R_NOT_STARTED, R_BOT_FAILING, R_FAILING_BELOW };
+		R_BASE_MENDED, R_BASE_FAILING, R_NOT_STARTED, R_BOT_FAILING, R_AGREEMENT,
+		R_NOT_FINAL, R_FAILING_BELOW };
 	struct failures fs = { c, checks,
 		arena_alloc(c->scratch, checks->failing.count * sizeof(*fs.blamed)) };
 	struct finding *found = NULL;
@@ -147,7 +159,7 @@ failures_find(const struct case_file *c, const struct checks *checks)
 	for (size_t i = 0; i < COUNT(order); i++)
 		found = finding_join(found, find_with_blame(&fs, order[i]));
 	if (checks->is_failing && checks->failing.count == 0) {
-		found = gate_find(c, R_FAILING);
+		found = gate_find(c, own_failure(c, false));
 		finding_cause(found, "rollup", NULL)->vague = true;
 	}
 	return finding_join(found, find_vanished(&fs));

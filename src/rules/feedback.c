@@ -44,7 +44,8 @@ is_feedback(const struct case_file *c, const struct moment *r)
 {
 	if (r->kind == REMARK_REJECTION)
 		return is_standing_rejection(c, r);
-	return r->kind <= REMARK_REVIEW && !r->is_routine && voices_counts(c, r->by);
+	return r->kind <= REMARK_REVIEW && !r->is_routine && voices_counts(c, r->by) &&
+	    !voices_is_robot(c, r->by);
 }
 
 /* Whether the remark has ever been seen with no answer, and so told. */
@@ -96,7 +97,8 @@ add_remarks(const struct case_file *c, struct feedback *fb)
 		if (!voices_is_own(c, r)) {
 			if (is_feedback(c, r))
 				*ADD(c->scratch, fb->list) = *r;
-			if (!r->by.is_bot && !r->is_routine && voices_counts(c, r->by))
+			if (!r->is_routine && !r->by.is_bot && voices_counts(c, r->by) &&
+			    (has_no_objection(r) || !voices_is_robot(c, r->by)))
 				other = has_no_objection(r) ? NULL : r;
 		} else if (r->has_text && other == NULL && !r->is_reply && voices_is_users(c, r)) {
 			*ADD(c->scratch, fb->list) = *r;
@@ -200,6 +202,8 @@ feedback_is_to_read(const struct case_file *c, const struct feedback *fb, const 
 	if (r->by.is_bot)
 		return voices_is_review_bot(c, r->by) &&
 		    (!voices_counts(c, r->by) || r->kind == REMARK_APPROVAL);
+	if (voices_counts(c, r->by) && voices_is_robot(c, r->by))
+		return !story_worked_since(c->view, feedback_time(r));
 	return r->kind == REMARK_APPROVAL && !r->is_routine && voices_counts(c, r->by) &&
 	    feedback_time(r) >= fb->answered_at;
 }

@@ -33,8 +33,10 @@ struct finding {
 	const char *what, *step;  /* in our own words alone */
 	const char *command;      /* as in a reason */
 	const char *waits, *who;  /* for what, and for which reviewers; or NULL */
-	const char *doubt;        /* what it rests on that could not be read, or NULL */
-	const char *lead;         /* before the first detail, such as "by " */
+	int64_t
+	    due_at; /* when a wait has stalled, if not once nothing has moved for stalledAfter */
+	const char *doubt; /* what it rests on that could not be read, or NULL */
+	const char *lead;  /* before the first detail, such as "by " */
 	struct detail *details;
 	size_t detail_count;
 	struct cause *causes; /* where there is none, the ending is its one cause */

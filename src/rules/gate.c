@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#define REVIEW_WAIT_MAX (14 * DAY)
+
 struct finding *
 gate_find(const struct case_file *c, enum reason_id reason)
 {
@@ -43,6 +45,21 @@ bool
 gate_has_stalled(const struct case_file *c)
 {
 	return c->now - pull_about(c->view)->moved_at >= c->settings->stalled_after;
+}
+
+bool
+gate_is_overdue(const struct case_file *c, const struct finding *wait)
+{
+	return wait->due_at ? c->now >= wait->due_at : gate_has_stalled(c);
+}
+
+int64_t
+gate_review_due(const struct case_file *c)
+{
+	if (!gate_has_stalled(c) || c->settings->stalled_after != STALLED_AFTER)
+		return 0;
+	return pull_about(c->view)->moved_at +
+	    MIN(pull_habits(c->view)->review_takes, REVIEW_WAIT_MAX);
 }
 
 bool

@@ -22,6 +22,12 @@ struct finding *gate_hold(const struct case_file *c, enum reason_id reason, cons
 /* Whether nothing has moved for stalledAfter. */
 bool gate_has_stalled(const struct case_file *c);
 
+/* Whether the wait has gone on for too long. */
+bool gate_is_overdue(const struct case_file *c, const struct finding *wait);
+
+/* When a wait for a reviewer is late here, as a finding's due_at. The user's own setting wins. */
+int64_t gate_review_due(const struct case_file *c);
+
 /* Whether the user wrote the pull request, or has a session on it. */
 bool gate_is_ours(const struct case_file *c);
 

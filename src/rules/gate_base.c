@@ -10,6 +10,8 @@ misfit(const struct case_file *c, enum reason_id reason)
 {
 	bool is_native = pull_stack(c->view)->position > 0;
 	bool fork_is_gone = pull_about(c->view)->is_from_fork && pull_head(c->view)->fork_is_gone;
+	bool is_behind_github = reason != R_BEHIND && reason != R_BEHIND_ARMED &&
+	    pull_clone(c->view)->lacks_head;
 
 	pull_queue(c->view);
 
@@ -19,6 +21,10 @@ misfit(const struct case_file *c, enum reason_id reason)
 	finding_name(f, "", pull_about(c->view)->base, "");
 	if (is_native)
 		f->step = "run gh stack rebase, and then gh stack push";
+	if (is_behind_github && !fork_is_gone)
+		f->step = gate_text(c,
+		    "pull first, as its branch has a commit that the checkout lacks; then %s",
+		    f->step);
 	return f;
 }
 

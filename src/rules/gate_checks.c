@@ -1,8 +1,13 @@
 /* Whether the head's checks have run, and have passed. failures.c says whose a failure is. */
+#include "model/habits.h"
 #include "rules/checks.h"
 #include "rules/failures.h"
 
 #define TIME_TO_START MINUTE
+#define TIME_TO_REPORT (2 * MINUTE)
+#define TIME_TO_EXPECT (30 * MINUTE) /* at least, for a check that has not been heard from */
+
+enum { FAR_LONGER = 2 }; /* times what a check takes as a rule */
 
 gate_function gate_checks;
 
@@ -38,29 +43,132 @@ name(const struct case_file *c, enum reason_id reason, const char *before, const
 	return f;
 }
 
-/*
- * Checks that are at work are silent, unless the user has asked. A merge bot's status is pending
- * until a review or a label comes, so once it has stalled those speak first.
- */
+/* When a check is far past its usual time here; or 0, where that time is not known. */
+static int64_t
+late_at(const struct case_file *c, const struct run *run)
+{
+	int64_t began = run->id == 0 ? MAX(pull_head(c->view)->pushed_at, run->started) :
+				       run->started;
+	const struct check_habit *habit = began != 0 &&
+		c->now - began >= c->settings->stalled_after ?
+	    habits_of_run(pull_habits(c->view), run) :
+	    NULL;
+
+	return habit ? began + FAR_LONGER * habit->takes : 0;
+}
+
+static const struct run *
+find_late(const struct case_file *c)
+{
+	EACH (run, pull_runs(c->view)->list) {
+		int64_t at = run->outcome == RUN_PENDING && run->id != 0 && !run->awaits_approval &&
+			!checks_ignores(c, run) ?
+		    late_at(c, run) :
+		    0;
+
+		if (at != 0 && c->now >= at)
+			return run;
+	}
+	return NULL;
+}
+
+/* A merge bot's status is pending until a review comes, so a wait for that speaks first. */
+static struct finding *
+await_status(const struct case_file *c, const struct run *status)
+{
+	const struct reviews *reviews = pull_reviews(c->view);
+	bool yields = status->is_optional || reviews->decision == DECISION_REQUIRED ||
+	    reviews->requests.count > 0;
+	struct finding *f = name(c, yields ? R_STATUS : R_REQUIRED_STATUS, "", status);
+
+	f->due_at = late_at(c, status);
+	return f;
+}
+
+/* Checks that are at work are silent, unless they are late or the user has asked. */
+static struct finding *
+choose_wait(const struct case_file *c, const struct checks *checks)
+{
+	const struct run *busy = checks->busy, *stuck = checks->stuck, *late;
+
+	if (pull_queue(c->view)->is_queued)
+		return gate_find(c, R_RUNNING_BESIDE);
+	if (busy == NULL && stuck != NULL)
+		return name(c, stuck->is_stuck ? R_NEVER_RAN : R_BOT_CHECK, "", stuck);
+	if ((late = find_late(c)) != NULL) {
+		struct finding *f = name(c, R_RUNNING_LATE, "", late);
+
+		f->due_at = late_at(c, late);
+		return f;
+	}
+	if (busy != NULL && busy->id == 0 && !busy->is_workflow && gate_has_stalled(c))
+		return await_status(c, busy);
+	return c->settings->also_tell & TELL_STUCK_CHECKS ?
+	    name(c, R_RUNNING_LONG, "such as ", busy) :
+	    gate_find(c, R_RUNNING);
+}
+
 static struct finding *
 await_running(const struct case_file *c, const struct checks *checks)
 {
-	const struct run *busy = checks->busy, *stuck = checks->stuck;
-	bool is_status = busy != NULL && busy->id == 0 && !busy->is_workflow && gate_has_stalled(c);
-	bool tells = c->settings->also_tell & TELL_STUCK_CHECKS;
-	struct finding *f;
+	struct finding *f = choose_wait(c, checks);
 
-	if (pull_queue(c->view)->is_queued || (is_status && !busy->is_optional && !tells))
-		f = gate_find(c, R_RUNNING_BESIDE);
-	else if (busy == NULL && stuck != NULL)
-		f = name(c, stuck->is_stuck ? R_NEVER_RAN : R_BOT_CHECK, "", stuck);
-	else if (is_status)
-		f = name(c, R_STATUS, "", busy);
-	else
-		f = tells ? name(c, R_RUNNING_LONG, "such as ", busy) : gate_find(c, R_RUNNING);
 	if (checks->pending > 0)
 		f->waits = gate_text(
 		    c, "%zu check%s", checks->pending, text_plural((int64_t)checks->pending));
+	return f;
+}
+
+/* An agreement's status is pending until it is signed, and says so at once. */
+static struct finding *
+find_agreement(const struct case_file *c)
+{
+	EACH (run, pull_runs(c->view)->list) {
+		if (run->outcome == RUN_PENDING && run->id == 0 && checks_is_agreement(c, run) &&
+		    !checks_ignores(c, run) && c->now - run->started >= TIME_TO_REPORT) {
+			struct finding *f = name(c, R_AGREEMENT, "", run);
+
+			finding_cause(f, "", f->details);
+			return f;
+		}
+	}
+	return NULL;
+}
+
+/* A workflow that has run may have other jobs than it had, as where this pull request renames one.
+ */
+static bool
+has_reported(const struct case_file *c, const struct check_habit *habit)
+{
+	EACH (run, pull_runs(c->view)->list) {
+		if (*habit->workflow ? text_is(run->workflow, habit->workflow) :
+				       text_is(run->name, habit->name))
+			return true;
+	}
+	return checks_ignores(c, &(struct run){ habit->name, .is_optional = true });
+}
+
+/* Until another service has spoken, nothing on GitHub shows that it is due. */
+static struct finding *
+await_expected(const struct case_file *c)
+{
+	const struct about *about = pull_about(c->view);
+	struct finding *f = NULL;
+
+	if (pull_state(c->view) != STATE_OPEN || pull_runs(c->view)->is_hidden ||
+	    !text_is(about->base, about->default_branch))
+		return NULL;
+	EACH (habit, pull_habits(c->view)->checks) {
+		int64_t pushed = pull_head(c->view)->pushed_at;
+
+		if (!habit->always || has_reported(c, habit))
+			continue;
+		f = f ? f : gate_find(c, R_EXPECTED);
+		f->due_at = MAX(f->due_at,
+		    (pushed ? pushed : about->moved_at) +
+			MAX(FAR_LONGER * habit->takes, TIME_TO_EXPECT));
+		finding_name(f, "", habit->name, "");
+	}
 	return f;
 }
 
@@ -100,10 +208,12 @@ gate_checks(const struct case_file *c)
 
 	if (pull_state(c->view) == STATE_OPEN && !checks.running)
 		found = finding_join(found, find_skipped(c));
+	if (finding_of(found, R_AGREEMENT) == NULL)
+		found = finding_join(found, find_agreement(c));
 	found = finding_join(found, await_start(c, &checks));
 	if (checks.running)
 		found = finding_join(found, await_running(c, &checks));
 	if (checks_may_yet_start(c, &checks))
 		found = finding_join(found, gate_find(c, R_STARTING));
-	return found;
+	return found ? found : await_expected(c);
 }

@@ -4,8 +4,10 @@
 #include "rules/approvals.h"
 #include "rules/checks.h"
 #include "rules/feedback.h"
+#include "rules/lander.h"
 #include "rules/stack.h"
 #include "rules/threads.h"
+#include "rules/voices.h"
 
 #define CHILDLESS_FOR (20 * MINUTE)
 
@@ -18,18 +20,33 @@ is_ours_to_merge(const struct case_file *c)
 {
 	return pull_about(c->view)->author.is_viewer && c->memory.source != SOURCE_BRANCH &&
 	    pull_access(c->view)->right != RIGHT_UNKNOWN && !c->settings->asks_to_merge &&
-	    checks_hushed_by_project(c) == NULL;
+	    checks_hushed_by_project(c) == NULL && checks_read(c).red_by_habit == NULL &&
+	    !pull_habits(c->view)->are_unreadable;
+}
+
+static bool
+any_person_approved(const struct case_file *c)
+{
+	EACH (r, pull_reviews(c->view)->opinions) {
+		if (r->kind == REMARK_APPROVAL && !r->by.is_bot && !voices_is_robot(c, r->by))
+			return true;
+	}
+	return false;
 }
 
 static struct finding *
 find(const struct case_file *c)
 {
 	struct approvals a = approvals_read(c);
-	bool passed = checks_read(c).any_passed, only_bot = a.by_bot && a.by_people == 0;
+	bool passed = checks_read(c).any_passed,
+	     only_bot = (a.by_bot || a.by_people > 0) && !any_person_approved(c);
 	const char *approval = only_bot ? "only a bot's approval" :
 	    a.is_approved               ? NULL :
 					  "no approval";
 
+	if (!a.is_approved && passed && c->settings->merges_alone && is_ours_to_merge(c))
+		return gate_find_that(c, R_MERGE,
+		    "is settled, with checks green, no review asked for and no open thread");
 	if (approval == NULL && passed)
 		return gate_find_that(c, is_ours_to_merge(c) ? R_MERGE : R_MERGE_ASK,
 		    "is settled, with checks green, an approval and no open thread");
@@ -59,7 +76,7 @@ read_children(const struct case_file *c)
 static void
 add_details(const struct case_file *c, struct finding *f)
 {
-	const struct run *hushed = checks_hushed_by_project(c);
+	const struct run *hushed = checks_hushed_by_project(c), *red = checks_read(c).red_by_habit;
 	size_t open = 0;
 
 	if (f->reason == &reason_rows[R_MERGE_ASK] && c->settings->ask_cause != NULL)
@@ -67,6 +84,10 @@ add_details(const struct case_file *c, struct finding *f)
 	if (hushed != NULL)
 		finding_name(
 		    f, "but for ", hushed->name, ", which only the project's config ignores");
+	if (red != NULL)
+		finding_name(f, "but for ", red->name, ", which fails on all that is merged here");
+	if (pull_habits(c->view)->are_unreadable)
+		finding_detail(f, "how work is landed here could not be read");
 	if (!text_is(stack_trunk(c), pull_about(c->view)->default_branch))
 		finding_name(f, "into ", stack_trunk(c), ", not the default branch");
 	EACH (t, threads_read(c)->list)
@@ -92,7 +113,7 @@ ask_to_read(const struct case_file *c, struct finding *f, const struct feedback 
 						     "comment",
 		    gate_quote(c, r->by.login));
 
-		if (!r->by.is_bot)
+		if (!r->by.is_bot && !voices_is_robot(c, r->by))
 			finding_cause(f, r->id, NULL);
 		if (strstr(buf_str(&things), thing) == NULL && count++ < READERS_NAMED) {
 			buf_separate(&things, " and ");
@@ -115,8 +136,14 @@ ask_to_read(const struct case_file *c, struct finding *f, const struct feedback 
 struct finding *
 gate_merge(const struct case_file *c)
 {
+	if (lander_of(c) != NULL)
+		return lander_find(c);
+
 	const struct relatives *children = read_children(c);
 	struct feedback fb = feedback_read(c);
+
+	pull_habits(c->view);
+
 	struct finding *f = find(c);
 
 	finding_cause(f, f->ending, NULL);

@@ -26,6 +26,9 @@ gate_open(const struct case_file *c)
 	unsigned also = c->settings->also_tell;
 
 	if (pull_state(c->view) == STATE_CLOSED) {
+		/* It may have been landed by a push, and is then judged anew as merged. */
+		pull_closing(c->view);
+
 		struct finding *closed = gate_find(c, R_CLOSED);
 
 		return finding_join(closed, also & TELL_CLOSED ? closed_by_other(c) : NULL);

@@ -43,6 +43,8 @@ dropped(const struct case_file *c, const struct moment *left)
 	} else {
 		f = gate_find(c, drop->runs.list.count > 0 ? R_DROPPED_FAILING : R_DROPPED);
 	}
+	if (f->reason->turn == TURN_AGENT && pull_access(c->view)->right == RIGHT_READ)
+		f->step = "fix the cause, then ask the user to have it queued again";
 	f->ending = gate_text(c, "dequeued:%.12s", c->head);
 	finding_cause(f, id, NULL)->since = left->at;
 	name_failures(c, f, &drop->runs);

@@ -24,8 +24,10 @@ static struct finding *
 await_requested(const struct case_file *c, const struct reviews *reviews)
 {
 	const char *unmet = approvals_unmet_rule(c);
+	int64_t due_at = gate_review_due(c);
 	struct finding *f = gate_find(c, R_REVIEW_REQUESTED);
 
+	f->due_at = due_at;
 	if (unmet != NULL)
 		f->what = gate_text(c, "%s, and a rule requires %s", f->what, unmet);
 	f->lead = "from ";

@@ -3,6 +3,7 @@
 
 #include "rules/approvals.h"
 #include "rules/checks.h"
+#include "rules/lander.h"
 
 gate_function gate_rules;
 
@@ -71,6 +72,9 @@ blocked(const struct case_file *c)
 	struct finding *f = gate_find(c, R_RULE);
 
 	name_rules(c, f, rules);
+	/* Where only a tool may update the branch, that rule is its way of landing work. */
+	if (approval == NULL && f->detail_count == rules->is_locked && lander_of(c) != NULL)
+		return lander_find(c);
 	if (approval != NULL && f->details == NULL)
 		f = gate_find(c, R_REVIEW_RULE);
 	if (approval != NULL)
@@ -83,7 +87,7 @@ gate_rules(const struct case_file *c)
 {
 	if (pull_base(c->view)->state == MERGE_BLOCKED)
 		return is_explained(c) ? gate_find(c, R_BLOCKED_BY_GATES) : blocked(c);
-	return gate_is_ours(c) && pull_access(c->view)->right == RIGHT_READ ?
-	    gate_find(c, R_NO_RIGHT) :
-	    NULL;
+	if (!gate_is_ours(c) || pull_access(c->view)->right != RIGHT_READ)
+		return NULL;
+	return gate_has_stalled(c) && lander_of(c) ? lander_find(c) : gate_find(c, R_NO_RIGHT);
 }

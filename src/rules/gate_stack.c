@@ -1,4 +1,6 @@
 /* Whether merging it would bring the work to a branch that goes anywhere. */
+#include <fnmatch.h>
+
 #include "rules/stack.h"
 
 gate_function gate_stack;
@@ -12,6 +14,16 @@ dead_base(const struct case_file *c, const struct relative *parent)
 	finding_name(f, "", pull_about(c->view)->base,
 	    gate_text(c, " in %s", gate_label(c, parent->number)));
 	return f;
+}
+
+/* Such a tool makes a base for each pull request, as gh/ann/7/base or graphite-base/7. */
+static bool
+has_tools_base(const struct case_file *c)
+{
+	const char *base = pull_about(c->view)->base;
+
+	return (fnmatch("*/[0-9]*/base", base, 0) == 0 || fnmatch("*base/[0-9]*", base, 0) == 0) &&
+	    !stack_is_lasting_name(c, base) && !pull_stack(c->view)->base_is_protected;
 }
 
 static struct finding *
@@ -28,7 +40,10 @@ judge_parent(const struct case_file *c)
 	if (merged != NULL && text_is(merged->head, pull_stack(c->view)->base_tip))
 		return dead_base(c, merged);
 	if (ended == NULL)
-		return NULL;
+		return has_tools_base(c) ?
+		    gate_hold(
+			c, R_TOOLS_BASE, "its base is a branch that only a stacking tool uses") :
+		    NULL;
 	return gate_hold(c, R_ENDED_PARENT,
 	    gate_text(c, "its base is the branch of %s, which was %s", gate_label(c, ended->number),
 		state_names[ended->state]));

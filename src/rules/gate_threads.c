@@ -69,11 +69,13 @@ answered(const struct case_file *c, const thread_list *list)
 			awaited = threads_turn(c, t).word;
 	}
 
+	int64_t due_at = gate_review_due(c);
 	struct finding *f = gate_find(c,
 	    voices_is_own(c, awaited) ? R_ANSWERED_USER :
 		awaited->by.is_bot    ? R_ANSWERED_BOT :
 					R_ANSWERED);
 
+	f->due_at = f->reason == &reason_rows[R_ANSWERED] ? due_at : 0;
 	if (f->step == NULL)
 		f->step = can_resolve ?
 		    "resolve those that are dealt with, and ask the user about the rest" :

@@ -18,7 +18,7 @@ struct row {
 static const struct row open_gates[] = {
 	{ "open",     gate_open },
 	{ "head",     gate_head },
-	{ "checks",   gate_checks,   1U << PART_RUNS },
+	{ "checks",   gate_checks,   1U << PART_RUNS | 1U << PART_HABITS },
 	{ "review",   gate_review },
 	{ "threads",  gate_threads,  1U << PART_THREADS },
 	{ "feedback", gate_feedback, 1U << PART_THREADS | 1U << PART_VOICES },
@@ -145,7 +145,7 @@ static void
 note_haste(struct verdict *v, const struct case_file *c)
 {
 	EACH_FINDING (f, v->all) {
-		bool is_overdue = f->reason->when > NEVER_TOLD && gate_has_stalled(c);
+		bool is_overdue = f->reason->when > NEVER_TOLD && gate_is_overdue(c, f);
 
 		v->busy |= f->reason->haste == HASTE_BUSY && !is_overdue;
 		v->soon |= f->reason->haste == HASTE_SOON && !is_overdue;

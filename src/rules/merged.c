@@ -43,7 +43,10 @@ merged_open(const struct case_file *c)
 {
 	const struct relative *carrier = pull_stack(c->view)->position > 0 ? NULL : stack_parent(c);
 	bool has_landed = carrier == NULL && went_nowhere(c) == NULL;
-	struct finding *f = gate_find(c, has_landed ? R_MERGED : R_MERGED_ASIDE);
+	struct finding *f = gate_find(c,
+	    !has_landed                 ? R_MERGED_ASIDE :
+		c->config->board.number ? R_MERGED :
+					  R_MERGED_NO_BOARD);
 
 	if (carrier != NULL)
 		finding_detail(
@@ -53,6 +56,8 @@ merged_open(const struct case_file *c)
 	EACH (issue, pull_links(c->view)->list) {
 		const cJSON *card = status_card(issue->issue, &c->config->board);
 
+		if (card != NULL)
+			f->step = reason_rows[R_MERGED].step;
 		if (issue->is_open || (card != NULL && status_of(card) != STATUS_DONE))
 			finding_detail(f,
 			    gate_text(c, "%s is %s",

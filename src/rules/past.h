@@ -28,6 +28,9 @@ struct tally {
 	struct tally *next;
 };
 
+/* A subject whose one round is the label of its open parent, where that is the user's own. */
+#define PAST_OWN_PARENT "own parent"
+
 /* Start from { 0 }. */
 struct past {
 	const char *branch;

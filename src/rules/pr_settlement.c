@@ -69,12 +69,17 @@ static void
 note_progress(struct verdict *v, const struct case_file *c)
 {
 	const struct relative *parent = v->state <= STATE_DRAFT ? stack_parent(c) : NULL;
+	const struct finding *expected = finding_of(v->all, R_EXPECTED);
 	bool is_coming = v->past.lags > 0 || finding_of(v->all, R_PUSH) ||
 	    finding_of(v->all, R_OLD_HEAD) || finding_of(v->all, R_HEAD_MISSING) ||
 	    (finding_of(v->all, R_AHEAD) && !gate_has_stalled(c));
 
 	v->parent = parent ? parent->number : 0;
-	v->checks = is_coming ? RESULT_WAITING : checks_result(c);
+	v->checks = is_coming || (expected && !gate_is_overdue(c, expected)) ? RESULT_WAITING :
+									       checks_result(c);
+	if (parent != NULL && parent->is_own)
+		past_count(c->arena, c->past, SPAN_WHILE_SEEN, PAST_OWN_PARENT,
+		    gate_label(c, parent->number));
 	if (v->state == STATE_MERGED)
 		merged_set_pace(v, c);
 	if (v->state == STATE_CLOSED && v->gates.at->gap == NULL)

@@ -50,6 +50,8 @@ HOLD(AHEAD, GATE_BLOCKED, RESULT_WAITING, TURN_MACHINE, AS_HOLD, DO_NOT_MERGE, .
 /* The gate "checks". */
 WORK(FAILING, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, "has failing checks",
     "fix or re-run the checks", .about = ABOUT_CHECKS)
+WORK(FAILING_NO_RERUN, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, "has failing checks",
+    "fix the checks; only a maintainer can re-run them", .about = ABOUT_CHECKS)
 WORK(BROKEN_WORKFLOW, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, NULL,
     "fix the workflow file, which could not start", .about = ABOUT_CHECKS)
 WORK(RERUNS_SPENT, "ci-failed", "failing", TURN_USER, AT_ONCE, ONCE_A_HEAD, NULL,
@@ -71,6 +73,10 @@ WORK(NOT_STARTED, "not-started", "checks not started", TURN_USER, AT_ONCE, ONCE,
 WORK(BOT_FAILING, "bot-failed", "review bot failing", TURN_USER, AT_ONCE, ONCE, NULL,
     "read why; if it could not review, tell the user, as no push will help", .about = ABOUT_CHECKS,
     .command = "show", .cause = "It is a review bot's.", .task = "see why")
+WORK(AGREEMENT, "agreement", "agreement not signed", TURN_USER, AT_ONCE, ONCE,
+    "waits for a contributor agreement", "ask the user to sign it, as only they can", .about = ABOUT_CHECKS,
+    .audience = OF_ONE, .cause = "It asks for a contributor agreement, which a person must sign.", .task = "sign it")
+WAIT(NOT_FINAL, TURN_MACHINE, "the jobs that an app's verdict rests on", .haste = HASTE_BUSY, .is_last_resort = true)
 WAIT(FAILING_BELOW, TURN_MACHINE, "the same check on the pull request below", .haste = HASTE_SOON)
 WORK(SKIPPED, "skipped", "checks skipped", TURN_AGENT, AT_ONCE, EACH_HEAD,
     "has required checks that were skipped while it was a draft, and have not run",
@@ -89,6 +95,13 @@ STALL(BOT_CHECK, GATE_WAIT, TURN_MACHINE, "checks", "a review bot has not finish
     "start it again, or ask the user whether to go on without it", .haste = HASTE_BUSY, .task = "start it again")
 STALL(STATUS, GATE_WAIT, TURN_MACHINE, "checks", "a status stays pending, and may be waiting for something",
     "see what it says, and tell the user", .is_last_resort = true, .task = "see what it says")
+STALL(REQUIRED_STATUS, GATE_WAIT, TURN_MACHINE, "checks", "a required status stays pending, and may be waiting for a person",
+    "see what it says, and tell the user", .task = "see what it says")
+STALL(RUNNING_LATE, GATE_WAIT, TURN_MACHINE, "checks", "a check has run for far longer than it takes here",
+    "look at it, and tell the user if it hangs", .haste = HASTE_BUSY, .task = "look at it, and re-run it")
+STALL(EXPECTED, GATE_WAIT, TURN_MACHINE, "a check that reports on every pull request here",
+    "a check that reports on every pull request here has not", "ask the user whether to go on without it",
+    .is_last_resort = true, .task = "start it, or go on without it")
 STALL(MISSING, GATE_WAIT, TURN_MACHINE, "a required check to start", "a required check never started",
     "find out why it does not run; else ask the user, as an administrator can change the rule",
     FOR_MAINTAINER("find out why it does not run, or change the rule"))
@@ -120,9 +133,9 @@ HOLD(REVIEW_TO_COME, GATE_WAIT, RESULT_WAITING, TURN_REVIEWER, AS_HOLD, DO_NOT_M
 
 /* The gate "threads". */
 WORK(THREADS, "threads", "open threads", TURN_AGENT, AT_ONCE, EACH_HEAD, NULL,
-    "address and resolve every thread", .about = ABOUT_THREADS)
+    "address and resolve them, or reply where you disagree", .about = ABOUT_THREADS)
 WORK(THREADS_TO_ANSWER, "threads", "open threads", TURN_AGENT, AT_ONCE, EACH_HEAD, NULL,
-    "address and answer every thread", .about = ABOUT_THREADS)
+    "address and answer them", .about = ABOUT_THREADS)
 SPENT(THREADS_SPENT, "threads", "open threads", "stop working on them, and ask the user", .about = ABOUT_THREADS)
 STALL(ANSWERED, GATE_WAIT, TURN_REVIEWER, "", "threads that were answered are still open",
     "ask the user to remind the reviewer", .swept = TURN_REVIEWER, .task = "resolve them, or reply")
@@ -183,6 +196,8 @@ HOLD(CLOSED_BELOW, GATE_BLOCKED, RESULT_WORK, TURN_USER, AS_HOLD,
     "ask the user whether to reopen that, or take it out of the stack")
 HOLD(ENDED_PARENT, GATE_BLOCKED, RESULT_WORK, TURN_USER, AS_HOLD, "ask the user which branch it should go into",
     .task = "retarget it, or decide to merge")
+HOLD(TOOLS_BASE, GATE_BLOCKED, RESULT_WORK, TURN_USER, AS_HOLD,
+    "ask the user to land it with that tool; do not merge it on GitHub", .task = "land it with that tool")
 WORK(DEAD_BASE, "dead-base", "base was merged", TURN_AGENT, AT_ONCE, UNTIL_GONE,
     "is based on a branch that was already merged", NULL, .command = "show", .task = "retarget it")
 
@@ -222,6 +237,13 @@ STALL(REVIEW_RULE, GATE_BLOCKED, TURN_REVIEWER, "a branch rule to be met", "a br
 STALL(NO_RIGHT, GATE_BLOCKED, TURN_MAINTAINER, "someone who may merge", "it is ready, but this account may not merge",
     "ask the user who can merge", FOR_MAINTAINER("merge or close it"))
 
+/* Where a tool lands the work, one of these takes the place of the merge. */
+STALL(LANDER, GATE_WAIT, TURN_MACHINE, "", "it is for a tool to land", "ask the user how to hand it over; do not merge it by hand",
+    .task = "hand it to that tool")
+WORK(LANDER_NEWS, "lander", "news of its landing", TURN_AGENT, VERY_LAST, ONCE, NULL,
+    "read it; fix what it reports, or else wait; do not merge it by hand", .command = "show",
+    .cause = "It is the check of the tool that lands work here.", .task = "read it")
+
 /* What is left when every gate passes. */
 NOTE(MERGE, "settled", "settled", TURN_AGENT, VERY_LAST, TWICE_A_HEAD, NULL, "merge it", .spent = R_MERGE_ASK,
     FOR_MAINTAINER("decide whether to merge"))
@@ -233,6 +255,7 @@ REASON(UNBLOCKED, "unblocked", "unblocked", GATE_PASS, RESULT_WORK, TURN_USER, V
 /* After the merge. */
 NOTE(MERGED, "merged", "merged", TURN_AGENT, AT_ONCE, ONCE, "is merged",
     "verify that linked issues are closed and their board Status is Done")
+NOTE(MERGED_NO_BOARD, "merged", "merged", TURN_AGENT, AT_ONCE, ONCE, "is merged", "verify that linked issues are closed")
 NOTE(MERGED_ASIDE, "merged", "merged", TURN_AGENT, AT_ONCE, ONCE, "is merged",
     "leave its issues open until its work reaches the default branch")
 WORK(LATE_PUSH, "late-push", "pushed after the merge", TURN_AGENT, AT_ONCE, ONCE,
@@ -260,6 +283,8 @@ WORK(BLOCKED_NO_COMMENT, "blocked-no-comment", "blocked", TURN_AGENT, AT_ONCE, U
     "is Blocked with no reason given", "comment on what blocks it")
 WORK(IN_REVIEW_NO_PULL, "in-review-no-pr", "no pull request", TURN_AGENT, AT_ONCE, UNTIL_GONE,
     "is In Review with no pull request", "open or link one, or correct its Status")
+WORK(STILL_IN_PROGRESS, "still-in-progress", "not In Review", TURN_AGENT, AT_ONCE, UNTIL_GONE,
+    "is still In Progress, though its pull request is ready for review", "set its Status to In Review")
 WORK(CLOSED_NOT_DONE, "closed-not-done", "not Done", TURN_AGENT, AT_ONCE, UNTIL_GONE,
     "is closed but not Done on the board", "set its Status to Done")
 WORK(NO_SEVERITY, "no-severity", "no Severity", TURN_AGENT, AT_ONCE, UNTIL_GONE, "is a bug with no Severity",

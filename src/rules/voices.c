@@ -12,9 +12,8 @@
 
 /* An entry that ends in [bot] matches only an app. */
 static bool
-is_listed(const struct case_file *c, struct actor by)
+is_listed(const char *list, struct actor by)
 {
-	const char *list = c->settings->review_bots;
 	size_t len = strcspn(by.login, "[");
 	char entry[100];
 
@@ -29,7 +28,19 @@ is_listed(const struct case_file *c, struct actor by)
 bool
 voices_counts(const struct case_file *c, struct actor by)
 {
-	return (by.can_push && !by.is_bot) || is_listed(c, by);
+	return (by.can_push && !by.is_bot) || is_listed(c->settings->review_bots, by);
+}
+
+bool
+voices_is_robot(const struct case_file *c, struct actor by)
+{
+	bool is = is_listed(c->settings->robots, by);
+
+	if (is || by.is_bot || by.is_viewer || is_listed(c->settings->review_bots, by))
+		return is;
+	EACH (robot, pull_habits(c->view)->robots)
+		is |= text_is(*robot, by.login);
+	return is;
 }
 
 bool
@@ -41,7 +52,7 @@ voices_is_review_bot(const struct case_file *c, struct actor by)
 		if (r->kind != REMARK_COMMENT && r->by.is_bot && text_is(r->by.login, by.login))
 			return true;
 	}
-	return text_in(by.login, REVIEW_BOTS) || is_listed(c, by);
+	return text_in(by.login, REVIEW_BOTS) || is_listed(c->settings->review_bots, by);
 }
 
 /* A status has no app, and Copilot reviews in a workflow of GitHub's own. */

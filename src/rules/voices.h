@@ -5,6 +5,9 @@
 
 /* Someone who can push, or whom reviewBots names. */
 bool voices_counts(const struct case_file *c, struct actor by);
+/* An account that is no app, and that the settings or the habits show to be a program. */
+bool voices_is_robot(const struct case_file *c, struct actor by);
+
 /* An app that is known to review, or that has reviewed this pull request. */
 bool voices_is_review_bot(const struct case_file *c, struct actor by);
 /* Whether a check is a review bot's way of showing that it reads. */

@@ -181,6 +181,7 @@ story('"merge it" is repeated once', async (s) => {
 story('threads cost a point more only while one is open', async (s) => {
   const thread = s.thread('rev');
 
+  await s.next();
   assert.equal(await s.points(), 2);
   s.resolve(thread);
   assert.equal(await s.points(), 1);

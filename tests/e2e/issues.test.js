@@ -153,5 +153,5 @@ scenario('an older server is asked again without what it lacks', async (w, githu
   const result = await w.once();
   assert.equal(speakers(result).length, 3);
   assert.match(result.out, /merge it/);
-  assert.equal(github.requests.length, 7);
+  assert.equal(github.requests.length, 8);
 });

@@ -21,9 +21,10 @@ story('a child is retargeted off a merged parent, and then rebased off its squas
   await s.tells(/^[^|]*retarget it to "main"[^|]*$/);
   s.event('AutomaticBaseChangeSucceededEvent', { oldBase: 'branch-9' });
   s.set({ baseRefName: 'main', baseRef: branch([]), mergeable: 'CONFLICTING' });
-  await s.tells(/^[^|]*has a conflict[^|]*rebase[^|]*$/);
+  await s.tells(/#9 is merged[^|]*\|[^|]*has a conflict[^|]*rebase[^|]*$/);
   assert.deepEqual(await commands(s), [
-    `git fetch origin && git rebase --onto origin/main ${below.headRefOid}`,
+    'git fetch origin',
+    `git rebase --onto origin/main ${below.headRefOid}`,
   ]);
 });
 

@@ -434,8 +434,9 @@ scenario('a closed pull request leaves the query for an hour', async (w, github)
   const pr = w.watch(pull(1, { state: 'CLOSED' }));
 
   await w.once();
+  const asked = github.requests.length;
   await w.once();
-  assert.equal(github.requests.length, 1);
+  assert.equal(github.requests.length, asked);
   pr.state = 'OPEN';
   w.passTime(61);
   assert.match((await w.once()).out, /merge it/);

@@ -34,6 +34,7 @@ story('a failure is named, with no order, where the base cannot be read', async 
 story('the base is asked about only once a check fails, and once for all', async (s, w) => {
   const pulls = [2, 3, 4].map((n) => w.watch(pull(n, { baseRef: s.pr.baseRef, isDraft: true })));
 
+  await s.next();
   assert.equal(await s.points(), 1);
   for (const pr of pulls)
     Object.assign(pr, red(failed('test')), { headRefOid: oid(`${pr.number}`) });

@@ -4,7 +4,8 @@ import { ago, bot, check, oid, pull } from '../support/items.js';
 import { branch, red, story } from '../support/story.js';
 import { sleep } from '../support/world.js';
 
-const isMain = ({ query }) => query.includes('reviewDecision');
+// What follows from habits that cannot be read is tested with them.
+const isMain = ({ query }) => /reviewDecision|pullRequests\(last: 20/.test(query);
 const faults = {
   'a 502': () => [502, ''],
   'an error': () => [200, { errors: [{ message: 'No.' }] }],

@@ -145,6 +145,7 @@ export class GitHub {
       issueOrPullRequest: find(repo),
       issues: () => this.open('Issue', repo),
       milestones: () => this.milestones[repo],
+      defaultBranchRef: { name: 'main' },
       viewerDefaultMergeMethod: 'SQUASH',
       ref: ({ qualifiedName }) => this.refs[qualifiedName],
       object: ({ oid }) =>
@@ -205,7 +206,7 @@ export class GitHub {
       return [200, { errors }];
     }
     try {
-      const { cost, body } = execute(record, this.root(), this.lacks);
+      const { cost, body } = execute(record, this.root(), this.lacks, this.fails);
       record.cost = cost;
       if (this.quota) this.quota.remaining -= cost;
       return [200, body];

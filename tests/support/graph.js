@@ -60,6 +60,9 @@ const unremarkable = {
   isCrossRepository: false,
   isMergeQueueEnabled: false,
   isMinimized: false,
+  isOutdated: false,
+  diffHunk: '',
+  requiresLinearHistory: false,
   mergeCommitAllowed: true,
   messageHeadline: 'A change',
   pattern: 'main',
@@ -86,7 +89,10 @@ const unremarkable = {
 // RemovedFromMergeQueueEvent is REMOVED_FROM_MERGE_QUEUE_EVENT.
 const itemTypeOf = ({ __typename }) => __typename.replace(/(?<=.)[A-Z]/g, '_$&').toUpperCase();
 
-function fieldResolver(source, args, _, { fieldName, returnType }) {
+function fieldResolver(source, args, fails, { fieldName, parentType, returnType }) {
+  const fault = fails?.(`${parentType.name}.${fieldName}`);
+
+  if (fault) return failure(fault);
   if (['id', 'databaseId'].includes(fieldName) && source[fieldName] === undefined)
     return serialOf(source);
 
@@ -137,8 +143,8 @@ function undefinedIn(document, lacks) {
   return errors;
 }
 
-// Throws where the query is not valid, since that is our bug.
-export function execute({ query, variables }, rootValue, lacks) {
+// Throws where the query is not valid, since that is our bug. fails may give a Type.field an error.
+export function execute({ query, variables }, rootValue, lacks, fails) {
   if (!documents.has(query)) {
     const parsed = graphql.parse(query);
     const [invalid] = graphql.validate(schema, parsed);
@@ -157,6 +163,7 @@ export function execute({ query, variables }, rootValue, lacks) {
     document,
     rootValue,
     fieldResolver,
+    contextValue: fails,
     variableValues: variables,
   });
   const described = errors?.map(({ message, path, originalError }) => {

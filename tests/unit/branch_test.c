@@ -50,7 +50,7 @@ TEST(a_checkout_is_of_the_pull_requests_own_repository)
 
 		assert_true(ref_parse(&pull, rows[i][0]));
 
-		struct checkout found = branch_checkout(&arena, &pull, rows[i][1]);
+		struct checkout found = branch_checkout(&arena, "", &pull, rows[i][1]);
 
 		assert_string_equal(found.folder, rows[i][2]);
 		assert_string_equal(found.pushed, rows[i][3]);

@@ -60,7 +60,10 @@ TEST(waits)
 	THEN(MISSING, stalled());
 	THEN(MISSING, run("tide", RUN_PENDING)->id = 0);
 	THEN("waiting for 2 checks", run("build", RUN_PENDING));
-	ROW("waiting for 1 check", run("tide", RUN_PENDING)->id = 0, stalled());
+	ROW("waiting for 1 check", run("tide", RUN_PENDING)->id = 0);
+	THEN("has stalled: a required status stays pending, and may be waiting for a person "
+	     "(\"tide\") -- see what it says, and tell the user",
+	    stalled());
 	THEN("has stalled: a status stays pending, and may be waiting for something (\"tide\") -- "
 	     "see what it says, and tell the user",
 	    p.runs.list.at[1].is_optional = true);
@@ -68,7 +71,7 @@ TEST(waits)
 	     "who should review it",
 	    unapproved(DECISION_REQUIRED));
 	ROW("has feedback that has no answer (from \"peer\") -- read it, if that has not been done",
-	    run("tide", RUN_PENDING)->id = 0, stalled(), comment(PEER, 90));
+	    run("tide", RUN_PENDING)->id = 0, comment(PEER, 90));
 	assert_int_equal(v.result, RESULT_WAITING);
 	ROW("has no check, but nothing blocks it -- ask the user whether to merge",
 	    p.runs.list.at->app = "coderabbitai");
@@ -310,8 +313,8 @@ TEST(failures_of_rarer_kinds)
 
 TEST(waits_of_rarer_kinds)
 {
-	ROW("waiting for 2 checks", run("a", RUN_PENDING)->id = 0, run("b", RUN_PENDING)->id = 0,
-	    p.runs.list.at[1].is_optional = true, stalled());
+	SAYS("a required status stays pending", run("a", RUN_PENDING)->id = 0,
+	    run("b", RUN_PENDING)->id = 0, p.runs.list.at[1].is_optional = true, stalled());
 	SAYS("a status stays pending", run("a", RUN_PENDING)->id = 0, run("b", RUN_PENDING)->id = 0,
 	    p.runs.list.at[1].is_optional = p.runs.list.at[2].is_optional = true, stalled());
 	ROW("waiting for a workflow to be approved", require("x"),

@@ -56,7 +56,8 @@ TEST(open_or_not)
 	ROW("waiting for the draft to be marked ready", p.state = STATE_DRAFT, THREAD(LEAD),
 	    p.labels.fact = FACT_FAILED);
 	WANTS("");
-	THEN("has 1 unresolved review thread (in \"a.c\") -- address and resolve every thread",
+	THEN("has 1 unresolved review thread (in \"a.c\") -- address and resolve them, or reply "
+	     "where you disagree",
 	    settings.pulls.also_tell = TELL_DRAFTS, comment(LEAD, 1));
 	ROW("waiting for its repository to be unarchived", p.about.is_archived = true,
 	    run("a", RUN_FAILED));
@@ -64,7 +65,7 @@ TEST(open_or_not)
 	    stalled(), label("wip"));
 	ROW("closed without a merge", p.state = STATE_CLOSED);
 	GATES("open blocked user");
-	THEN("closed without a merge", settings.pulls.also_tell = TELL_CLOSED,
+	THEN("who closed it could not be read", settings.pulls.also_tell = TELL_CLOSED,
 	    failing_query = "Closing");
 	WANTS("Closing Viewer");
 	assert_int_equal(v.rest, 0);

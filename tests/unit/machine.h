@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <time.h>
 
+#include "broker/broker.h"
 #include "ipc/ask.h"
 #include "ipc/reply.h"
 #include "unit.h"
@@ -122,6 +123,12 @@ ask_error(enum message type, struct frame *f)
 
 	frame_free(f);
 	return error;
+}
+
+const char *
+broker_program(void)
+{
+	return "gdlc-monitor";
 }
 
 void

@@ -99,7 +99,7 @@ TEST(a_given_interval_or_a_low_quota_slows_it)
 	assert_in_range(pass(30 * MINUTE), 4, 7);
 	begin("499");
 	assert_int_equal(pass(59 * MINUTE), 1);
-	assert_int_equal(pass(4 * MINUTE), 1);
+	assert_int_equal(pass(4 * MINUTE), 2); /* an hour of checks calls for the habits */
 }
 
 MAIN(CASE(running_checks_are_looked_at_every_10_s_for_30_min_a_head),

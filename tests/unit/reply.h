@@ -53,7 +53,7 @@ static const char settled_reply[] = "{'state':'OPEN','isDraft':false,'headRefOid
 	"'statusCheckRollup':{'state':'SUCCESS','contexts':" PAGE(PASSING) "}}}]},"
     "'reviewDecision':'APPROVED','latestOpinionatedReviews':" PAGE(APPROVAL) ","
     "'reviews':{'nodes':[" APPROVAL "]},'comments':{'nodes':[]},'reviewRequests':{'nodes':[]},"
-    "'openPulls':{'totalCount':0,'nodes':[]},'base':null,"
+    "'openPulls':{'totalCount':0,'nodes':[]},'base':null,'habits':{},'clone':{},'closing':null,'viewer':null,"
     "'reactionGroups':[],'reviewThreads':" PAGE(RESOLVED) ",'timelineItems':{'nodes':[]}}";
 /* clang-format on */
 

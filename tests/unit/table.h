@@ -152,7 +152,8 @@ settle(void)
 		.labels.fact = FACT_READ, .base = { FACT_READ, MERGE_CLEAN },
 		.stack = { FACT_READ, "tip", .trunk = "" }, .queue.fact = FACT_READ,
 		.rules.fact = FACT_READ, .parents.fact = FACT_READ, .children.fact = FACT_READ,
-		.below.fact = FACT_READ, .drop.head = "" };
+		.below.fact = FACT_READ, .drop.head = "",
+		.habits = { FACT_READ, .merger = "", .method = "" }, .clone.fact = FACT_READ };
 	work = (struct moment){ 0 };
 	failing_query = "";
 	run("test", RUN_PASSED);
@@ -202,6 +203,7 @@ answer_query(struct pull *asked, const struct item *item)
 		{ "Children", &asked->children.fact }, { "StackEntries", &asked->below.fact },
 		{ "QueueEntry", &asked->entry.fact }, { "Drop", &asked->drop.fact },
 		{ "Proofs", &asked->proofs.fact }, { "Closing", &asked->closing.fact },
+		{ QUERY_CLONE, &asked->clone.fact }, { QUERY_HABITS, &asked->habits.fact },
 		{ "Linked", &asked->links.fact }, { "Landing", &asked->landing.fact } };
 	enum fact fact = text_is(item->query, failing_query) ? FACT_FAILED : FACT_READ;
 

@@ -1,7 +1,9 @@
 /* The gates review, threads and feedback: whose turn it is, with people and with bots. */
 #include "table.h"
 
-#define THREADS "has 1 unresolved review thread (in \"a.c\") -- address and resolve every thread"
+#define THREADS \
+	"has 1 unresolved review thread (in \"a.c\") -- address and resolve them, or reply where " \
+	"you disagree"
 #define ANSWERED "waiting for a reviewer in 1 answered thread"
 #define HELD_BY(who) \
 	"is held by feedback that has no answer (from " who \
@@ -122,7 +124,7 @@ TEST(whose_turn_a_thread_is)
 	WANTS("ThreadVoices");
 	ROW(THREADS, THREAD(LEAD, US, PEER));
 	ROW(THREADS, THREAD(APP));
-	THEN("has 1 unresolved review thread (in \"a.c\") -- address and answer every thread",
+	THEN("has 1 unresolved review thread (in \"a.c\") -- address and answer them",
 	    p.voices.list.at->cannot_resolve = true);
 	ROW("has stalled: threads that were answered are still open (waiting for \"linty\") -- ask "
 	    "the user to close them",

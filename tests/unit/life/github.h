@@ -239,6 +239,13 @@ add_drop(struct buf *b)
 	buf_printf(b, ",'parents':{'nodes':[{'oid':'0'},{'oid':'%d'}]}}}]}}}", life.dropped_head);
 }
 
+static void
+add_past(struct buf *b, bool merged)
+{
+	(void)merged;
+	buf_puts(b, "{}");
+}
+
 /* A query is known by a field that it alone has. Returns whether its threads fail. */
 static bool
 add_item(struct buf *b, const char *query)
@@ -248,6 +255,8 @@ add_item(struct buf *b, const char *query)
 
 	if (is_whole) {
 		add_pull(b);
+	} else if (strstr(query, "pullRequests(last: 20") != NULL) {
+		add_past(b, strstr(query, "mergedBy") != NULL);
 	} else if (has_voices) {
 		buf_puts(b, "{'it':{");
 		add_threads(b, true);
