@@ -195,21 +195,22 @@ end_run(struct incidents *out, struct record *r)
 	r->trail.since = 0;
 }
 
+static int64_t
+longest_pause(const struct cycle *c, const struct record *r)
+{
+	return MAX(r->gap, r->rest) + SLACK +
+	    (r->problem ? BACKOFF_MAX : STRETCH_MAX) * c->config->cadence.interval;
+}
+
 static void
-go_on(const struct cycle *c, struct incidents *out, const struct target *t, struct record *r)
+go_on(const struct cycle *c, struct incidents *out, struct record *r)
 {
 	struct trail *trail = &r->trail;
-	int64_t pause = MAX(r->gap, r->rest) + SLACK +
-	    (r->problem ? BACKOFF_MAX : STRETCH_MAX) * c->config->cadence.interval;
 
-	if (trail->until == 0 && t->seen_at != 0) {
-		history_recover(out, r);
-		*trail = (struct trail){ "", r->first_seen, t->seen_at, pause };
-	}
 	if (r->asked_at - trail->until > trail->pause || r->asked_at < trail->until)
 		end_run(out, r);
 	*trail = (struct trail){ trail->marks, trail->since ? trail->since : r->asked_at,
-		r->asked_at, pause };
+		r->asked_at, longest_pause(c, r) };
 }
 
 static void
@@ -261,7 +262,7 @@ history_note(const struct cycle *c, struct ledger *l, const struct queue *q)
 		/* Another process may have had a later view, and written that down. */
 		if (target_monitor(t) == &pr_settlement && r != NULL &&
 		    r->asked_at != r->trail.until) {
-			go_on(c, &out, t, r);
+			go_on(c, &out, r);
 			note_look(l->arena, &out, t, r);
 		}
 	}
@@ -277,12 +278,35 @@ history_note(const struct cycle *c, struct ledger *l, const struct queue *q)
 	free(out.at);
 }
 
-void
+bool
 history_recover(struct incidents *out, const struct record *r)
 {
+	if (r->trail.until != 0 || r->fetched_at == 0 || !text_is(r->monitor, pr_settlement.name))
+		return false;
+	if (r->state == STATE_MERGED)
+		incidents_add(out, INCIDENT_MERGE, r->told_at ? r->told_at : r->fetched_at, &r->ref,
+		    "it was seen to be merged");
+	else if (r->result == RESULT_WAITING)
+		incidents_add(out, INCIDENT_VERDICT, r->fetched_at, &r->ref, r->status)->turn =
+		    r->turn;
 	for (const struct entry *e = r->entries; e != NULL; e = e->next) {
 		if (e->told_at != 0)
 			incidents_add(out, INCIDENT_TOLD, e->told_at, &r->ref, e->summary)->step =
 			    e->step;
 	}
+	return true;
+}
+
+void
+history_adopt(const struct cycle *c, struct ledger *l)
+{
+	struct incidents out = { 0 };
+
+	for (struct record *r = l->records; r != NULL; r = r->next) {
+		if (history_recover(&out, r))
+			r->trail = (struct trail){ "", r->first_seen, r->asked_at,
+				longest_pause(c, r) };
+	}
+	incidents_save(&out, l);
+	free(out.at);
 }

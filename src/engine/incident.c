@@ -1,14 +1,15 @@
 #include "engine/incident.h"
 
 #include <errno.h>
-#include <string.h>
+#include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "session/files.h"
 #include "session/record.h"
 
-#define FILE_MAX (256 * KIB)
+#define FILE_MAX (128 * KIB)
 
 const char *const incident_names[INCIDENT_KINDS] = { "watch", "untrack", "snooze", "push", "merge",
 	"verdict", "problem", "told", "held", "handover", "gap", "watched", "cut" };
@@ -26,9 +27,9 @@ incidents_add(struct incidents *list, enum incident_kind kind, int64_t at, const
 }
 
 static const char *
-file_name(struct arena *arena, const char *session)
+file_name(struct arena *arena, const char *session, bool is_second)
 {
-	return text_keep(arena, "%s.history.jsonl", session);
+	return text_keep(arena, "%s.history%d.jsonl", session, 1 + is_second);
 }
 
 static void
@@ -56,26 +57,18 @@ add_line(struct buf *out, struct arena *arena, const struct incident *m)
 	buf_putc(out, '}');
 }
 
-/* The time of the last line that goes is not known, so the cut has that of the first that stays. */
+/* Goes on in the other file, whose lines are older than all that this one has. */
 static void
-drop_older_half(struct ledger *l, const char *name)
+turn_over(struct ledger *l, struct buf *lines)
 {
-	struct buf text = { 0 }, kept = { 0 };
-	const char *first = NULL;
+	struct incidents cut = { 0 };
 
-	if (files_read(STATE_LEDGER, name, &text) == 0 && text.len > FILE_MAX / 2)
-		first = strchr(text.data + text.len - FILE_MAX / 2, '\n');
-	if (first != NULL) {
-		const char *at = text_after(first, "\n{\"at\":");
-
-		buf_printf(&kept, "{\"at\":%.*s,\"is\":\"%s\"}%s",
-		    at ? (int)strspn(at, TEXT_DIGITS) : 1, at ? at : "0",
-		    incident_names[INCIDENT_CUT], first);
-	}
-	l->history_size = (int64_t)(first ? kept.len : text.len);
-	buf_free(&text);
-	if (first != NULL)
-		files_write(STATE_LEDGER, name, &kept);
+	l->history.is_second = !l->history.is_second;
+	if (files_remove(STATE_LEDGER, file_name(l->arena, l->session, l->history.is_second)) == 0)
+		add_line(
+		    lines, l->arena, incidents_add(&cut, INCIDENT_CUT, l->history.since, NULL, ""));
+	l->history.size = 0;
+	free(cut.at);
 }
 
 void
@@ -85,15 +78,14 @@ incidents_save(const struct incidents *list, struct ledger *l)
 
 	if (list->count == 0)
 		return;
-
-	const char *name = file_name(l->arena, l->session);
-
+	if (l->history.size >= (int64_t)FILE_MAX)
+		turn_over(l, &lines);
+	if (l->history.size == 0)
+		l->history.since = clock_wall();
 	EACH_INCIDENT(m, list)
 	add_line(&lines, l->arena, m);
-	l->history_size += (int64_t)lines.len + 1;
-	if (files_append(STATE_LEDGER, name, &lines) == EFBIG ||
-	    l->history_size > (int64_t)FILE_MAX)
-		drop_older_half(l, name);
+	l->history.size += (int64_t)lines.len + 1;
+	files_append(STATE_LEDGER, file_name(l->arena, l->session, l->history.is_second), &lines);
 }
 
 static const char *
@@ -132,12 +124,18 @@ bool
 incidents_load(struct incidents *list, struct arena *arena, const char *session)
 {
 	struct arena parsed = { 0 };
-	struct buf text = { 0 };
 	const cJSON *line;
-	int error = files_read(STATE_LEDGER, file_name(arena, session), &text);
+	bool is_whole = true;
 
-	for (size_t at = 0; files_next_line(&line, &parsed, &text, &at); arena_free(&parsed))
-		read_line(list, arena, line, session);
-	buf_free(&text);
-	return error == 0 || error == ENOENT;
+	for (int second = 0; second <= 1; second++) {
+		struct buf text = { 0 };
+		int error = files_read(STATE_LEDGER, file_name(arena, session, second), &text);
+
+		for (size_t at = 0; files_next_line(&line, &parsed, &text, &at);
+		     arena_free(&parsed))
+			read_line(list, arena, line, session);
+		buf_free(&text);
+		is_whole &= error == 0 || error == ENOENT;
+	}
+	return is_whole;
 }

@@ -1,6 +1,6 @@
 /*
- * A session's history: a file beside its ledger, with a line for each incident. It is kept apart so
- * that a cycle neither reads it nor, unless something has happened, writes it.
+ * A session's history: a line for each incident, in two files beside its ledger that take turns. So
+ * it is bounded although a cycle never reads it, and only appends when something has happened.
  */
 #pragma once
 
@@ -55,5 +55,5 @@ struct incident *incidents_add(struct incidents *list, enum incident_kind kind, 
 
 /* Adds them to the session's file, under the ledger's lock. The ledger keeps count of its size. */
 void incidents_save(const struct incidents *list, struct ledger *l);
-/* Adds those of the session's file. False where there is one that cannot be read. */
+/* Adds those of the session's files. False where there is one that cannot be read. */
 bool incidents_load(struct incidents *list, struct arena *arena, const char *session);

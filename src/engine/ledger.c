@@ -75,5 +75,6 @@ ledger_hand_over(struct ledger *l)
 	keep_one_time(l->records);
 	keep_one_time(l->tree);
 	l->warned = NULL;
-	l->blocks = l->history_size = 0;
+	l->blocks = 0;
+	l->history = (struct history_file){ 0 };
 }

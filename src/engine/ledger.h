@@ -84,7 +84,11 @@ struct ledger {
 	struct problem_key *warned;
 	struct pace *paces; /* of the hosts in use */
 	int64_t blocks;     /* by the Stop hook, in a row */
-	int64_t history_size;
+
+	struct history_file { /* the one that is being added to */
+		bool is_second;
+		int64_t since, size;
+	} history;
 
 	struct {
 		const char *stamp; /* of the work tree and the last push, when git last ran */

@@ -8,6 +8,7 @@
 #include "engine/branch_watch.h"
 #include "engine/dedup.h"
 #include "engine/due.h"
+#include "engine/history.h"
 #include "engine/poll.h"
 #include "github/server.h"
 #include "rules/board_hygiene.h"
@@ -173,6 +174,7 @@ tell(struct cycle *c)
 	struct ledger *l = ledger_file_begin(&e->file, c->session);
 	struct queue q = { 0 };
 
+	history_adopt(c, l);
 	if (c->config->packs.monitors)
 		keep_verdicts(c, l, &q);
 	health_find(l, &q, c->chosen, c->warnings, clock_wall());
@@ -186,6 +188,7 @@ tell(struct cycle *c)
 		c->failed |= !e->deliver(&q);
 		ledger_file_mark_delivery(l->session, false);
 	}
+	history_note(c, l, &q);
 	EACH_NEWS (news, &q) {
 		if (news->occasion != NEWS_HEALTH) {
 			news_mark(l->arena, news, now);

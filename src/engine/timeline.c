@@ -51,8 +51,7 @@ add_record(struct incidents *all, const struct witness *w)
 	}
 }
 
-/* A run of looks that is not over is in the ledger alone, as is all of a release that kept no
- * history. */
+/* A run of looks that is not over is in the ledger alone. */
 static void
 add_ledger(struct incidents *all, const struct record *r, int64_t now)
 {
@@ -61,16 +60,9 @@ add_ledger(struct incidents *all, const struct record *r, int64_t now)
 	if (trail->since != 0)
 		incidents_add(all, INCIDENT_WATCHED, trail->since, &r->ref, "")->until =
 		    now - trail->until > trail->pause ? trail->until : now;
-	if (trail->until != 0 || r->fetched_at == 0)
-		return;
-	incidents_add(all, INCIDENT_WATCHED, r->first_seen, &r->ref, "")->until = r->asked_at;
-	history_recover(all, r);
-	if (r->state == STATE_MERGED)
-		incidents_add(all, INCIDENT_MERGE, r->told_at ? r->told_at : r->fetched_at, &r->ref,
-		    "it was seen to be merged");
-	else if (r->result != RESULT_WORK)
-		incidents_add(all, INCIDENT_VERDICT, r->fetched_at, &r->ref, r->status)->turn =
-		    r->turn;
+	if (history_recover(all, r))
+		incidents_add(all, INCIDENT_WATCHED, r->first_seen, &r->ref, "")->until =
+		    r->asked_at;
 }
 
 static void
@@ -198,6 +190,16 @@ latest_record(const struct witness *w, const struct ref *ref)
 	return latest;
 }
 
+static int64_t
+last_cut(const struct incidents *cuts, const char *session)
+{
+	int64_t last = 0;
+
+	EACH_INCIDENT(cut, cuts)
+	last = text_is(cut->session, session) ? MAX(last, cut->at) : last;
+	return last;
+}
+
 /* The incidents are one item's, in order. The last cut of any of its sessions binds its gaps. */
 static void
 take_item(struct timeline *t, const struct incident *first, const struct incident *end,
@@ -208,7 +210,8 @@ take_item(struct timeline *t, const struct incident *first, const struct inciden
 	for (const struct incident *m = first; m < end; m++) {
 		EACH_INCIDENT(c, cuts)
 		cut = text_is(c->session, m->session) ? MAX(cut, c->at) : cut;
-		if (m->kind == INCIDENT_WATCHED)
+		if (m->kind == INCIDENT_WATCHED ||
+		    (m->kind == INCIDENT_CUT && m->at < last_cut(cuts, m->session)))
 			continue;
 		if (m->at >= t->since && !is_repeat(first, m))
 			keep(&t->incidents, m);

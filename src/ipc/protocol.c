@@ -24,7 +24,7 @@ static const struct {
 	[MSG_SCRATCH_LIST]	= { PEER_WORKERS,			"k",      SMALL },
 	[MSG_SCRATCH_PROBE]	= { PEER_DOCTOR,			"k",      SMALL },
 	[MSG_SCRATCH_WRITE]	= { KEEPERS,				"ksb",    LIMIT_LEDGER + SMALL },
-	[MSG_SCRATCH_APPEND]	= { PEER_WRITERS,			"kss",    LIMIT_SCRATCH + SMALL },
+	[MSG_SCRATCH_APPEND]	= { KEEPERS,				"kss",    LIMIT_SCRATCH + SMALL },
 	[MSG_SCRATCH_REMOVE]	= { KEEPERS,				"ks",     SMALL },
 	[MSG_LOCK]		= { KEEPERS,				"li",     SMALL },
 	[MSG_LOCK_TEST]		= { PEER_WORKERS,			"i",      SMALL },

@@ -35,7 +35,7 @@ async function watched(w) {
   return [...new Set(out.match(/(?<=acme\/app#)\d/g))].sort().join(' ');
 }
 
-for (const release of ['0112743', '70dc446']) {
+for (const release of ['0112743', '70dc446', 'dbe1ee5']) {
   scenario(`a session of release ${release} goes on where it was`, async (w, github) => {
     const pr = restore(w, release);
 
@@ -64,4 +64,19 @@ scenario('the state folder of release 70dc446 is enough, and moves into the reco
   assert.equal(await watched(w), '1 2 4 5');
   await w.after('gh issue develop 5 -R acme/app');
   assert.deepEqual(w.github.mutations, []);
+});
+
+scenario('history has what a ledger of release dbe1ee5 knew, and keeps it', async (w) => {
+  const pr = restore(w, 'dbe1ee5');
+  const told = async () =>
+    JSON.parse((await w.monitor('history --json')).out)
+      .events.filter(({ event }) => /told|gap/.test(event))
+      .map(({ ref, text }) => `${ref} ${text}`)
+      .sort();
+  const known = ['acme/app#1 has 1 failing check ("lint")', 'acme/app#2 is merged'];
+
+  assert.deepEqual(await told(), known);
+  Object.assign(pr, { checks: [check('lint', null)], headRefOid: 'b'.repeat(40) });
+  await w.once();
+  assert.deepEqual(await told(), known);
 });
