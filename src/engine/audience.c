@@ -100,21 +100,6 @@ why_not(const struct cycle *c, const struct ledger *l, const struct queue *first
 	return NULL;
 }
 
-/* What stands through a snooze is news at its end, so the agent then has its full time again. */
-static void
-put_off(struct record *r, int64_t until)
-{
-	r->snoozed_until = until;
-	if (r->state > STATE_DRAFT)
-		return;
-	for (struct entry *e = r->entries; e != NULL; e = e->next) {
-		if (e->holds)
-			ledger_untell(e);
-	}
-	r->duty.told_at = 0;
-	r->adopting = false;
-}
-
 void
 audience_filter(const struct cycle *c, const struct ledger *l, struct queue *q)
 {
@@ -122,7 +107,7 @@ audience_filter(const struct cycle *c, const struct ledger *l, struct queue *q)
 
 	EACH_TARGET (t, &c->watched) {
 		if (t->memory.snoozed_until != 0)
-			put_off(ledger_find(l, target_monitor(t)->name, &t->ref),
+			ledger_snooze(ledger_find(l, target_monitor(t)->name, &t->ref),
 			    t->memory.snoozed_until);
 	}
 	EACH_NEWS (news, q) {

@@ -48,11 +48,25 @@ ledger_age(struct ledger *l, int64_t now)
 	}
 }
 
-void
-ledger_untell(struct entry *e)
+static void
+untell(struct entry *e)
 {
 	e->causes = "";
 	e->first_told_at = e->told_at = e->repeats = 0;
+}
+
+void
+ledger_snooze(struct record *r, int64_t until)
+{
+	r->snoozed_until = until;
+	if (r->state > STATE_DRAFT)
+		return;
+	for (struct entry *e = r->entries; e != NULL; e = e->next) {
+		if (e->holds)
+			untell(e);
+	}
+	r->duty.told_at = 0;
+	r->adopting = false;
 }
 
 static void
@@ -61,7 +75,7 @@ keep_one_time(struct record *list)
 	for (struct record *r = list; r != NULL; r = r->next) {
 		for (struct entry *e = r->entries; e != NULL; e = e->next) {
 			if (!e->once || e->is_work)
-				ledger_untell(e);
+				untell(e);
 		}
 		r->duty.told_at = 0;
 		r->adopting = false;

@@ -108,8 +108,8 @@ struct record *ledger_new_record(
 struct record *ledger_record(
     struct ledger *l, const char *monitor, const struct ref *ref, int64_t now);
 
-/* Makes a finding news again. */
-void ledger_untell(struct entry *e);
+/* What stands through a snooze is news at its end, and the agent then has its full time again. */
+void ledger_snooze(struct record *r, int64_t until);
 
 /* Forgets the records that have not been watched for a day. */
 void ledger_age(struct ledger *l, int64_t now);

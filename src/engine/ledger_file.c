@@ -9,6 +9,7 @@
 #include "session/agent.h"
 #include "session/files.h"
 #include "session/migrate.h"
+#include "session/snooze.h"
 #include "session/watch.h"
 
 /*
@@ -64,6 +65,20 @@ ledger_file_named(struct arena *arena, const char *name)
 	return is ? l : NULL;
 }
 
+/* So that a snooze binds whoever reads the ledger, even before the next cycle. */
+static void
+note_snoozes(const struct ledger *l)
+{
+	const struct snooze *snoozes = l->records ? snooze_read(l->arena) : NULL;
+
+	for (struct record *r = l->records; r != NULL; r = r->next) {
+		int64_t until = snooze_until(snoozes, &r->ref, clock_wall());
+
+		if (until != 0)
+			ledger_snooze(r, until);
+	}
+}
+
 struct ledger *
 ledger_file_read(struct ledger_file *k, const struct session *s)
 {
@@ -87,6 +102,7 @@ ledger_file_read(struct ledger_file *k, const struct session *s)
 	}
 	l->session = s->id;
 	l->folder = s->folder;
+	note_snoozes(l);
 	return l;
 }
 

@@ -18,6 +18,8 @@ static const char help[] =
     "       gdlc-hook untrack REF...  stop watching it\n"
     "         --mine                  for either: your open pull requests in this repository\n"
     "         -R, --repo O/R          for either: the repository of --mine, or of a number\n"
+    "       gdlc-hook snooze REF D    hold back its nudges and calls for D, such as 2d; 0 ends "
+    "that\n"
     "       gdlc-hook --help | --version\n"
     "REF is owner/repo#12, a URL, or 12 inside a repository.\n";
 
@@ -71,7 +73,7 @@ main(int argc, char **argv)
 		version_print("gdlc-hook");
 		return fflush(stdout) != 0;
 	}
-	if (argc > 1 && text_in(argv[1], "track untrack"))
+	if (argc > 1 && text_in(argv[1], "track untrack snooze"))
 		return track(argv + 1);
 	track_only = argc > 1 && text_is(argv[1], "--track-only");
 	if (argc <= 1 + track_only)

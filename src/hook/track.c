@@ -8,6 +8,7 @@
 #include "hook/args.h"
 #include "hook/rules.h"
 #include "ipc/ask.h"
+#include "session/snooze.h"
 #include "session/watch.h"
 
 static bool
@@ -17,20 +18,38 @@ refuse(const char *why)
 	return false;
 }
 
+/* Takes the last operand. */
+static bool
+read_duration(struct track *t, struct args *args)
+{
+	if (args->count < 2)
+		return refuse(
+		    "snooze takes a pull request or issue, and then a duration such as 2d");
+	t->snooze = clock_parse_duration(args->operands[--args->count]);
+	args->operands[args->count] = NULL;
+	return (t->snooze >= 0 && t->snooze <= SNOOZE_MAX) ||
+	    refuse("a snooze lasts up to 30 days, as in 90m, 8h or 2d, and 0 ends it");
+}
+
 bool
 track_parse(struct track *t, char **words)
 {
 	static struct arena arena;
 	struct args args = args_read(&arena, (const char **)words + 1, "-R --repo");
 	const char *repo = args_get(&args, "-R --repo");
+	bool snoozes = text_is(*words, "snooze");
 
 	*t = (struct track){ text_is(*words, "untrack"), args_get(&args, "--mine") != NULL,
-		args_get(&args, "--no-start") != NULL };
+		args_get(&args, "--no-start") != NULL, .snooze = -1 };
 	for (const struct flag *flag = args.flags; flag != NULL; flag = flag->next) {
 		if (!text_in(flag->name,
-			t->untrack ? "-R --repo --mine" : "-R --repo --mine --no-start"))
+			snoozes        ? "-R --repo" :
+			    t->untrack ? "-R --repo --mine" :
+					 "-R --repo --mine --no-start"))
 			return refuse(text_keep(&arena, "there is no flag '%s'", flag->name));
 	}
+	if (snoozes && !read_duration(t, &args))
+		return false;
 	if (repo != NULL && !ref_parse_repo(&t->repo, repo))
 		return refuse("--repo takes [HOST/]OWNER/REPO");
 	if (args.count > LIMIT_ITEMS || (args.count == 0 && !t->mine))
@@ -198,19 +217,43 @@ untrack_one(const struct session *s, const struct ref *ref)
 	return true;
 }
 
+static bool
+snooze_one(struct arena *arena, const struct ref *ref, int64_t duration)
+{
+	const char *label = ref_label(arena, ref);
+
+	if (duration == 0 && snooze_until(snooze_read(arena), ref, clock_wall()) == 0) {
+		ask_print(text_keep(arena, "%s was not snoozed", label));
+	} else if (snooze_add(arena, ref, duration)) {
+		ask_print(text_keep(arena,
+		    duration ? "%s is snoozed; what still stands is told when the time is up" :
+			       "%s is no longer snoozed",
+		    label));
+	} else {
+		log_warn(
+		    "nothing has changed for %s; run this where the state folder can be written",
+		    label);
+		return false;
+	}
+	return true;
+}
+
 int
 track_run(struct track *t)
 {
 	struct arena arena = { 0 };
 	struct hook h = { &arena, "", &(struct event){ .kind = EVENT_AFTER },
 		{ &arena, NULL, &h.acts.first }, .fetch = { &arena, NEVER } };
-	bool found = session_find_own(&h.session, &arena, clock_wall());
+	bool found = t->snooze >= 0 || session_find_own(&h.session, &arena, clock_wall());
 	bool ok = false;
 
 	if (!found) {
 		log_warn("no session was found that is surely this one; run this inside a session "
 			 "that has the plugin's hook");
-	} else if ((ok = complete_refs(&h, t)) && !t->untrack) {
+	} else if ((ok = complete_refs(&h, t)) && t->snooze >= 0) {
+		for (size_t i = 0; i < t->refs.count; i++)
+			ok &= snooze_one(&arena, &t->refs.at[i], t->snooze);
+	} else if (ok && !t->untrack) {
 		ok = track_all(&h, &t->refs, !t->no_start);
 	} else if (ok) {
 		for (size_t i = 0; i < t->refs.count; i++)

@@ -1,4 +1,4 @@
-/* gdlc-hook track and untrack. */
+/* gdlc-hook track, untrack and snooze. */
 #pragma once
 
 #include "base/ref.h"
@@ -7,6 +7,7 @@ struct track {
 	bool untrack, mine, no_start;
 	struct ref repo;  /* from -R; its owner is "" where none was named */
 	struct refs refs; /* a number alone has no owner */
+	int64_t snooze;   /* for how long; -1 for the other commands */
 };
 
 /* Reads the command and what follows it. False, having said why on stderr, for bad usage. */

@@ -19,3 +19,5 @@ struct snooze {
 const struct snooze *snooze_read(struct arena *arena);
 /* When the item's snooze ends, or 0 where it has none now. */
 int64_t snooze_until(const struct snooze *list, const struct ref *ref, int64_t now);
+/* It takes the place of any that the item has. False where it could not be stored. */
+bool snooze_add(struct arena *arena, const struct ref *ref, int64_t duration);
