@@ -16,7 +16,8 @@ struct broker_job {
 	int (*worker)(struct broker_start start); /* runs confined; returns the exit status */
 	bool resident;                            /* start again, rather than exit, after a fault */
 	const char *flip;                         /* the document for MSG_FLIP, or NULL */
-	bool relayed; /* stdout leads to an adapter, and only stderr to the agent */
+	bool relayed;  /* stdout leads to an adapter, and only stderr to the agent */
+	bool for_user; /* enable edits the user's config file, and not the project's */
 };
 
 enum { BROKER_BROKEN = -1, BROKER_NO_SANDBOX = -2 };

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -133,4 +134,14 @@ file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf 
 	}
 	close(fd);
 	return error;
+}
+
+void
+file_make_parents(char *path, mode_t mode)
+{
+	for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(path, mode);
+		*slash = '/';
+	}
 }

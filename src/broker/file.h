@@ -26,6 +26,9 @@ int file_open(int dir, const char *name, int flags, unsigned demands, struct sta
 /* Returns 0 or an errno value; EFBIG past the limit. */
 int file_read(int dir, const char *name, unsigned demands, size_t limit, struct buf *out);
 
+/* Makes the folders above a path, as far as it can. */
+void file_make_parents(char *path, mode_t mode);
+
 /* The group that holds the user alone, or 0. */
 gid_t file_private_group(void);
 

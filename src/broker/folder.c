@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -10,16 +9,13 @@
 #include "base/io.h"
 #include "base/text.h"
 #include "broker/env.h"
+#include "broker/file.h"
 
 /* Returns 0, or -1 and errno. */
 static int
 make_folders(char *path)
 {
-	for (char *slash = strchr(path + 1, '/'); slash != NULL; slash = strchr(slash + 1, '/')) {
-		*slash = '\0';
-		mkdir(path, 0700);
-		*slash = '/';
-	}
+	file_make_parents(path, 0700);
 	return mkdir(path, 0700) == 0 || errno == EEXIST ? 0 : -1;
 }
 

@@ -138,6 +138,19 @@ output_serve(enum peer peer, struct frame *request, struct frame *result)
 	return 0;
 }
 
+int
+output_print(const char *text)
+{
+	struct buf out = { 0 };
+
+	add_printable(&out, text);
+
+	int status = io_write(STDOUT_FILENO, out.data, out.len, NEVER);
+
+	buf_free(&out);
+	return status;
+}
+
 bool
 output_tell_failure(const char *program)
 {

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "broker/broker.h"
 #include "broker/env.h"
+#include "hook/enable.h"
 #include "hook/handle.h"
 #include "hook/rules.h"
 #include "hook/track.h"
@@ -20,12 +21,14 @@ static const char help[] =
     "         -R, --repo O/R          for either: the repository of --mine, or of a number\n"
     "       gdlc-hook snooze REF D    hold back its nudges and calls for D, such as 2d; 0 ends "
     "that\n"
+    "       gdlc-hook enable          turn the monitors on here, and say what is left to do\n"
+    "         --user                  for all of your projects\n"
     "       gdlc-hook --help | --version\n"
     "REF is owner/repo#12, a URL, or 12 inside a repository.\n";
 
 /* What the worker inherits. */
 static struct track job;
-static bool track_only;
+static bool track_only, for_user;
 
 static int
 event_worker(struct broker_start start)
@@ -40,6 +43,13 @@ track_worker(struct broker_start start)
 {
 	(void)start;
 	return track_run(&job);
+}
+
+static int
+enable_main(struct broker_start start)
+{
+	(void)start;
+	return enable_run(for_user);
 }
 
 /* Always 0: the host takes 2 to mean that the tool must not run. */
@@ -61,6 +71,19 @@ track(char **words)
 		   &(struct broker_job){ PEER_TRACK, track_worker, .flip = flip_document }) != 0;
 }
 
+static int
+enable(char **words)
+{
+	log_init("gdlc-hook", 1);
+	for_user = *words != NULL && text_is(*words, "--user");
+	if (words[for_user] != NULL) {
+		log_warn("enable takes only --user, and not '%s'; see --help", words[for_user]);
+		return EXIT_USAGE;
+	}
+	return broker_run(&(struct broker_job){ PEER_ENABLE, enable_main, .for_user = for_user }) !=
+	    0;
+}
+
 int
 main(int argc, char **argv)
 {
@@ -75,6 +98,8 @@ main(int argc, char **argv)
 	}
 	if (argc > 1 && text_in(argv[1], "track untrack snooze"))
 		return track(argv + 1);
+	if (argc > 1 && text_is(argv[1], "enable"))
+		return enable(argv + 2);
 	track_only = argc > 1 && text_is(argv[1], "--track-only");
 	if (argc <= 1 + track_only)
 		return event();

@@ -5,6 +5,7 @@
 #define ONLINE (PEER_WORKERS & ~(PEER_RECORD | PEER_STATUS))
 #define KEEPERS (PEER_WATCHERS | PEER_WRITERS)
 #define FLIPPERS (PEER_HOOK | PEER_TRACK)
+#define PRINTERS (PEER_READERS | PEER_TRACK | PEER_ENABLE)
 #define SEEKERS (PEER_PARSE | PEER_LOCATE) /* the helpers that hold no secret of ours */
 #define SMALL (8 * KIB)
 
@@ -33,7 +34,11 @@ static const struct {
 	[MSG_GIT_REFS]		= { PEER_WORKERS & ~PEER_STATUS,	"s",      SMALL },
 	[MSG_GIT_MOVES]		= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
 	[MSG_REMOTES_STAMP]	= { PEER_RECORD | PEER_HOOK,		"s",      SMALL },
-	[MSG_PERMISSIONS]	= { PEER_DOCTOR,			"sss",    2 * SMALL },
+	[MSG_PERMISSIONS]	= { PEER_DOCTOR | PEER_ENABLE,		"sss",    2 * SMALL },
+	[MSG_SWITCH_READ]	= { PEER_ENABLE,			"",       0 },
+	[MSG_SWITCH_WRITE]	= { PEER_ENABLE,			"iis",    SMALL },
+	[MSG_AGENT]		= { PEER_ENABLE,			"s",      SMALL },
+	[MSG_OFFER]		= { PEER_ENABLE,			"isiy",   SMALL },
 	[MSG_HOSTS]		= { PEER_WORKERS,			"",       0 },
 	[MSG_QUERY]		= { ONLINE | PEER_BROKER,		"sis+sys",   256 * KIB },
 	[MSG_FLIP]		= { FLIPPERS | PEER_BROKER,		"sissss", SMALL },
@@ -41,7 +46,7 @@ static const struct {
 	[MSG_SLEEP]		= { PEER_WATCHERS | PEER_CHECK,		"iyy",    SMALL },
 	[MSG_OPTED_IN]		= { PEER_WATCHERS,			"y",      SMALL },
 	[MSG_SAY]		= { PEER_RUN,				"s",      SMALL },
-	[MSG_PRINT]		= { PEER_READERS | PEER_TRACK,		"s",      64 * KIB },
+	[MSG_PRINT]		= { PRINTERS,				"s",      64 * KIB },
 	[MSG_PROGRESS]		= { PEER_CHECK,				"s",      SMALL },
 	[MSG_SCREEN]		= { PEER_CHECK,				"s+sys",  256 * KIB },
 	[MSG_ANSWER]		= { PEER_HOOK | PEER_STOP,		"efs",    LIMIT_ANSWER + SMALL },

@@ -22,13 +22,14 @@ enum peer {
 	PEER_PARSE = 1 << 12,
 	PEER_LOCATE = 1 << 13,
 	PEER_SHOW = 1 << 14,
+	PEER_ENABLE = 1 << 15,
 };
 
 #define PEER_WATCHERS (PEER_RUN | PEER_STOP)
 #define PEER_WRITERS (PEER_RECORD | PEER_HOOK | PEER_TRACK)
 #define PEER_READERS (PEER_CHECK | PEER_SHOW | PEER_DOCTOR | PEER_STATUS)
 #define PEER_EVENTS (PEER_RECORD | PEER_HOOK | PEER_STOP) /* these read an event on stdin */
-#define PEER_WORKERS (PEER_WATCHERS | PEER_WRITERS | PEER_READERS)
+#define PEER_WORKERS (PEER_WATCHERS | PEER_WRITERS | PEER_READERS | PEER_ENABLE)
 
 /* Fields, then after "->" those of the MSG_RESULT. An error is 0 or an errno value. */
 enum message {
@@ -52,9 +53,13 @@ enum message {
 	MSG_GIT_MOVES,      /* folder -> git_result, lines */
 	MSG_REMOTES_STAMP,  /* folder -> its repository or "", stamp */
 	MSG_PERMISSIONS,    /* folder, an agent's own folder, program -> what its rules permit */
-	MSG_HOSTS,          /* -> generation, default host, hosts, problem */
-	MSG_QUERY,          /* host, deadline, document, (name, is a number, value)... -> reply */
-	MSG_FLIP,           /* host, deadline, four ids -> reply */
+	MSG_SWITCH_READ,    /* -> path, error, contents */
+	MSG_SWITCH_WRITE,   /* offset, length, what takes the place of that -> error */
+	MSG_AGENT,    /* its own folder -> is on PATH, has the plugin, the program that it runs */
+	MSG_OFFER,    /* offer, host or agent's folder, rules, may ask -> was taken */
+	MSG_HOSTS,    /* -> generation, default host, hosts, problem */
+	MSG_QUERY,    /* host, deadline, document, (name, is a number, value)... -> reply */
+	MSG_FLIP,     /* host, deadline, four ids -> reply */
 	MSG_JOB_LOG,  /* host, deadline, owner, repo, job -> any number of MSG_PIECE; then: reply */
 	MSG_SLEEP,    /* time, listens, follows a cycle -> heard */
 	MSG_OPTED_IN, /* whether the monitors are on; no result */
@@ -97,6 +102,8 @@ enum scratch_kind {
 };
 
 enum lock_mode { LOCK_SHARED, LOCK_SOLE, LOCK_DROP, LOCK_TEST };
+
+enum offer { OFFER_LOGIN, OFFER_PLUGIN, OFFER_RULES, OFFER_LINK };
 
 enum git_result { GIT_OK, GIT_NO_TREE, GIT_MISSING, GIT_UNKNOWN, GIT_RESULTS };
 

@@ -94,7 +94,11 @@ const onRed = { ...failing(), baseRef: { target: { ...tip, history: [tip] } } };
 
 for (const [name, [fields, finding, why]] of Object.entries({
   'a draft': [{ isDraft: true, mergeable: 'CONFLICTING' }, /conflict/, /the draft to be marked/],
-  'other work': [{ mergeable: 'CONFLICTING', labels: [{ name: 'wip' }] }, /is held/, /nothing else is left/],
+  'other work': [
+    { mergeable: 'CONFLICTING', labels: [{ name: 'wip' }] },
+    /is held/,
+    /nothing else is left/,
+  ],
   'a neighbour': [onRed, /also fails on its base/, /told of another pull request/],
 })) {
   scenario(`a finding that ${name} holds back says why, once`, async (w) => {

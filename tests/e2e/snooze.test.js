@@ -23,7 +23,10 @@ scenario('nothing is told of a snoozed item, and then all that still stands is',
   assert.match(await said(w, 'status'), /#1 .*\n.*conflict.*\n +snoozed for another 2h\n.*#2/);
   assert.equal(await said(w, 'status --line'), '#2 failing · #1 snoozed\n');
   assert.equal((await w.monitor('check acme/app#1')).status, 1);
-  assert.match(await said(w, 'history'), /snooze +it was snoozed until [^]*conflict.* -- it is snoozed/);
+  assert.match(
+    await said(w, 'history'),
+    /snooze +it was snoozed until [^]*conflict.* -- it is snoozed/,
+  );
   await w.monitor('untrack acme/app#2');
   pass(w, 1.9);
   assert.equal(await said(w), '');
