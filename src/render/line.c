@@ -51,8 +51,11 @@ add_show(struct buf *out, const struct place *places, size_t count, bool names_a
 		if (p->news->operand != NULL && !text_in(p->news->operand, buf_str(&items)))
 			buf_printf(&items, " %s", p->news->operand);
 	}
+
+	const char *operands = buf_str(&items);
+
 	buf_printf(out, "; for more, run %s%s", places->news->command,
-	    names_all || strchr(items.data + 1, ' ') == NULL ? items.data : "");
+	    names_all || strrchr(operands, ' ') == operands ? operands : "");
 	buf_free(&items);
 }
 

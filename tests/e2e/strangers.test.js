@@ -1,4 +1,4 @@
-// A stranger can push no fact out of view, start no run of turns, and put no words before the agent.
+// A stranger can hide no fact, start no run of turns, and put no words before the agent.
 import assert from 'node:assert/strict';
 import { ago, bot, check, pull, remark, thread, user } from '../support/items.js';
 import { MERGE, on, red, story } from '../support/story.js';

@@ -42,7 +42,7 @@ nonsense(void)
 	static char text[32];
 
 	for (size_t i = 0; i < sizeof(text) - 1; i++)
-		text[i] = i % 8 == 7 ? ' ' : (char)('a' + draw(26));
+		text[i] = (char)(i % 8 == 7 ? ' ' : 'a' + draw(26));
 	return text;
 }
 

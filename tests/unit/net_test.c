@@ -91,7 +91,9 @@ TEST(a_remotes_login_stays_in_parse)
 	struct frame answer = { 0 };
 
 	buf_puts(&out, "a\thttps://me:p@ss@h/o/r?token=x (fetch)\nb\tgit@h:o/r.git (push)\n");
-	parse_git_answer(&(struct parse_git_job){ MSG_GIT_REMOTES, GIT_OK, .out = &out }, &answer);
+	parse_git_answer(
+	    &(struct parse_git_job){ MSG_GIT_REMOTES, GIT_OK, .ssh_rules = "", .out = &out },
+	    &answer);
 	assert_string_equal(frame_str(&answer), "a //h/o/r\nb h:o/r.git\n");
 	frame_free(&answer);
 	buf_free(&out);
