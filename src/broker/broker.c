@@ -18,12 +18,10 @@
 #include "broker/git.h"
 #include "broker/lock.h"
 #include "broker/nets.h"
-#include "broker/offer.h"
 #include "broker/output.h"
 #include "broker/permissions.h"
 #include "broker/policy.h"
 #include "broker/scratch.h"
-#include "broker/switch.h"
 #include "broker/tree.h"
 #include "ipc/ask.h"
 #include "sandbox/sandbox.h"
@@ -122,11 +120,9 @@ dispatch(struct frame *request, struct frame *result)
 		return permissions_serve(request, result);
 	case MSG_SWITCH_READ:
 	case MSG_SWITCH_WRITE:
-		return switch_serve(job->for_user, request, result);
 	case MSG_AGENT:
-		return offer_serve_agent(request, result);
 	case MSG_OFFER:
-		return offer_serve_step(request, result);
+		return job->enable ? job->enable(job->for_user, request, result) : -1;
 	case MSG_SCRATCH_LIST:
 		return scratch_serve_list(request, result);
 	case MSG_SCRATCH_PROBE:

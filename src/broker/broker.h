@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "ipc/protocol.h"
+#include "ipc/frame.h"
 
 struct broker_start {
 	bool confined;  /* false only under GDLC_ALLOW_NO_SANDBOX */
@@ -16,7 +16,11 @@ struct broker_job {
 	int (*worker)(struct broker_start start); /* runs confined; returns the exit status */
 	bool resident;                            /* start again, rather than exit, after a fault */
 	const char *flip;                         /* the document for MSG_FLIP, or NULL */
-	bool relayed;  /* stdout leads to an adapter, and only stderr to the agent */
+	bool relayed; /* stdout leads to an adapter, and only stderr to the agent */
+
+	/* Serves the messages of PEER_ENABLE. It is passed in so that gdlc-monitor lacks its code.
+	 */
+	int (*enable)(bool for_user, struct frame *request, struct frame *result);
 	bool for_user; /* enable edits the user's config file, and not the project's */
 };
 

@@ -20,6 +20,7 @@
 #include "broker/file.h"
 #include "broker/output.h"
 #include "broker/rewrite.h"
+#include "broker/switch.h"
 #include "broker/tool.h"
 #include "helper/locate.h"
 #include "helper/parse_settings.h"
@@ -93,8 +94,8 @@ find_monitor(char path[PATH_MAX], const struct scene *s, const struct agent_row 
 		text_format(path, PATH_MAX, "%s/gdlc-monitor", s->libexec);
 }
 
-int
-offer_serve_agent(struct frame *request, struct frame *result)
+static int
+serve_agent(struct frame *request, struct frame *result)
 {
 	const struct agent_row *a = agent_in(frame_str(request));
 	struct scene s = { 0 };
@@ -285,8 +286,8 @@ add_link(const struct scene *s)
 	return false;
 }
 
-int
-offer_serve_step(struct frame *request, struct frame *result)
+static int
+serve_step(struct frame *request, struct frame *result)
 {
 	int64_t step = frame_int(request);
 	const char *subject = frame_str(request);
@@ -308,4 +309,13 @@ offer_serve_step(struct frame *request, struct frame *result)
 	frame_put_int(result, done);
 	frame_free(&s.gh.found);
 	return done == -1 ? -1 : 0;
+}
+
+int
+offer_serve(bool for_user, struct frame *request, struct frame *result)
+{
+	if (request->type == MSG_AGENT)
+		return serve_agent(request, result);
+	return request->type == MSG_OFFER ? serve_step(request, result) :
+					    switch_serve(for_user, request, result);
 }

@@ -6,5 +6,5 @@
 
 #include "ipc/frame.h"
 
-int offer_serve_agent(struct frame *request, struct frame *result);
-int offer_serve_step(struct frame *request, struct frame *result);
+/* Every message that only PEER_ENABLE may send. */
+int offer_serve(bool for_user, struct frame *request, struct frame *result);

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "broker/broker.h"
 #include "broker/env.h"
+#include "broker/offer.h"
 #include "hook/enable.h"
 #include "hook/handle.h"
 #include "hook/rules.h"
@@ -80,8 +81,8 @@ enable(char **words)
 		log_warn("enable takes only --user, and not '%s'; see --help", words[for_user]);
 		return EXIT_USAGE;
 	}
-	return broker_run(&(struct broker_job){ PEER_ENABLE, enable_main, .for_user = for_user }) !=
-	    0;
+	return broker_run(&(struct broker_job){
+		   PEER_ENABLE, enable_main, .enable = offer_serve, .for_user = for_user }) != 0;
 }
 
 int

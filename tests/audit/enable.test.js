@@ -1,7 +1,8 @@
 // What the broker does for enable, it does for no other command, and for enable only so far.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { scenario } from '../support/world.js';
+import { test } from 'node:test';
+import { BIN, scenario } from '../support/world.js';
 import { CRASHES, REFUSED, hostile } from './hostile.js';
 import { NEEDS_MOUNTS, machine } from './machine.js';
 
@@ -99,3 +100,9 @@ scenario(
   },
   NEEDS_MOUNTS,
 );
+
+test('gdlc-monitor has none of that code', () => {
+  const asks = (program) => fs.readFileSync(`${BIN}/${program}`).includes('Do that now?');
+
+  assert.deepEqual([asks('gdlc-hook'), asks('gdlc-monitor')], [true, false]);
+});

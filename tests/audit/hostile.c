@@ -12,6 +12,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "broker/broker.h"
+#include "broker/offer.h"
 #include "ipc/ask.h"
 
 /* clang-format off */
@@ -117,6 +118,6 @@ main(int argc, char **argv)
 	return broker_run(&(struct broker_job){ (enum peer)peer, worker, loop,
 		   "mutation($project:ID!,$item:ID!,$field:ID!,$option:String!){"
 		   "updateProjectV2ItemFieldValue(input:{projectId:$project,itemId:$item,"
-		   "fieldId:$field,value:{singleSelectOptionId:$option}}){clientMutationId}}" }) !=
-	    0;
+		   "fieldId:$field,value:{singleSelectOptionId:$option}}){clientMutationId}}",
+		   .enable = offer_serve }) != 0;
 }
