@@ -122,3 +122,15 @@ scenario('bad usage is refused, parallel snoozes all count, and old ones go', as
   await w.monitor('snooze acme/app#6 1h');
   assert.deepEqual(lines(), ['#5', '#6']);
 });
+
+scenario("the agent's window does not call the user, even before the next cycle", async (w) => {
+  const input = w.event('Notification', { notification_type: 'permission_prompt' });
+  const shown = async () => (await w.spawn('gdlc-monitor', ['hook'], { input }).done).out;
+
+  await w.hook('SessionStart', { source: 'startup' });
+  await open(w, pull(1, failing()));
+  await w.once();
+  assert.match(await shown(), /your turn/);
+  await w.monitor('snooze acme/app#1 1h');
+  assert.equal(await shown(), '');
+});
