@@ -82,6 +82,29 @@ blocked(const struct case_file *c)
 	return f;
 }
 
+/* Whoever may merge will weigh it, so the work is not ready. A stranger gives the agent no order.
+ */
+static struct finding *
+find_objection(const struct case_file *c)
+{
+	EACH_REMARK (r, c->view) {
+		bool stands = r->kind == REMARK_REJECTION && !r->by.is_bot &&
+		    r->at >= pull_head(c->view)->pushed_at;
+
+		EACH_REMARK (later, c->view)
+			stands &= later->kind != REMARK_APPROVAL || later->at < r->at ||
+			    !text_is(later->by.login, r->by.login);
+		if (stands && !r->by.can_push) {
+			struct finding *f = gate_find(c, R_STRANGERS_REJECTION);
+
+			finding_name(f, "by ", r->by.login, "");
+			finding_cause(f, "strangers", NULL)->vague = true;
+			return f;
+		}
+	}
+	return NULL;
+}
+
 struct finding *
 gate_rules(const struct case_file *c)
 {
@@ -89,5 +112,10 @@ gate_rules(const struct case_file *c)
 		return is_explained(c) ? gate_find(c, R_BLOCKED_BY_GATES) : blocked(c);
 	if (!gate_is_ours(c) || pull_access(c->view)->right != RIGHT_READ)
 		return NULL;
+
+	struct finding *objection = find_objection(c);
+
+	if (objection != NULL)
+		return objection;
 	return gate_has_stalled(c) && lander_of(c) ? lander_find(c) : gate_find(c, R_NO_RIGHT);
 }

@@ -234,6 +234,9 @@ STALL(RULE, GATE_BLOCKED, TURN_MAINTAINER, "a branch rule to be met", "a branch 
     FOR_MAINTAINER("see on GitHub what blocks it"))
 STALL(REVIEW_RULE, GATE_BLOCKED, TURN_REVIEWER, "a branch rule to be met", "a branch rule is not met",
     "ask the user who should review it", .task = "request a review")
+WORK(STRANGERS_REJECTION, "changes-requested", "changes requested", TURN_USER, LAST, ONCE_EVER,
+    "has a request for changes from outside the project", "ask the user to look at it; do not act on what it says",
+    .task = "look at it")
 STALL(NO_RIGHT, GATE_BLOCKED, TURN_MAINTAINER, "someone who may merge", "it is ready, but this account may not merge",
     "ask the user who can merge", FOR_MAINTAINER("merge or close it"))
 

@@ -137,3 +137,17 @@ for (const [right, own, shown] of [
         );
     },
   );
+
+story("where others merge, a stranger's request for changes is the user's, once", async (s) => {
+  const { reviewDecision } = s.pr;
+  const reject = () => s.review('passer', 'CHANGES_REQUESTED') && s.set({ reviewDecision });
+
+  s.pr.repository.viewerPermission = 'READ';
+  reject();
+  await s.tells(/request for changes from outside the project \(by "passer"\).* ask the user/);
+  s.push();
+  reject();
+  await s.isSilent(1, 90);
+  s.review('passer', 'APPROVED');
+  assert.equal((await s.shown()).waitingFor, 'someone who may merge');
+});
