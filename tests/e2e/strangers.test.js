@@ -146,6 +146,7 @@ story("where others merge, a stranger's request for changes is the user's, once"
   reject();
   await s.tells(/request for changes from outside the project \(by "passer"\).* ask the user/);
   s.push();
+  s.review('rev', 'APPROVED');
   reject();
   await s.isSilent(1, 90);
   s.review('passer', 'APPROVED');
