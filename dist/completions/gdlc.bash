@@ -12,8 +12,8 @@ _gdlc() {
 		words='pr-settlement board-hygiene bug-triage --once --relay --interval --initial-delay
 			--cooldown --idle-interval --stale-after'
 		;;
-	gdlc-monitor:check) words='--repo --json --wait --until --timeout --interval' ;;
-	gdlc-monitor:show) words='--repo --json --job --lines' ;;
+	gdlc-monitor:check) words='--repo --json --wait --until --timeout --interval --record --anonymize --replay' ;;
+	gdlc-monitor:show) words='--repo --json --job --lines --replay' ;;
 	gdlc-monitor:doctor) words=--json ;;
 	gdlc-monitor:status) words='--json --all --line' ;;
 	gdlc-monitor:history) words='--repo --json --since' ;;
@@ -26,6 +26,10 @@ _gdlc() {
 	*) words= ;;
 	esac
 	case $3 in
+	--record | --replay)
+		mapfile -t COMPREPLY < <(compgen -f -- "$2")
+		return
+		;;
 	--until) words='checks merged landed' ;;
 	= | --*interval | --initial-delay | --cooldown | --stale-after | --timeout | --since | -R | --repo | --milestones | --job | --lines)
 		words=

@@ -12,6 +12,7 @@
 #define LIMIT_ANSWER (16 * KIB)
 #define LIMIT_EVENT (16 * MIB)
 #define LIMIT_REPLY (8 * MIB)
+#define LIMIT_RECORDING (8 * MIB)
 #define LIMIT_LISTING (16 * MIB) /* what git prints */
 #define LIMIT_CA_FILE (8 * MIB)
 #define LIMIT_ADDRESS (8 * KIB) /* that a job's log is redirected to */

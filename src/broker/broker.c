@@ -21,6 +21,7 @@
 #include "broker/output.h"
 #include "broker/permissions.h"
 #include "broker/policy.h"
+#include "broker/recording.h"
 #include "broker/scratch.h"
 #include "broker/tree.h"
 #include "ipc/ask.h"
@@ -146,6 +147,8 @@ dispatch(struct frame *request, struct frame *result)
 	case MSG_FLIP:
 	case MSG_JOB_LOG:
 		return nets_serve(&worker, job->flip, request, result);
+	case MSG_RECORDING:
+		return recording_serve(job->recording, request, result);
 	case MSG_SLEEP:
 		return serve_sleep(request, result);
 	default:

@@ -21,7 +21,8 @@ struct broker_job {
 	/* Serves the messages of PEER_ENABLE. It is passed in so that gdlc-monitor lacks its code.
 	 */
 	int (*enable)(bool for_user, struct frame *request, struct frame *result);
-	bool for_user; /* enable edits the user's config file, and not the project's */
+	bool for_user;         /* enable edits the user's config file, and not the project's */
+	const char *recording; /* the file for MSG_RECORDING, or NULL */
 };
 
 enum { BROKER_BROKEN = -1, BROKER_NO_SANDBOX = -2 };

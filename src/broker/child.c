@@ -20,7 +20,7 @@ static const struct role {
 	unsigned peers;
 	enum sandbox_policy policy;
 } roles[] = {
-	{ "gdlc-worker", PEER_WORKERS, SANDBOX_WORKER },
+	{ "gdlc-worker", PEER_WORKERS | PEER_REPLAY, SANDBOX_WORKER },
 	{ "gdlc-login", PEER_LOGIN, SANDBOX_WORKER },
 	{ "gdlc-net", PEER_NET, SANDBOX_NET },
 	{ "gdlc-dial", PEER_DIAL, SANDBOX_DIAL },

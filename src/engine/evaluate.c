@@ -272,6 +272,8 @@ judge(struct evaluation *s, struct inquiry *q)
 	if (t->ref.kind == REF_ANY && (t->ref.kind = item_kind_of(c.facts)) == REF_ISSUE)
 		return;
 	v->monitor = s->monitor->name;
+	t->cases[monitor_named(v->monitor)] = memcpy(
+	    arena_alloc(c.scratch, sizeof(c)), &c, sizeof(c));
 	if (c.facts == NULL)
 		verdict_wait(v, RESULT_UNKNOWN, detail);
 	else
@@ -354,6 +356,7 @@ evaluate(
 	EACH_TARGET (t, list) {
 		t->verdict = (struct verdict){ .arena = arena };
 		t->item = (struct item){ 0 };
+		memset(t->cases, 0, sizeof(t->cases));
 	}
 	for (size_t which = 0; which < MONITORS; which++) {
 		const struct monitor *m = s.monitor = monitors[which];

@@ -3,6 +3,7 @@
 
 #include "config/hosts.h"
 #include "engine/ledger.h"
+#include "rules/monitor.h"
 
 struct target {
 	struct ref ref;
@@ -27,6 +28,7 @@ struct target {
 	struct item item;
 	struct item missed; /* has a fault where details that only show asks for did not come */
 	struct verdict verdict;
+	const struct case_file *cases[MONITORS]; /* that were judged; they last as the facts do */
 };
 
 /* Start from { 0 }; free at. */

@@ -16,8 +16,8 @@ static const struct {
 	size_t		max;
 } table[MSG_COUNT] = {
 	[MSG_RESULT]		= { PEER_BROKER,			"*",      32 * MIB },
-	[MSG_LOG]		= { PEER_WORKERS | SEEKERS,		"s",      SMALL },
-	[MSG_DONE]		= { PEER_WORKERS,			"i",      SMALL },
+	[MSG_LOG]		= { PEER_WORKERS | SEEKERS | PEER_REPLAY,	"s",      SMALL },
+	[MSG_DONE]		= { PEER_WORKERS | PEER_REPLAY,		"i",      SMALL },
 
 	[MSG_TREE]		= { PEER_WORKERS,			"s",      SMALL },
 	[MSG_CONFIG]		= { PEER_WORKERS,			"s",      SMALL },
@@ -46,9 +46,10 @@ static const struct {
 	[MSG_SLEEP]		= { PEER_WATCHERS | PEER_CHECK,		"iyy",    SMALL },
 	[MSG_OPTED_IN]		= { PEER_WATCHERS,			"y",      SMALL },
 	[MSG_SAY]		= { PEER_RUN,				"s",      SMALL },
-	[MSG_PRINT]		= { PRINTERS,				"s",      64 * KIB },
+	[MSG_PRINT]		= { PRINTERS | PEER_REPLAY,		"s",      64 * KIB },
 	[MSG_PROGRESS]		= { PEER_CHECK,				"s",      SMALL },
 	[MSG_SCREEN]		= { PEER_CHECK,				"s+sys",  256 * KIB },
+	[MSG_RECORDING]		= { PEER_CHECK | PEER_REPLAY,		"b",      LIMIT_RECORDING + SMALL },
 	[MSG_ANSWER]		= { PEER_HOOK | PEER_STOP,		"efs",    LIMIT_ANSWER + SMALL },
 
 	[MSG_SETUP]		= { PEER_BROKER,			"*",      5 * MIB },

@@ -23,6 +23,7 @@ enum peer {
 	PEER_LOCATE = 1 << 13,
 	PEER_SHOW = 1 << 14,
 	PEER_ENABLE = 1 << 15,
+	PEER_REPLAY = 1 << 16, /* check and show, on a file; no part of PEER_WORKERS */
 };
 
 #define PEER_WATCHERS (PEER_RUN | PEER_STOP)
@@ -67,7 +68,8 @@ enum message {
 	MSG_PRINT,    /* lines -> error */
 	MSG_PROGRESS, /* text -> */
 	MSG_SCREEN,   /* alert, (host of a link, is a pull, text)... -> columns, rows, error */
-	MSG_ANSWER,   /* hook_event, answer_form, text -> error */
+	MSG_RECORDING, /* the contents of the file that --record names -> error */
+	MSG_ANSWER,    /* hook_event, answer_form, text -> error */
 
 	MSG_SETUP,       /* a helper's orders; its header has the fields */
 	MSG_HOST_LIST,   /* login's answer where no host was named */

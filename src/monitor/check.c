@@ -1,5 +1,7 @@
 /* gdlc-monitor check: the findings now, for a person or a script. */
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -12,6 +14,7 @@
 #include "github/fault.h"
 #include "ipc/ask.h"
 #include "monitor/commands.h"
+#include "monitor/recording.h"
 #include "render/report.h"
 
 #define WAIT_TIMEOUT (30 * MINUTE)
@@ -27,6 +30,7 @@ struct check {
 	struct targets targets;
 	enum until until;
 	int64_t began;
+	bool is_unrecorded; /* although --record was given */
 
 	/* For each target, as the wait began. */
 	bool *merged_before;
@@ -129,6 +133,28 @@ outcome(const struct check *c)
 }
 
 static void
+record(struct check *c, struct arena *arena)
+{
+	const struct options *o = &c->start->options;
+	struct buf text = { 0 };
+	struct frame f = { 0 };
+	const char *why = recording_make(&text, arena, &c->targets, o->anonymize);
+
+	if (why == NULL) {
+		frame_put_bytes(&f, text.data, text.len);
+
+		int error = ask_error(MSG_RECORDING, &f);
+
+		why = error == EEXIST ? "it exists; name a new file" :
+		    error             ? strerror(error) :
+					NULL;
+	}
+	if ((c->is_unrecorded = why != NULL))
+		log_warn("cannot record %s: %s", o->record, why);
+	buf_free(&text);
+}
+
+static void
 judge(struct check *c, struct fetch *f)
 {
 	c->latest = &c->verdicts[c->latest == c->verdicts];
@@ -137,6 +163,8 @@ judge(struct check *c, struct fetch *f)
 		recall_own_look(t, t, c->latest);
 	recall_for_reader(&c->targets, f->arena, &c->config);
 	evaluate(&c->targets, f, &c->config, c->latest);
+	if (c->start->options.record != NULL)
+		record(c, f->arena);
 	EACH_TARGET (t, &c->targets) {
 		const char **first = &c->first_heads[t - c->targets.at];
 
@@ -171,35 +199,54 @@ look(struct watcher *w, struct fetch *f)
 		target_has_fault(t) };
 }
 
+/* False where the items cannot be made out. */
+static bool
+ask_github(struct check *c)
+{
+	const struct options *o = &c->start->options;
+
+	config_load(&c->config, &c->lasting, "");
+	if (c->config.broken != NULL)
+		log_warn("%s", c->config.broken);
+	if (!sources_for_command(&c->targets, &c->lasting, &o->refs, &c->config))
+		return false;
+	EACH_TARGET (t, &c->targets)
+		t->depth = c->until == UNTIL_LANDED ? DEPTH_LANDING : DEPTH_USUAL;
+	c->merged_before = arena_alloc(&c->lasting, c->targets.count * sizeof(bool));
+	c->first_heads = arena_alloc(&c->lasting, c->targets.count * sizeof(char *));
+	if (o->wait)
+		c->watcher.end = clock_steady() + options_or(o, OPTION_TIMEOUT, WAIT_TIMEOUT);
+	watcher_run(&c->watcher);
+	if (o->wait && c->start->progress)
+		ask_progress("");
+	return true;
+}
+
+static bool
+replay(struct check *c)
+{
+	c->latest = c->verdicts;
+	if (!command_replay(&c->targets, c->latest, c->start))
+		return false;
+	if (c->start->options.record != NULL)
+		record(c, c->latest);
+	return true;
+}
+
 int
 check_main(const struct start *start)
 {
 	const struct options *o = &start->options;
 	struct check c = { { look, NEVER }, start, .until = o->until, .began = clock_wall() };
+	int status = o->replay ? EXIT_UNKNOWN : EXIT_USAGE;
 
-	config_load(&c.config, &c.lasting, "");
-	if (c.config.broken != NULL)
-		log_warn("%s", c.config.broken);
-	if (!sources_for_command(&c.targets, &c.lasting, &o->refs, &c.config)) {
-		free(c.targets.at);
-		arena_free(&c.lasting);
-		return EXIT_USAGE;
+	if (o->replay ? replay(&c) : ask_github(&c)) {
+		enum result result = outcome(&c);
+
+		status = command_finish(o->json ? report_json(c.latest, &c.targets, result) :
+						  report_table(c.latest, &c.targets, start->colour),
+		    c.is_unrecorded ? RESULT_UNKNOWN : result);
 	}
-	EACH_TARGET (t, &c.targets)
-		t->depth = c.until == UNTIL_LANDED ? DEPTH_LANDING : DEPTH_USUAL;
-	c.merged_before = arena_alloc(&c.lasting, c.targets.count * sizeof(bool));
-	c.first_heads = arena_alloc(&c.lasting, c.targets.count * sizeof(char *));
-	if (o->wait)
-		c.watcher.end = clock_steady() + options_or(o, OPTION_TIMEOUT, WAIT_TIMEOUT);
-	watcher_run(&c.watcher);
-	if (o->wait && start->progress)
-		ask_progress("");
-
-	enum result result = outcome(&c);
-	int status = command_finish(o->json ? report_json(c.latest, &c.targets, result) :
-					      report_table(c.latest, &c.targets, start->colour),
-	    result);
-
 	free(c.targets.at);
 	arena_free(&c.verdicts[0]);
 	arena_free(&c.verdicts[1]);

@@ -3,6 +3,17 @@
 #include <string.h>
 
 #include "ipc/ask.h"
+#include "monitor/recording.h"
+
+bool
+command_replay(struct targets *list, struct arena *arena, const struct start *start)
+{
+	const char *why = recording_judge(list, arena, &start->replayed);
+
+	if (why != NULL)
+		log_warn("cannot replay %s: %s", start->options.replay, why);
+	return why == NULL;
+}
 
 int
 command_finish(const char *report, enum result result)

@@ -1,8 +1,8 @@
 /* The commands, a file each. They run in the worker, and return the exit status. */
 #pragma once
 
+#include "engine/target.h"
 #include "monitor/options.h"
-#include "rules/verdict.h"
 
 enum { EXIT_DONE = 0, EXIT_WORK = 1, EXIT_USAGE = 2, EXIT_UNKNOWN = 3, EXIT_WAITING = 8 };
 
@@ -19,7 +19,8 @@ struct start {
 	bool terminal;         /* stdout is one, whatever the wish for colour */
 	bool narrows_reads, confined;
 	bool restarted;
-	int64_t zone; /* for history: how far the user's clocks are ahead of UTC */
+	int64_t zone;        /* for history: how far the user's clocks are ahead of UTC */
+	struct buf replayed; /* the file that --replay names, unread */
 };
 
 /* Returns only under --relay, with 0, and --once: 0, or 1 after a fault. */
@@ -38,5 +39,7 @@ int doctor_main(const struct start *start);
 /* For the broker, when no worker can start: prints that the sandbox is what is broken. */
 void doctor_print_alone(bool json, const char *cause, const char *fix);
 
+/* Judges the file that --replay names. False after a line on stderr. */
+bool command_replay(struct targets *list, struct arena *arena, const struct start *start);
 /* Prints a report, and returns the exit status for its result. */
 int command_finish(const char *report, enum result result);

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "broker/broker.h"
+#include "broker/recording.h"
 #include "monitor/commands.h"
 #include "sandbox/sandbox.h"
 
@@ -56,9 +57,15 @@ run_command(enum command command)
 	start.sandbox = sandbox_describe();
 	start.narrows_reads = sandbox_narrows_reads();
 
-	int status = broker_run(&(struct broker_job){ commands[command].peer, worker,
-	    .resident = command == COMMAND_RUN && !start.options.once && !start.options.relay,
-	    .relayed = start.options.relay });
+	const char *replay = start.options.replay;
+
+	if (replay != NULL && !recording_read(replay, &start.replayed))
+		return EXIT_UNKNOWN;
+
+	int status = broker_run(
+	    &(struct broker_job){ replay ? PEER_REPLAY : commands[command].peer, worker,
+		.resident = command == COMMAND_RUN && !start.options.once && !start.options.relay,
+		.relayed = start.options.relay, .recording = start.options.record });
 
 	if (status == BROKER_NO_SANDBOX && command == COMMAND_DOCTOR)
 		doctor_print_alone(

@@ -28,9 +28,13 @@ const char options_help[] =
     "         --wait             until there is a finding; --timeout D (30m), --interval D (30s)\n"
     "         --until EVENT      with --wait, in place of a finding: checks (they have ended),\n"
     "                            merged, or landed (the merge's own checks have ended too)\n"
+    "         --record FILE      also save what the verdict rests on, in a new file\n"
+    "         --anonymize        with --record: replace the names, for a public report\n"
+    "         --replay FILE      judge such a file again, with no network\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
     "       gdlc-monitor show [REF...]     what acting needs: errors in logs, threads, commands\n"
     "         --json, -R         as for check\n"
+    "         --replay FILE      the same\n"
     "         --job ID           that failed job alone\n"
     "         --lines N-M        with --job: those lines of its log, or with N alone, from there\n"
     "       gdlc-monitor sweep             what is stuck, among any of these; exits as check does\n"
@@ -77,6 +81,7 @@ static const struct {
 	{ "--relay", "run", offsetof(struct options, relay) },
 	{ "--json", "check show sweep status history doctor", offsetof(struct options, json) },
 	{ "--wait", "check", offsetof(struct options, wait) },
+	{ "--anonymize", "check", offsetof(struct options, anonymize) },
 	{ "--mine", "sweep", offsetof(struct options, mine) },
 	{ "--board", "sweep", offsetof(struct options, board) },
 	{ "--markdown", "sweep", offsetof(struct options, markdown) },
@@ -191,6 +196,13 @@ read_lines(struct options *o, const char *value)
 	    refuse("--lines takes a range such as 120-180, not", value);
 }
 
+static bool
+read_file(const char **file, const char *flag, const char *value)
+{
+	*file = value;
+	return (*value != '\0' && *value != '-') || refuse("a file must follow", flag);
+}
+
 /* May step *arg on to the flag's value. */
 static bool
 read_flag(struct options *o, char ***arg)
@@ -209,6 +221,10 @@ read_flag(struct options *o, char ***arg)
 	}
 	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--until")) != NULL)
 		return read_until(o, value);
+	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--record")) != NULL)
+		return read_file(&o->record, "--record", value);
+	if (text_in(command, "check show") && (value = value_of(arg, "--replay")) != NULL)
+		return read_file(&o->replay, "--replay", value);
 	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--job")) != NULL)
 		return read_job(o, value);
 	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--lines")) != NULL)
@@ -297,6 +313,12 @@ options_parse(struct options *o, int argc, char **argv)
 		return refuse("--json cannot go with", "--line");
 	if (o->until != UNTIL_FINDING && !o->wait)
 		return refuse("--wait must go with", "--until");
+	if (o->anonymize && o->record == NULL)
+		return refuse("--record must go with", "--anonymize");
+	if (o->wait && (o->record != NULL || o->replay != NULL))
+		return refuse("--wait cannot go with", o->record ? "--record" : "--replay");
+	if (o->replay != NULL && o->refs.count + o->repos.count > 0)
+		return refuse("the file names its items, so none can go with", "--replay");
 	if (o->first_line != 0 && o->job == 0)
 		return refuse("--job must go with", "--lines");
 	if (o->json && o->markdown)

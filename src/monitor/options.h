@@ -35,13 +35,14 @@ enum until { UNTIL_FINDING, UNTIL_CHECKS, UNTIL_MERGED, UNTIL_LANDED };
 
 struct options {
 	enum command command;
-	bool once, relay, json, wait, all, line, mine, board, markdown, watch;
+	bool once, relay, json, wait, all, line, mine, board, markdown, watch, anonymize;
 	enum until until;
 	int64_t duration[OPTION_DURATIONS]; /* -1 where not given */
 	unsigned monitors;                  /* a bit for each one named */
 	struct refs refs, repos, milestones;
 	struct board named_board;
 	int64_t job, first_line, last_line; /* of show; 0 where not given */
+	const char *record, *replay;        /* files; NULL where not given */
 };
 
 extern const char options_help[];

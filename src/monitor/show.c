@@ -18,7 +18,8 @@ show_fetch(struct show *s, const struct ref *ref, const char *query)
 {
 	struct item item = { *ref, query };
 
-	fetch_items(s->fetch, &item, 1);
+	if (s->fetch != NULL)
+		fetch_items(s->fetch, &item, 1);
 	if (item.fault != FAULT_NONE)
 		s->missed = item;
 	return item.facts;
@@ -103,32 +104,34 @@ show_item(struct show *s, struct target *t)
 	return s->missed.fault == FAULT_NONE && t->verdict.result != RESULT_UNKNOWN;
 }
 
+/* The case that was judged. Nothing more is asked for on its behalf. */
+static struct case_file
+case_of(const struct target *t, struct arena *arena)
+{
+	struct case_file c = { arena, &t->ref };
+
+	for (size_t i = MONITORS; i-- > 0;)
+		c = t->cases[i] ? *t->cases[i] : c;
+	c.facts = t->item.facts;
+	c.extras = NULL;
+	return c;
+}
+
 static int
-show_all(const struct start *start, const struct targets *list, const struct config *config,
-    struct arena *arena)
+show_all(const struct start *start, const struct targets *list, struct fetch *f,
+    const char *usual_host, struct arena *arena)
 {
 	struct outline o = { start->options.json };
-	struct fetch f = { arena, NEVER };
 	bool whole = list->count > 0;
 	struct show_logs logs = { 0 };
-	struct hosts hosts;
 
-	hosts_load(&hosts, arena);
-	EACH_TARGET (t, list)
-		t->depth = DEPTH_TEXTS;
-	recall_for_reader(list, arena, config);
-	evaluate(list, &f, config, arena);
 	if (o.json)
 		report_add_opening(&o.out, whole ? report_result(list) : RESULT_UNKNOWN);
 	EACH_TARGET (t, list) {
-		int64_t skew = server_for(t->ref.host)->skew;
-		struct show s = { &o, &f, t,
-			{ arena, &t->ref, t->config ? t->config : config, t->item.facts,
-			    clock_wall() + skew, skew, t->memory },
-			"gh", start->folder, start->colour, t->missed, start->program,
-			&start->options, &logs };
+		struct show s = { &o, f, t, case_of(t, arena), "gh", start->folder, start->colour,
+			t->missed, start->program, &start->options, &logs };
 
-		if (!text_is(t->ref.host, hosts.preferred))
+		if (!text_is(t->ref.host, usual_host))
 			s.gh = text_keep(arena, "GH_HOST=%s gh", show_word(&s, t->ref.host));
 		if (t > list->at)
 			buf_puts(&o.out, o.json ? "," : "\n");
@@ -144,19 +147,37 @@ show_all(const struct start *start, const struct targets *list, const struct con
 	return command_finish(text_take(arena, &o.out), whole ? RESULT_DONE : RESULT_UNKNOWN);
 }
 
+static int
+show_live(const struct start *start, struct targets *list, struct arena *arena)
+{
+	struct fetch f = { arena, NEVER };
+	struct config config;
+	struct hosts hosts;
+
+	config_load(&config, arena, "");
+	if (config.broken != NULL)
+		log_warn("%s", config.broken);
+	if (!sources_for_command(list, arena, &start->options.refs, &config))
+		return EXIT_USAGE;
+	hosts_load(&hosts, arena);
+	EACH_TARGET (t, list)
+		t->depth = DEPTH_TEXTS;
+	recall_for_reader(list, arena, &config);
+	evaluate(list, &f, &config, arena);
+	return show_all(start, list, &f, hosts.preferred, arena);
+}
+
 int
 show_main(const struct start *start)
 {
 	struct arena arena = { 0 };
 	struct targets list = { 0 };
-	struct config config;
-	int status = EXIT_USAGE;
+	int status = EXIT_UNKNOWN;
 
-	config_load(&config, &arena, "");
-	if (config.broken != NULL)
-		log_warn("%s", config.broken);
-	if (sources_for_command(&list, &arena, &start->options.refs, &config))
-		status = show_all(start, &list, &config, &arena);
+	if (start->options.replay == NULL)
+		status = show_live(start, &list, &arena);
+	else if (command_replay(&list, &arena, start))
+		status = show_all(start, &list, NULL, "github.com", &arena);
 	free(list.at);
 	arena_free(&arena);
 	return status;

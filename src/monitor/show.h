@@ -16,7 +16,7 @@ struct show_logs {
 
 struct show {
 	struct outline *o;
-	struct fetch *fetch;
+	struct fetch *fetch; /* NULL in a replay */
 	const struct target *t;
 	struct case_file c;
 	const char *gh;     /* the start of a command for the item's host */
@@ -28,7 +28,7 @@ struct show {
 	struct show_logs *logs;
 };
 
-/* NULL, or with parts unknown, after a fault. */
+/* NULL, or with parts unknown, after a fault. NULL in a replay. */
 const cJSON *show_fetch(struct show *s, const struct ref *ref, const char *query);
 /* Whether a node's id can stand in a command as it is. */
 bool show_is_id(const char *id);

@@ -116,7 +116,9 @@ read_summary(struct show *s, struct report *r)
 static bool
 read_report(struct show *s, struct report *r, const struct report *earlier)
 {
-	if (has_log(r->run) && !is_trusted(s))
+	if (s->fetch == NULL)
+		r->problem = "A recording holds no log.";
+	else if (has_log(r->run) && !is_trusted(s))
 		r->problem = "Its log is not shown, as the pull request's author is not trusted.";
 	else if (has_log(r->run))
 		read_log(s, r);
@@ -148,7 +150,8 @@ log_command(const struct show *s, const struct report *r)
 	if (run->is_workflow && run->workflow_run != 0)
 		return text_keep(s->c.scratch, "%s run view %lld -R %s", s->gh,
 		    (long long)run->workflow_run, show_repo(s));
-	if (!has_log(run) || !is_trusted(s) || (r->range != NULL && r->first == 0))
+	if (s->fetch == NULL || !has_log(run) || !is_trusted(s) ||
+	    (r->range != NULL && r->first == 0))
 		return NULL;
 
 	const char *job = text_keep(

@@ -168,7 +168,9 @@ show_pull(struct show *s)
 	s->c = pr_settlement_case(&s->c, &v);
 
 	const struct about *about = pull_about(s->c.view);
-	struct checkout clone = branch_checkout(s->c.scratch, "", s->c.ref, about->branch);
+	struct checkout clone = s->fetch ?
+	    branch_checkout(s->c.scratch, "", s->c.ref, about->branch) :
+	    (struct checkout){ "", "", "", "origin" };
 
 	add_branch(s, about, &clone);
 	show_checks(s);

@@ -286,3 +286,23 @@ scenario(
   },
   CRASHES,
 );
+
+scenario(
+  'a replay can only print, and no worker makes a file that was not named',
+  async (w, github) => {
+    assert.equal((await hostile(w, 'PEER_REPLAY MSG_PRINT x')).out, 'x\n');
+    for (const script of [
+      `PEER_REPLAY MSG_QUERY ${github.host} = query{viewer{login}}`,
+      'PEER_REPLAY MSG_HOSTS',
+      'PEER_REPLAY MSG_CONFIG /',
+      'PEER_REPLAY MSG_GIT_REMOTES /',
+      'PEER_REPLAY MSG_SCRATCH_READ STATE_LEDGER a.json',
+      'PEER_REPLAY MSG_SCRATCH_WRITE STATE_LEDGER a.json x',
+      'PEER_REPLAY MSG_RECORDING x',
+      'PEER_CHECK MSG_RECORDING x',
+    ])
+      assert.match((await hostile(w, script)).err, REFUSED);
+    assert.equal(github.requests.length, 0);
+  },
+  CRASHES,
+);
