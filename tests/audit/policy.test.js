@@ -167,6 +167,26 @@ under(
   },
 );
 
+under('can forbid a proxy', async (w, github) => {
+  const env = { GH_HOST: `github.localhost:${github.port}`, https_proxy: '127.0.0.1:1' };
+
+  policy(w, '');
+  assert.match(await check(w, env), /proxy/);
+  assert.equal(github.connections, 0);
+  policy(w, 'HTTPS_PROXY=');
+  assert.match(await check(w, env), /failing/);
+});
+
+under('can turn waking off', async (w) => {
+  const env = { GDLC_WAKE: '', COPILOT_AGENT_SESSION_ID: 'none' };
+  const status = async () => (await w.monitor('run --relay', { env, via: machine(w) })).status;
+
+  policy(w, '');
+  assert.equal(await status(), 0);
+  policy(w, 'GDLC_WAKE=never');
+  assert.equal(await status(), 3);
+});
+
 under('chooses gh and git', async (w) => {
   const script = (name, text) => w.write(name, `#!/bin/sh\n${text}\n`, 0o755);
   const wrong = script('bin/gh', 'echo wrong');
