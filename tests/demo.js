@@ -1,22 +1,28 @@
 // make demo: the built programs, against the stand-in. The README quotes the first story.
 import { ago, asked, bug, card, check, commit, issue, pull } from './support/items.js';
-import { remark, thread, user } from './support/items.js';
+import { bot, remark, thread, user } from './support/items.js';
+import { failedLog, serveLogs } from './support/logs.js';
+import { past } from './support/past.js';
 import { BOARD, MONITORS_ON, World, until } from './support/world.js';
 
 const w = await World.start();
-const checks = (lint, e2e) => [
-  check('lint', lint, { steps: [{ name: 'Run the linter', conclusion: lint }] }),
-  check('e2e', e2e),
+const checks = (lint, test) => [
+  check('lint', lint, { steps: [{ name: 'Run the linter', conclusion: lint }], databaseId: 4200 }),
+  check('test', test),
 ];
-const base = (e2e) => {
-  const tip = commit('c'.repeat(40), checks('SUCCESS', e2e));
+const base = (test) => {
+  const tip = commit('c'.repeat(40), checks('SUCCESS', test));
   return { target: { ...tip, history: [tip] } };
 };
 const rabbit = (body) =>
   remark('', 0, { author: { __typename: 'Bot', login: 'coderabbitai' }, body });
 const unreviewed = { reviewDecision: 'REVIEW_REQUIRED', mergeStateStatus: 'BLOCKED' };
-const pr = w.github.put(pull(7, { ...unreviewed, checks: checks(null, null), updatedAt: ago(0) }));
+const fresh = (number) =>
+  w.github.put(pull(number, { ...unreviewed, checks: checks(null, null), updatedAt: ago(0) }));
+const open = (pr) => w.after('git push && gh pr create --fill', w.github.url(pr));
 
+past(w.github, () => ({ mergedBy: bot('mergify') }));
+await serveLogs(w.github, { 4200: failedLog("src/cart.c:31:9: error: unused variable 'total'") });
 w.config(MONITORS_ON + BOARD);
 w.repo();
 
@@ -32,25 +38,49 @@ async function step(story, change) {
   console.log(lines().slice(seen).join('\n'));
 }
 
-async function command(story, args) {
+// With a pattern, only the lines that match it are shown.
+async function command(story, args, pattern = /^/) {
   await w.cycles(1); // by when the last nudge is in the ledger
 
   const { out, err } = await w.monitor(args);
+  const all = out.trimEnd().split('\n');
+  const shown = all.filter((line) => pattern.test(line));
 
-  if (err) throw new Error(err);
-  console.log(`\n# ${story}\n$ gdlc-monitor ${args}\n${out.trimEnd()}`);
+  if (err || shown.length === 0) throw new Error(err || out);
+  console.log(`\n# ${story}\n$ gdlc-monitor ${args}`);
+  console.log([...(shown.length < all.length ? ['...'] : []), ...shown].join('\n'));
 }
 
-async function pullRequest() {
+async function wholeLoop() {
+  const pr = fresh(7);
+
+  await step('The agent opens a pull request and moves on. A check fails.', async () => {
+    await open(pr);
+    pr.checks = checks('FAILURE', 'SUCCESS');
+  });
+  await command("The agent runs that command, and gets the error's own lines.", 'show 7', /^ +> /);
+  await command('The monitor has learned how this team works.', 'doctor', / habits /);
+  await step('So when the fix is green and approved, the agent is not told to merge.', () =>
+    Object.assign(pr, {
+      headRefOid: 'f'.repeat(40),
+      checks: checks('SUCCESS', 'SUCCESS'),
+      reviewDecision: 'APPROVED',
+      mergeStateStatus: 'CLEAN',
+      updatedAt: ago(15),
+    }),
+  );
+  await command('Only now are you called.', 'status', /your turn/);
+  await step('You put it in the queue, and Mergify merges it.', () => (pr.state = 'MERGED'));
+}
+
+async function hardCase() {
+  const pr = fresh(8);
   const push = (digit, fields) => Object.assign(pr, { headRefOid: digit.repeat(40), ...fields });
 
-  await step(
-    'The agent opens a pull request and moves on. A check fails, as it does on main.',
-    async () => {
-      await w.after('git push && gh pr create --fill', w.github.url(pr));
-      Object.assign(pr, { checks: checks('SUCCESS', 'FAILURE'), baseRef: base('FAILURE') });
-    },
-  );
+  await step('On the next pull request a check fails, as it does on main.', async () => {
+    await open(pr);
+    Object.assign(pr, { checks: checks('SUCCESS', 'FAILURE'), baseRef: base('FAILURE') });
+  });
   await step('Someone mends main.', () => (pr.baseRef = base('SUCCESS')));
   await step('It updates the branch. A review bot posts a summary, and one finding.', () =>
     push('1', {
@@ -61,7 +91,7 @@ async function pullRequest() {
       ],
     }),
   );
-  await command('One command gives it what a fix needs.', 'show 7');
+  await command('One command gives it what a fix needs.', 'show 8');
   await step('Its fix breaks the linter.', () =>
     push('2', { checks: checks('FAILURE', 'SUCCESS'), reviewThreads: [] }),
   );
@@ -76,14 +106,6 @@ async function pullRequest() {
   );
   await command('You look in, which makes no request to GitHub.', 'status');
   await command('A status bar has room for less.', 'status --line');
-  await step('You show it the way, and a reviewer approves.', () =>
-    push('7', {
-      checks: checks('SUCCESS', 'SUCCESS'),
-      reviewDecision: 'APPROVED',
-      mergeStateStatus: 'CLEAN',
-    }),
-  );
-  await step('It merges.', () => Object.assign(pr, { state: 'MERGED' }));
 }
 
 async function issues() {
@@ -114,7 +136,8 @@ async function sweep() {
 
 console.log(`gdlc-monitor is polling a stand-in GitHub at https://${w.github.host}`);
 try {
-  await pullRequest();
+  await wholeLoop();
+  await hardCase();
   await issues();
   await sweep();
 } finally {

@@ -5,9 +5,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { MACHINE } from '../support/aids.js';
-import { ago, asked, check, pull, remark, thread, user } from '../support/items.js';
+import { ago, asked, bot, check, pull, remark, thread, user } from '../support/items.js';
 import { failedLog, serveLogs } from '../support/logs.js';
-import { BIN, MONITORS_ON, TOP, scenario, until } from '../support/world.js';
+import { past } from '../support/past.js';
+import { BIN, TOP, scenario, until } from '../support/world.js';
 
 const read = (file) => fs.readFileSync(path.resolve(TOP, file), 'utf8');
 const list = (folder) => fs.readdirSync(path.resolve(TOP, folder));
@@ -38,10 +39,9 @@ function shell(w, script, { env, ...options } = {}) {
 test("the README's story is the demo's, and the demo ends with a sweep", () => {
   const demo = asInManual(execFileSync(process.execPath, [`${TOP}/tests/demo.js`]).toString());
   const steps = demo.trimEnd().split('\n\n');
-  const nudges = steps.filter((step) => step.includes('\ngdlc pr-settlement:'));
 
-  assert.equal(`${nudges.slice(0, 5).join('\n')}\n`, blocks(read('README.md'), 'text')[0]);
-  assert.match(steps.at(-1), /\n\$ gdlc-monitor sweep [^]*\n3 items: /);
+  assert.equal(`${steps.slice(1, 6).join('\n\n')}\n`, blocks(read('README.md'), 'text')[0]);
+  assert.match(steps.at(-1), /\n\$ gdlc-monitor sweep [^]*\n4 items: /);
 });
 
 test('the picture is what sweep --watch draws', () => {
@@ -50,35 +50,27 @@ test('the picture is what sweep --watch draws', () => {
   assert.equal(drawn, read('docs/watch.svg'), 'run node tests/picture.js >docs/watch.svg');
 });
 
-scenario("the README's commands install the plugin and turn it on", async (w) => {
-  // The first block is make demo, which is tested above, and make test, which runs this.
-  const [, install, turnOn, ...others] = blocks(read('README.md'), 'sh');
-  const downloads = w.folder('downloads');
+scenario("the README's three commands lead to a first nudge", async (w, github) => {
+  const [start] = blocks(read('README.md'), 'sh');
   const plugin = `${w.home}/.local/share/gdlc-monitor`;
 
+  assert.equal(blocks(read('docs/install.md'), 'sh')[0], start);
+  w.repo();
   fs.rmSync(`${w.project}/.config`, { recursive: true });
-  fs.symlinkSync(ARCHIVE, `${downloads}/${path.basename(ARCHIVE)}`);
-  w.write('bin/claude', '#!/bin/sh\necho "$@"\n', 0o755); // make test-host has the real one
+  fs.symlinkSync(ARCHIVE, `${w.folder('home/Downloads')}/${path.basename(ARCHIVE)}`);
+  w.write('bin/claude', '#!/bin/sh\n', 0o755); // make test-host has the real one
 
-  const installed = await shell(w, install, { cwd: downloads });
+  const { status, out, err } = await shell(w, start);
   const market = JSON.parse(read(`${plugin}/.claude-plugin/marketplace.json`));
-  assert.deepEqual(
-    [installed.status, installed.out],
-    [
-      0,
-      `plugin marketplace add ${plugin}\nplugin install ${market.plugins[0].name}@${market.name}\n`,
-    ],
-  );
-  assert.deepEqual(list(`${w.home}/.local/bin`), ['gdlc-hook', 'gdlc-monitor']);
 
-  const doctor = await shell(w, turnOn);
-  assert.equal(doctor.status, 0, doctor.out);
-  w.watch(pull(7));
-  assert.match((await w.once()).out, /merge it/);
-  assert.deepEqual(others, []);
+  assert.equal(status, 0, out + err);
+  assert.ok(out.includes(`plugin marketplace add ${plugin}`), out);
+  assert.ok(out.includes(`plugin install ${market.plugins[0].name}@${market.name}`), out);
+  await w.after('gh pr create --fill', github.url(github.put(pull(7))));
+  assert.match((await shell(w, `${plugin}/libexec/gdlc-monitor run --once`)).out, /merge it/);
 });
 
-scenario("the guide's commands print what it shows", async (w, github) => {
+scenario("the commands of the user's pages print what they show", async (w, github) => {
   const unreviewed = { reviewDecision: 'REVIEW_REQUIRED', mergeStateStatus: 'BLOCKED' };
   const first = github.put(pull(7, { ...unreviewed, checks: [check('lint', null)] }));
   const second = github.put(
@@ -93,14 +85,18 @@ scenario("the guide's commands print what it shows", async (w, github) => {
       first.checks = [check('lint', 'FAILURE', lint)];
       await until(async () => monitor.out && (await w.told()).includes('ci-failed'));
     },
-    'Making it quieter': () =>
-      second.checks.push(check('codecov/patch', 'FAILURE', { isRequired: false })),
     'Looking wider': () => ([first.updatedAt, second.updatedAt] = [ago(5), ago(40)]),
-    'When nothing arrives': () => (github.token = 'another'),
+    'Quietening a check': () =>
+      second.checks.push(check('codecov/patch', 'FAILURE', { isRequired: false })),
+    'Why no nudge came': () => (github.token = 'another'),
   };
   const kinds = {
     text: (shown) => assert.equal(asInManual(monitor.out), shown),
-    yaml: (shown) => w.config(MONITORS_ON + shown),
+    async yaml(shown) {
+      w.config(shown, w.home);
+      assert.doesNotMatch((await w.monitor('doctor')).out, /^(warn|fail) +config/m);
+    },
+    sh: () => {}, // replay.test.js records a case
     async console(shown) {
       let printed = '';
 
@@ -112,6 +108,7 @@ scenario("the guide's commands print what it shows", async (w, github) => {
     },
   };
 
+  past(github, (at) => ({ mergedBy: bot('mergify'), comments: [remark('ci-helper', at - 1)] }));
   await serveLogs(github, { 4200: failedLog("src/cart.c:31:9: error: unused variable 'total'") });
   // The guide's reader has logged in with gh.
   w.write('home/.config/gh/hosts.yml', `"${github.host}": { oauth_token: ${github.token} }`, 0o600);
@@ -121,8 +118,9 @@ scenario("the guide's commands print what it shows", async (w, github) => {
     fs.symlinkSync(`${BIN}/${program}`, `${w.bin}/${program}`);
 
   const monitor = w.loop('--interval 100ms');
+  const pages = ['guide', 'teams', 'troubleshooting'].map((name) => read(`docs/${name}.md`));
 
-  for (const section of read('docs/guide.md').split(/^## /m)) {
+  for (const section of pages.join('').split(/^##? /m)) {
     const [heading] = section.split('\n');
 
     await scenes[heading]?.();
