@@ -44,8 +44,10 @@ static struct finding *
 await_anyone(const struct case_file *c)
 {
 	const char *unmet = approvals_unmet_rule(c);
+	int64_t due_at = gate_review_due(c);
 	struct finding *f = gate_find(c, R_REVIEW_REQUIRED);
 
+	f->due_at = due_at;
 	if (unmet != NULL)
 		finding_detail(f, gate_text(c, "a rule requires %s", unmet));
 	return f;

@@ -8,7 +8,7 @@
 
 #include "engine/cycle.h"
 
-enum { LIVES = 42, LOOKS = 60 };
+enum { LIVES = 56, LOOKS = 60 };
 
 static struct score {
 	int due, missed, wrong, needless, turns_due, turns_spent, seen[KINDS];
@@ -150,9 +150,10 @@ begin(void)
 }
 
 static void
-live_one(enum temper temper)
+live_one(enum temper temper, enum team team)
 {
 	begin();
+	life.team = team;
 	life.needs_resolution = draw(2);
 	life.doomed = temper == RED ? (int)draw(CHECKS) : CHECKS;
 	for (int i = 0; i < LOOKS && !life.merged && has_room(); i++) {
@@ -182,7 +183,7 @@ live(int64_t lives)
 	log_divert(say_nothing);
 	score = (struct score){ 0 };
 	while (lives-- > 0)
-		live_one((enum temper)(lives % TEMPERS));
+		live_one((enum temper)(lives % TEMPERS), (enum team)(lives % TEAMS));
 }
 
 TEST(no_nudge_is_missed_wrong_or_needless)

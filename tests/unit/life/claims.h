@@ -27,6 +27,7 @@ enum kind {
 	ANSWERED_STALLED,
 	ARMED_STALLED,
 	SETTLED,
+	NOT_TAKEN,
 	MERGED,
 	KINDS
 };
@@ -65,6 +66,7 @@ static const struct {
 	[ANSWERED_STALLED] =	{ "stalled: threads",		0,	UNTIL_PUSH },
 	[ARMED_STALLED] =	{ "stalled: auto-merge",	0,	UNTIL_PUSH },
 	[SETTLED] =		{ "merge it",			1,	UNTIL_PUSH },
+	[NOT_TAKEN] =		{ "do not merge it by hand",	0,	UNTIL_PUSH },
 	[MERGED] =		{ "is merged",			0,	WHILE_TRUE },
 };
 /* clang-format on */

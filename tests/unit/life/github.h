@@ -239,11 +239,26 @@ add_drop(struct buf *b)
 	buf_printf(b, ",'parents':{'nodes':[{'oid':'0'},{'oid':'%d'}]}}}]}}}", life.dropped_head);
 }
 
+/* Five people take turns to write, review and merge. */
 static void
 add_past(struct buf *b, bool merged)
 {
-	(void)merged;
-	buf_puts(b, "{}");
+	buf_puts(b, "{'defaultBranchRef':{'name':'main'},'pullRequests':{'nodes':[");
+	for (int i = 0; i < 10 && merged && life.team != YOUNG; i++) {
+		int64_t at = life.opened_at - (20 - i) * DAY;
+
+		buf_printf(b,
+		    "{'number':%d,'baseRefName':'main','createdAt':%s,'mergedAt':%s,"
+		    "'author':{'login':'dev%d'},'mergedBy':%s,"
+		    "'reviews':{'nodes':[{'submittedAt':%s,'author':{'login':'dev%d'}}]}},",
+		    100 + i, spelt(at), spelt(at + DAY), i % 5,
+		    life.team == LANDED_BY_APP ?
+			"{'__typename':'Bot','login':'lander'}" :
+			text_keep(&arena, "{'login':'dev%d'}", (i + 1) % 5),
+		    spelt(at + (life.team == SLOW_TO_REVIEW ? SLOW_REVIEW : 20 * MINUTE)),
+		    (i + 2) % 5);
+	}
+	end_list(b, "]}}");
 }
 
 /* A query is known by a field that it alone has. Returns whether its threads fail. */

@@ -273,13 +273,18 @@ choose_the_time(bool feedback_holds)
 
 	enum kind wait = first_wait();
 
-	if (wait < MERGED && time_now - life.moved_at >= HOUR)
+	bool is_slow = life.team == SLOW_TO_REVIEW &&
+	    (wait == NO_REVIEWER || wait == ANSWERED_STALLED);
+
+	if (wait < MERGED && time_now - life.moved_at >= (is_slow ? SLOW_REVIEW : HOUR))
 		claims[life.on_hold ? HELD : wait].must_wait = false;
 	if (wait == KINDS && !in_the_way)
 		claims[life.on_hold            ? HELD :
 			holds(STRANGER_BLOCKS) ? STRANGER_BLOCKS :
 						 SETTLED]
 		    .must_wait = false;
+	claims[NOT_TAKEN].must_wait = claims[SETTLED].must_wait ||
+	    time_now - life.moved_at < 10 * MINUTE;
 }
 
 /* Apart from feedback. */
@@ -311,8 +316,11 @@ look_at_the_whole(void)
 		((is_clear && !in_doubt) || set_has(&told[FEEDBACK].causes, ALL_THAT_IS_LEFT)),
 	    ALL_THAT_IS_LEFT);
 	is_clear &= !feedback_holds && !holds(ENDLESS_BOT);
-	claims[SETTLED].is_unsure = is_clear && in_doubt;
-	claim(SETTLED, is_clear && !in_doubt, IT);
+
+	enum kind end = life.team == LANDED_BY_APP ? NOT_TAKEN : SETTLED;
+
+	claims[end].is_unsure = is_clear && in_doubt;
+	claim(end, is_clear && !in_doubt, IT);
 	if (holds(SETTLED))
 		look_at_what_is_to_read();
 }

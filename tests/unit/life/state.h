@@ -48,7 +48,13 @@ struct talk {
 	enum who resolver;
 };
 
+/* What the repository's past shows: nothing, GitHub's usual ways, or one other way. */
+enum team { YOUNG, USUAL, SLOW_TO_REVIEW, LANDED_BY_APP, TEAMS };
+
+#define SLOW_REVIEW (3 * HOUR)
+
 static struct life {
+	enum team team;
 	int serial; /* the latest id of anything */
 	bool needs_resolution, draft, conflict, on_hold, merged;
 	int64_t opened_at, drafted_at, ready_at;
