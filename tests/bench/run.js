@@ -13,6 +13,7 @@ const PARTS = [
   'delay',
   'turns',
   'points',
+  'habits',
   'life',
   'landing',
   'quota',

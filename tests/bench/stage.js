@@ -68,7 +68,11 @@ export function watchWithGh(w, pr, ...flags) {
   return w.spawn(GH, ['pr', 'checks', String(pr.number), '--repo', repo, '--watch', ...flags]);
 }
 
-export const pointsSpent = (w) => w.github.requests.reduce((sum, { cost }) => sum + cost, 0);
+export const isForHabits = ({ query }) => query.includes('pullRequests(last: 20');
+
+// The habits are a repository's, and have a part of their own.
+export const pointsSpent = (w) =>
+  w.github.requests.reduce((sum, record) => sum + (isForHabits(record) ? 0 : record.cost), 0);
 
 export const keyOf = ({ query, variables }) => query + JSON.stringify(variables);
 
