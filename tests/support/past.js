@@ -13,7 +13,7 @@ export const status = (context, state, minutes = 25, more = {}) => ({
 });
 
 // Each was opened and pushed at `at` minutes ago, by one of five people, and merged ten days later.
-// habit(at, i) gives the fields in which this team's differ, and may give further jobs and statuses.
+// habit(at, i) gives the fields in which this team differs, and any further jobs and statuses.
 export function past(github, habit = () => ({}), count = 20) {
   for (let i = 0; i < count; i++) {
     const at = (40 - i) * DAY;
