@@ -130,6 +130,55 @@ scenario("the commands of the user's pages print what they show", async (w, gith
   assert.deepEqual(scenes, {});
 });
 
+test('the tables of nudges have each kind and step of the table of reasons, and no other', () => {
+  const expand = ['-E', '-P', '-xc', '-DREASON(id,...)=@ __VA_ARGS__', 'src/rules/reasons.inc'];
+  const reasons = execFileSync('cc', expand, { cwd: TOP })
+    .toString()
+    .split('@')
+    .slice(1)
+    .map((row) => row.match(/("[^"]*"|[^,"])+/g).map((column) => column.trim()))
+    .filter(([, , , , , when]) => when !== 'NEVER_TOLD')
+    .map(([kind, , , , , , , , step]) => [JSON.parse(kind), step !== 'NULL' && JSON.parse(step)]);
+  const pages = read('docs/gates.md') + read('docs/issues.md');
+  // A step in italics is one that a gate words.
+  const rows = [...pages.matchAll(/ \| `([a-z-]+)` \| (.*) \|$/gm)].map(([, kind, step]) => [
+    kind,
+    !step.startsWith('*') && step,
+  ]);
+  const lacking = (all, from) =>
+    all.filter(([kind, step]) => !from.some(([k, s]) => k === kind && (!step || s === step)));
+
+  assert.ok(reasons.length > 50);
+  assert.deepEqual(lacking(reasons, rows), []);
+  assert.deepEqual(lacking(rows, reasons), []);
+});
+
+test('the manual pages and the completions have no flag that --help lacks', () => {
+  const help = ['gdlc-monitor', 'gdlc-hook'].map((name) =>
+    execFileSync(`${BIN}/${name}`, ['--help']),
+  );
+  const known = help.join().match(/(?<=--)[a-z-]+/g);
+  const patterns = {
+    'docs/man/gdlc-monitor.1': /(?<=Fl -)[a-z-]+/g,
+    'docs/man/gdlc-hook.1': /(?<=Fl -)[a-z-]+/g,
+    'dist/completions/gdlc.bash': /(?<=--)[a-z][a-z-]+/g,
+  };
+
+  // completions.test.js shows that the shells agree, and release.test.js that no page lacks a flag.
+  for (const [file, pattern] of Object.entries(patterns)) {
+    const flags = read(file).match(pattern);
+
+    assert.deepEqual([file, flags.filter((flag) => !known.includes(flag))], [file, []]);
+  }
+});
+
+test('the page of settings has each key in its defaults', () => {
+  const keys = read('src/config/config_keys.c').match(/(?<=\{ SECTION_\w+, ")\w+/g);
+  const shown = blocks(read('docs/configuration.md'), 'yaml').join('');
+
+  assert.deepEqual(shown.match(/(?<=^  )\w+/gm).sort(), keys.sort());
+});
+
 scenario('the page of commands names every member of their JSON', async (w) => {
   const page = read('docs/commands.md');
   const annotations = [{ path: 'a.c', message: 'Unused.', location: { start: { line: 3 } } }];
