@@ -243,7 +243,8 @@ take_setup(struct http *h, struct frame *setup)
 		buf_printf(&cause, "what %s holds is not a token", origin);
 	else if (hindrance == FAULT_NO_TOKEN)
 		buf_printf(&cause, "%s, and %s",
-		    *origin ? origin : "none is in the environment or hosts.yml", missing);
+		    *origin ? origin : "there is no GitHub token in the environment or hosts.yml",
+		    missing);
 }
 
 void

@@ -59,7 +59,7 @@ scenario('with no token nothing is sent, and that is told once', async (w, githu
 
   const second = await w.once();
   assert.deepEqual([first.status, second.status, second.out, github.connections], [1, 1, '', 0]);
-  assert.match(second.err, /gh auth token gave none/);
+  assert.match(second.err, /there is no GitHub token.*gh auth token gave none/);
 });
 
 scenario('a gh that hangs is ended', async (w) => {
