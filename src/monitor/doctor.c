@@ -74,11 +74,7 @@ configuration(struct checkup *c, const struct config *config)
 		    user_only ? "packs.monitors is not on in the user's file, and GDLC_CONFIG=user "
 				"leaves out the others" :
 				"no config file turns packs.monitors on",
-		    user_only ? "set monitors: true under packs: in ~/.config/gdlc/config.yml" :
-			config->file_count > 0 ?
-				"set monitors: true under packs: in .config/gdlc/config.yml" :
-				"mkdir -p .config/gdlc && echo 'packs: { monitors: true }' > "
-				".config/gdlc/config.yml");
+		    user_only ? "run gdlc-monitor enable --user" : "run gdlc-monitor enable");
 	for (size_t i = SECTION_PACKS + 1; i < SECTIONS; i++) {
 		if (config->from[i] != NULL)
 			checkup_add(c, "config", LEVEL_OK,

@@ -33,8 +33,8 @@ scenario('a healthy machine with no session passes, and nothing is written', asy
 });
 
 const breaks = [
-  ['config', (w) => fs.rmSync(w.config('')), /^mkdir .*monitors: true/],
-  ['config', (w) => w.config('packs: { monitors: ture }'), /^set monitors: true/],
+  ['config', (w) => fs.rmSync(w.config('')), /^run gdlc-monitor enable$/],
+  ['config', (w) => w.config('packs: { monitors: ture }'), /^run gdlc-monitor enable$/],
   ['config', (w) => w.config('packs: { monitors: false }'), /monitors: true/],
   [
     'config',
