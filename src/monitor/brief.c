@@ -128,7 +128,7 @@ add_sentence(struct buf *out, const char *opening, const struct targets *left, b
 
 	EACH_TARGET (t, left) {
 		const struct verdict *v = &t->verdict;
-		const char *brief = verdict_brief(v);
+		const char *brief = t->memory.snoozed_until ? "snoozed" : verdict_brief(v);
 
 		if (summary_has_ended(v->state) || (v->state != STATE_UNKNOWN) != seen ||
 		    ++count > NAMED_MAX)
@@ -172,7 +172,7 @@ has_news(const struct target *t, const struct session *s)
 	const struct memory *m = &t->memory;
 
 	return t->verdict.findings != NULL && !summary_has_ended(t->verdict.state) &&
-	    !(m->is_served && !text_is(m->session->id, s->id));
+	    m->snoozed_until == 0 && !(m->is_served && !text_is(m->session->id, s->id));
 }
 
 /* It is not marked as told: the user may have come for something else, or not be there. */

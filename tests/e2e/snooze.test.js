@@ -134,3 +134,13 @@ scenario("the agent's window does not call the user, even before the next cycle"
   await w.monitor('snooze acme/app#1 1h');
   assert.equal(await shown(), '');
 });
+
+scenario("a new session's brief says only that it is snoozed", async (w) => {
+  w.repo();
+  await open(w, pull(1, failing()));
+  await w.monitor('snooze 1 1h');
+  w.session = 's2';
+
+  const input = w.event('SessionStart', { source: 'startup' });
+  assert.match((await w.spawn('gdlc-monitor', ['hook'], { input }).done).out, /open: #1 snoozed\./);
+});
