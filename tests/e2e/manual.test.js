@@ -176,7 +176,7 @@ test('the page of settings has each key in its defaults', () => {
   const keys = read('src/config/config_keys.c').match(/(?<=\{ SECTION_\w+, ")\w+/g);
   const shown = blocks(read('docs/configuration.md'), 'yaml').join('');
 
-  assert.deepEqual(shown.match(/(?<=^  )\w+/gm).sort(), keys.sort());
+  assert.deepEqual(shown.match(/(?<=^ {2})\w+/gm).sort(), keys.sort());
 });
 
 scenario('the page of commands names every member of their JSON', async (w) => {
