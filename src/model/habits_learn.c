@@ -7,7 +7,7 @@
 #include "model/read.h"
 
 #define ROBOT_WITHIN (5 * MINUTE) /* of an opening or a push; no person is that quick on most */
-#define PUSH_STARTS (30 * MINUTE) /* a check that begins later was set off by something else */
+#define PUSH_STARTS (30 * MINUTE) /* what begins later was set off by something else */
 #define HEAD "commits.nodes.0.commit"
 #define CONTEXTS HEAD ".statusCheckRollup.contexts"
 
@@ -223,9 +223,22 @@ learn_merging(const struct lesson *l)
 struct tally_of_check {
 	const char *name, *workflow;
 	const struct sample *last; /* that had it */
-	size_t on_push, red;
+	size_t due, red;
 	struct times takes;
 };
+
+/* A job that someone starts later is due too if the merge waited for it, as one that merges is not.
+ */
+static bool
+was_due(const struct sample *s, const cJSON *run)
+{
+	if (json_is(run, "conclusion", "SKIPPED"))
+		return false;
+	return start_of(run) - s->pushed_at <= PUSH_STARTS ||
+	    (json_get(run, "checkSuite.workflowRun") != NULL &&
+		json_is(run, "conclusion", "SUCCESS") &&
+		json_time(run, "completedAt") < s->landed_at);
+}
 
 static void
 count_run(struct tally_of_check *t, const struct sample *s, const cJSON *run)
@@ -236,7 +249,7 @@ count_run(struct tally_of_check *t, const struct sample *s, const cJSON *run)
 	if (t->last == s || start >= s->landed_at)
 		return;
 	t->last = s;
-	t->on_push += is_status || start - s->pushed_at <= PUSH_STARTS;
+	t->due += is_status || was_due(s, run);
 	t->red += text_in(
 	    json_str(run, is_status ? "state" : "conclusion"), "FAILURE ERROR TIMED_OUT");
 	/* A status has only the time of its last change. */
@@ -278,7 +291,7 @@ learn_checks(const struct lesson *l)
 		if (t->takes.count < ENOUGH)
 			continue;
 		buf_printf(l->out, "%s{\"always\":%s,\"red\":%s,\"takes\":%lld,\"name\":", comma,
-		    t->on_push == all ? "true" : "false",
+		    t->due == all ? "true" : "false",
 		    t->red * 10 >= t->takes.count * 9 ? "true" : "false",
 		    (long long)usual(&t->takes));
 		text_add_json(l->out, t->name);

@@ -333,7 +333,7 @@ struct clone {
 /* What a repository's last merged pull requests show of one check. */
 struct check_habit {
 	const char *name, *workflow;
-	bool always;   /* it reported on each of them */
+	bool always;   /* it ran on each of them */
 	bool is_red;   /* they were merged over its failure */
 	int64_t takes; /* at most, as a rule */
 };

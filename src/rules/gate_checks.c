@@ -141,8 +141,9 @@ static bool
 has_reported(const struct case_file *c, const struct check_habit *habit)
 {
 	EACH (run, pull_runs(c->view)->list) {
-		if (*habit->workflow ? text_is(run->workflow, habit->workflow) :
-				       text_is(run->name, habit->name))
+		if (*habit->workflow ?
+			text_is(run->workflow, habit->workflow) && run->outcome != RUN_SKIPPED :
+			text_is(run->name, habit->name))
 			return true;
 	}
 	return checks_ignores(c, &(struct run){ habit->name, .is_optional = true });

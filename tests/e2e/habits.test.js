@@ -313,6 +313,37 @@ scenario("mergeAlone is the user's to set, and needs nobody's review to be wante
   assert.match(await step(), /^wait/);
 });
 
+const OVERDUE = /reports on every pull request here has not \("build"\)/;
+// A workflow of its own, whose one job starts at that time and takes five minutes.
+const build = (conclusion, at) =>
+  suite([check('build', conclusion, { startedAt: ago(at), completedAt: ago(at - 5) })], {
+    id: 2,
+    name: 'Build',
+  });
+const built = (conclusion, after) => (at) => ({ others: build(conclusion, at - after).checkRuns });
+
+team('a workflow that is started by hand before each merge is due', built('SUCCESS', 120), (s) =>
+  s.tells(OVERDUE),
+);
+
+team('a workflow that ends after each merge is not due', built('SUCCESS', 14398), (s) =>
+  s.tells(MERGE),
+);
+
+for (const [before, told] of [
+  ['SUCCESS', OVERDUE],
+  ['SKIPPED', MERGE],
+])
+  team(`a workflow is skipped whole, and was ${before} before`, built(before, 0), async (s) => {
+    s.set(ran(suite([passing()]), build('SKIPPED', 30)));
+    await s.tells(told);
+  });
+
+team('a job that is skipped beside one that ran is not due', teams.redJob, async (s) => {
+  s.set(ran(suite([passing(), check('nightly', 'SKIPPED')])));
+  await s.tells(MERGE);
+});
+
 // These need no history.
 story('a required status that stays pending is a stall, ahead of an old approval', async (s) => {
   s.push({ ...red(passing()) });
