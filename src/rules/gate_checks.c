@@ -216,5 +216,8 @@ gate_checks(const struct case_file *c)
 		found = finding_join(found, await_running(c, &checks));
 	if (checks_may_yet_start(c, &checks))
 		found = finding_join(found, gate_find(c, R_STARTING));
-	return found ? found : await_expected(c);
+	/* A merge bot's status may be pending for want of the very check that is expected. */
+	if (found == NULL || (found->next == NULL && found->reason == &reason_rows[R_STATUS]))
+		return finding_join(await_expected(c), found);
+	return found;
 }

@@ -344,6 +344,18 @@ team('a job that is skipped beside one that ran is not due', teams.redJob, async
   await s.tells(MERGE);
 });
 
+team(
+  'a status that is slow here does not hide a check that never came',
+  (at) => ({ others: [status('build', 'SUCCESS', at - 5), status('gate', 'SUCCESS', at - 600)] }),
+  async (s) => {
+    s.push();
+    s.review('rev', 'APPROVED');
+    s.pr.checks.push(status('gate', 'PENDING', 0));
+    await s.isSilent();
+    await s.tells(OVERDUE, 65);
+  },
+);
+
 // These need no history.
 story('a required status that stays pending is a stall, ahead of an old approval', async (s) => {
   s.push({ ...red(passing()) });
