@@ -436,3 +436,8 @@ for (const [body, told] of [
     s.comment('agent', body);
     await s.tells(told);
   });
+
+story('a label that says it is not ready holds the merge', async (s) => {
+  s.set({ labels: [{ name: 'status: not-ready' }] });
+  await s.tells(/is held.*"status: not-ready".*do not merge/);
+});
