@@ -7,7 +7,8 @@ struct habits
 habits_decode(struct arena *arena, enum fact fact, const cJSON *learned)
 {
 	struct habits h = { fact, json_true(learned, "unreadable"), json_int(learned, "samples"),
-		json_int(learned, "reviewTakes"), json_str(learned, "merger"),
+		json_int(learned, "reviewTakes"), json_str(learned, "reader"),
+		json_int(learned, "readerTakes"), json_str(learned, "merger"),
 		json_true(learned, "mergerIsApp"), json_str(learned, "method") };
 
 	JSON_EACH (robot, learned, "robots")

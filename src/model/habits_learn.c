@@ -54,6 +54,12 @@ is_most(size_t count, size_t of)
 }
 
 static bool
+is_nearly_all(size_t count, size_t of)
+{
+	return count * 10 >= of * 9;
+}
+
+static bool
 is_app(const cJSON *actor)
 {
 	return json_is(actor, "__typename", "Bot");
@@ -179,6 +185,50 @@ learn_reviews(const struct lesson *l)
 	buf_printf(l->out, ",\"reviewTakes\":%lld", (long long)usual(&waits));
 }
 
+static struct times
+prompt_reviews(const struct lesson *l, const char *login)
+{
+	struct times waits = { 0 };
+
+	EACH (s, l->samples) {
+		JSON_EACH (review, s->node, "reviews.nodes") {
+			int64_t wait = json_time(review, "submittedAt") -
+			    json_time(s->node, "createdAt");
+
+			if (json_is(review, "author.login", login) && wait >= 0 &&
+			    wait <= PUSH_STARTS) {
+				waits.at[waits.count++] = wait;
+				break;
+			}
+		}
+	}
+	return waits;
+}
+
+/* Of the apps that review nearly all that is opened, the slowest. */
+static void
+learn_reader(const struct lesson *l)
+{
+	const char *reader = "";
+	int64_t takes = 0;
+
+	EACH (s, l->samples) {
+		JSON_EACH (review, s->node, "reviews.nodes") {
+			if (!is_app(json_get(review, "author")))
+				continue;
+
+			struct times waits = prompt_reviews(l, json_str(review, "author.login"));
+
+			if (is_nearly_all(waits.count, l->samples.count) && usual(&waits) > takes) {
+				reader = json_str(review, "author.login");
+				takes = usual(&waits);
+			}
+		}
+	}
+	buf_printf(l->out, ",\"readerTakes\":%lld,\"reader\":", (long long)takes);
+	text_add_json(l->out, reader);
+}
+
 /* A squash and a rebase both leave one parent, but GitHub ends a squash's title with the number. */
 static const char *
 method_of(const struct lesson *l, const cJSON *node)
@@ -292,7 +342,7 @@ learn_checks(const struct lesson *l)
 			continue;
 		buf_printf(l->out, "%s{\"always\":%s,\"red\":%s,\"takes\":%lld,\"name\":", comma,
 		    t->due == all ? "true" : "false",
-		    t->red * 10 >= t->takes.count * 9 ? "true" : "false",
+		    is_nearly_all(t->red, t->takes.count) ? "true" : "false",
 		    (long long)usual(&t->takes));
 		text_add_json(l->out, t->name);
 		buf_puts(l->out, ",\"workflow\":");
@@ -312,6 +362,7 @@ habits_learn(struct buf *out, struct arena *arena, const cJSON *merged, const cJ
 	buf_printf(out, "\"samples\":%zu", l.samples.count);
 	learn_robots(&l);
 	learn_reviews(&l);
+	learn_reader(&l);
 	learn_merging(&l);
 	learn_checks(&l);
 }

@@ -344,7 +344,9 @@ struct habits {
 	bool are_unreadable; /* for now, after several tries */
 	int64_t samples;
 	int64_t review_takes; /* until the first, as a rule */
-	const char *merger;   /* who merges nearly all */
+	const char *reader;   /* an app that reviews nearly all, unasked */
+	int64_t reader_takes;
+	const char *merger; /* who merges nearly all */
 	bool merger_is_app;
 	const char *method; /* as gh spells it */
 	LIST_OF(const char *) robots;

@@ -69,6 +69,11 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 		    text_keep(c->arena, "a first review comes within %s",
 			age_text(c->arena, h.review_takes)),
 		    NULL);
+	if (h.reader_takes != 0)
+		checkup_add(c, "habits", LEVEL_OK,
+		    text_keep(c->arena, "%s reviews within %s", text_name(c->arena, h.reader),
+			age_text(c->arena, h.reader_takes)),
+		    NULL);
 	add_list(c, "always report", &always);
 	add_list(c, "merged over when red", &red);
 }

@@ -10,6 +10,7 @@
 #include "rules/voices.h"
 
 #define CHILDLESS_FOR (20 * MINUTE)
+#define TIME_TO_READ (15 * MINUTE) /* beyond what an app takes as a rule */
 
 enum { READERS_NAMED = 3 };
 
@@ -131,6 +132,32 @@ ask_to_read(const struct case_file *c, struct finding *f, const struct feedback 
 	buf_free(&things);
 }
 
+/* An app that finds nothing may say so in a comment or a check. Few review a later push. */
+static struct finding *
+await_reader(const struct case_file *c)
+{
+	const struct habits *h = pull_habits(c->view);
+	const struct about *about = pull_about(c->view);
+
+	if (h->reader_takes == 0 || !text_is(about->base, about->default_branch))
+		return NULL;
+	EACH_REMARK (r, c->view) {
+		if (r->by.is_bot && text_is(r->by.login, h->reader))
+			return NULL;
+	}
+	EACH (run, pull_runs(c->view)->list) {
+		if (text_is(run->app, h->reader))
+			return NULL;
+	}
+
+	struct finding *f = gate_find(c, R_USUAL_READER);
+
+	f->due_at = MAX(about->created_at, story_time(c->view, MADE_READY)) + h->reader_takes +
+	    TIME_TO_READ;
+	finding_name(f, "", h->reader, "");
+	return f;
+}
+
 /* Deleting its branch would close what is stacked on it. gh stack acts on its folder's repository.
  */
 struct finding *
@@ -139,13 +166,15 @@ gate_merge(const struct case_file *c)
 	if (lander_of(c) != NULL)
 		return lander_find(c);
 
+	struct finding *f = await_reader(c);
+
+	if (f != NULL)
+		return f;
+
 	const struct relatives *children = read_children(c);
 	struct feedback fb = feedback_read(c);
 
-	pull_habits(c->view);
-
-	struct finding *f = find(c);
-
+	f = find(c);
 	finding_cause(f, f->ending, NULL);
 	add_details(c, f);
 	if (pull_stack(c->view)->position > 0 && f->reason == &reason_rows[R_MERGE])

@@ -240,6 +240,10 @@ WORK(STRANGERS_REJECTION, "changes-requested", "changes requested", TURN_USER, L
 STALL(NO_RIGHT, GATE_BLOCKED, TURN_MAINTAINER, "someone who may merge", "it is ready, but this account may not merge",
     "ask the user who can merge", FOR_MAINTAINER("merge or close it"))
 
+/* Nothing on GitHub shows that such a review is due, so it is asked after only before a merge. */
+STALL(USUAL_READER, GATE_WAIT, TURN_MACHINE, "a review bot", "an app that reviews nearly every pull request here has not",
+    "ask the user whether to go on without it", .haste = HASTE_BUSY, .task = "start it, or go on without it")
+
 /* Where a tool lands the work, one of these takes the place of the merge. */
 STALL(LANDER, GATE_WAIT, TURN_MACHINE, "", "it is for a tool to land", "ask the user how to hand it over; do not merge it by hand",
     .task = "hand it to that tool")

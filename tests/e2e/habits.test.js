@@ -356,6 +356,23 @@ team(
   },
 );
 
+const critic = (at) => ({ reviews: [{ author: bot('critic'), submittedAt: ago(at - 8) }] });
+
+team('an app that reviews all unasked is waited for, and then named', critic, async (s, w) => {
+  s.set({ createdAt: ago(0) });
+  await s.isSilent(1, 15);
+  await s.tells(/reviews nearly every pull request here has not \("critic"\).*ask the user/, 10);
+  assert.match((await w.monitor('doctor')).out, /"critic" reviews within 8m/);
+  s.review('critic[bot]', 'COMMENTED');
+  await s.tells(MERGE);
+});
+
+team(
+  'an app that reviews only some is not waited for',
+  (at, i) => (i % 4 ? critic(at) : {}),
+  (s) => s.tells(MERGE),
+);
+
 // These need no history.
 story('a required status that stays pending is a stall, ahead of an old approval', async (s) => {
   s.push({ ...red(passing()) });
