@@ -2,6 +2,8 @@
 
 #include "rules/blame.h"
 
+#define REFUSES_WITHIN (30 * SECOND)
+
 struct failures {
 	const struct case_file *c;
 	const struct checks *checks;
@@ -64,11 +66,22 @@ add_asides(const struct failures *fs, struct finding *f, enum reason_id reason)
 		finding_detail(f, gate_text(fs->c, "%zu more cancelled as a result", cancelled));
 }
 
+/* A service that will not build a fork's code sets its status before it could have tried. */
+static bool
+may_be_refusal(const struct case_file *c, const struct run *run)
+{
+	return run->id == 0 && !run->is_workflow && run->started != 0 &&
+	    pull_about(c->view)->is_from_fork &&
+	    run->started - pull_head(c->view)->pushed_at <= REFUSES_WITHIN;
+}
+
 static enum reason_id
-own_failure(const struct case_file *c, bool is_workflow)
+own_failure(const struct case_file *c, bool is_workflow, bool at_once)
 {
 	if (is_workflow)
 		return R_BROKEN_WORKFLOW;
+	if (at_once)
+		return R_FAILING_AT_ONCE;
 	return gate_is_ours(c) && pull_access(c->view)->right == RIGHT_READ ? R_FAILING_NO_RERUN :
 									      R_FAILING;
 }
@@ -77,7 +90,7 @@ static struct finding *
 find_with_blame(const struct failures *fs, enum reason_id reason)
 {
 	const struct checks *checks = fs->checks;
-	size_t count = 0, optional = 0, workflows = 0;
+	size_t count = 0, optional = 0, workflows = 0, at_once = 0;
 
 	for (size_t i = 0; i < checks->failing.count; i++) {
 		bool is = fs->blamed[i].reason == reason;
@@ -85,13 +98,16 @@ find_with_blame(const struct failures *fs, enum reason_id reason)
 		count += is;
 		optional += is && checks->failing.at[i].is_optional && checks->any_required;
 		workflows += is && checks->failing.at[i].is_workflow;
+		at_once += is && may_be_refusal(fs->c, &checks->failing.at[i]);
 	}
 	if (count == 0)
 		return NULL;
 
 	struct finding *f = gate_find_that(fs->c,
-	    reason == R_FAILING ? own_failure(fs->c, count == 1 && workflows == 1) : reason, "%s",
-	    describe(fs, reason, count, optional == count));
+	    reason == R_FAILING ?
+		own_failure(fs->c, count == 1 && workflows == 1, at_once == count) :
+		reason,
+	    "%s", describe(fs, reason, count, optional == count));
 
 	for (size_t i = 0; i < checks->failing.count; i++) {
 		const struct run *run = &checks->failing.at[i];
@@ -159,7 +175,7 @@ failures_find(const struct case_file *c, const struct checks *checks)
 	for (size_t i = 0; i < COUNT(order); i++)
 		found = finding_join(found, find_with_blame(&fs, order[i]));
 	if (checks->is_failing && checks->failing.count == 0) {
-		found = gate_find(c, own_failure(c, false));
+		found = gate_find(c, own_failure(c, false, false));
 		finding_cause(found, "rollup", NULL)->vague = true;
 	}
 	return finding_join(found, find_vanished(&fs));

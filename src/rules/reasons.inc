@@ -52,6 +52,9 @@ WORK(FAILING, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, "has faili
     "fix or re-run the checks", .about = ABOUT_CHECKS)
 WORK(FAILING_NO_RERUN, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, "has failing checks",
     "fix the checks; only a maintainer can re-run them", .about = ABOUT_CHECKS)
+WORK(FAILING_AT_ONCE, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, "has failing checks",
+    "read why; if a fork needs a maintainer's permission, tell the user, or else fix it", .about = ABOUT_CHECKS,
+    .command = "show")
 WORK(BROKEN_WORKFLOW, "ci-failed", "failing", TURN_AGENT, AT_ONCE, EACH_HEAD, NULL,
     "fix the workflow file, which could not start", .about = ABOUT_CHECKS)
 WORK(RERUNS_SPENT, "ci-failed", "failing", TURN_USER, AT_ONCE, ONCE_A_HEAD, NULL,

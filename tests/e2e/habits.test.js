@@ -458,3 +458,15 @@ story('a label that says it is not ready holds the merge', async (s) => {
   s.set({ labels: [{ name: 'status: not-ready' }] });
   await s.tells(/is held.*"status: not-ready".*do not merge/);
 });
+
+for (const [isCrossRepository, minutes, told] of [
+  [true, 0, /"preview".*read why; if a fork needs a maintainer's permission/],
+  [true, 3, /"preview".*fix or re-run/],
+  [false, 0, /"preview".*fix or re-run/],
+])
+  story(`a status fails after ${minutes} min, from a fork: ${isCrossRepository}`, async (s) => {
+    s.push({ ...green(), isCrossRepository });
+    s.pass(minutes);
+    s.pr.checks.push(status('preview', 'FAILURE', 0));
+    await s.tells(told);
+  });
