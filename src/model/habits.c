@@ -16,7 +16,8 @@ habits_decode(struct arena *arena, enum fact fact, const cJSON *learned)
 	JSON_EACH (check, learned, "checks")
 		*ADD(arena, h.checks) = (struct check_habit){ json_str(check, "name"),
 			json_str(check, "workflow"), json_true(check, "always"),
-			json_true(check, "red"), json_int(check, "takes") };
+			json_true(check, "red"), json_int(check, "takes"),
+			json_true(check, "neverEnds") };
 	return h;
 }
 

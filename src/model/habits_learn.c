@@ -273,7 +273,7 @@ learn_merging(const struct lesson *l)
 struct tally_of_check {
 	const char *name, *workflow;
 	const struct sample *last; /* that had it */
-	size_t due, red;
+	size_t due, red, pending;
 	struct times takes;
 };
 
@@ -302,6 +302,7 @@ count_run(struct tally_of_check *t, const struct sample *s, const cJSON *run)
 	t->due += is_status || was_due(s, run);
 	t->red += text_in(
 	    json_str(run, is_status ? "state" : "conclusion"), "FAILURE ERROR TIMED_OUT");
+	t->pending += json_is(run, "state", "PENDING");
 	/* A status has only the time of its last change. */
 	t->takes.at[t->takes.count++] = is_status ? start - s->pushed_at : MAX(end - start, 0);
 }
@@ -345,7 +346,8 @@ learn_checks(const struct lesson *l)
 		    is_nearly_all(t->red, t->takes.count) ? "true" : "false",
 		    (long long)usual(&t->takes));
 		text_add_json(l->out, t->name);
-		buf_puts(l->out, ",\"workflow\":");
+		buf_printf(l->out, ",\"neverEnds\":%s,\"workflow\":",
+		    is_nearly_all(t->pending, t->takes.count) ? "true" : "false");
 		text_add_json(l->out, t->workflow);
 		buf_putc(l->out, '}');
 		comma = ",";

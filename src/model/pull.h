@@ -333,9 +333,10 @@ struct clone {
 /* What a repository's last merged pull requests show of one check. */
 struct check_habit {
 	const char *name, *workflow;
-	bool always;   /* it ran on each of them */
-	bool is_red;   /* they were merged over its failure */
-	int64_t takes; /* at most, as a rule */
+	bool always;     /* it ran on each of them */
+	bool is_red;     /* they were merged over its failure */
+	int64_t takes;   /* at most, as a rule */
+	bool never_ends; /* they were merged with it pending, and it still is */
 };
 
 /* A value that they do not show is 0 or "". */

@@ -32,7 +32,7 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 	struct item item = habit_cache_get(f, repository, HABITS_BORROW);
 	struct habits h = habits_decode(c->arena, FACT_READ, item.facts);
 	const char *name = text_keep(c->arena, "%s/%s", repository->owner, repository->repo);
-	struct buf robots = { 0 }, always = { 0 }, red = { 0 };
+	struct buf robots = { 0 }, always = { 0 }, red = { 0 }, pending = { 0 };
 	bool is_tool = h.merger_is_app;
 
 	if (item.facts == NULL || h.are_unreadable) {
@@ -54,6 +54,8 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 			add_name(&always, check->name);
 		if (check->is_red)
 			add_name(&red, check->name);
+		if (check->never_ends)
+			add_name(&pending, check->name);
 	}
 	if (is_tool)
 		checkup_add(c, "habits", LEVEL_OK,
@@ -76,4 +78,5 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 		    NULL);
 	add_list(c, "always report", &always);
 	add_list(c, "merged over when red", &red);
+	add_list(c, "merged over when pending", &pending);
 }

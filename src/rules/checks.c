@@ -99,7 +99,7 @@ is_set_aside(const struct case_file *c, struct checks *checks, const struct run 
 	if (h->fact != FACT_READ)
 		return checks->failing.count == 0;
 	if (habit != NULL && habit->is_red)
-		checks->red_by_habit = run;
+		checks->merged_over = run;
 	return (habit != NULL && habit->is_red) ||
 	    (h->merger_is_app && run->workflow_run == 0 && text_is(run->app, h->merger));
 }
@@ -122,6 +122,34 @@ add_failures(
 	}
 }
 
+static bool
+is_optional_status(const struct run *run)
+{
+	return run->is_optional && run->id == 0 && !run->is_workflow;
+}
+
+/* One that offers a step by hand, such as a deploy, never ends. That matters once all else has. */
+static void
+add_optional_statuses(const struct case_file *c, struct checks *checks, const struct runs *runs)
+{
+	bool are_last = !checks->running && checks->failing.count == 0;
+
+	EACH (run, runs->list) {
+		if (run->outcome != RUN_PENDING || !is_optional_status(run) ||
+		    checks_ignores(c, run))
+			continue;
+
+		const struct check_habit *habit = are_last ?
+		    habits_of_run(pull_habits(c->view), run) :
+		    NULL;
+
+		if (habit != NULL && habit->never_ends)
+			checks->merged_over = run;
+		else
+			add_pending(checks, run);
+	}
+}
+
 struct checks
 checks_read(const struct case_file *c)
 {
@@ -139,11 +167,12 @@ checks_read(const struct case_file *c)
 		checks.any_passed |= run->outcome == RUN_PASSED && !voices_bot_of_run(run);
 		any_ended |= run->outcome == RUN_PASSED || run->outcome == RUN_NEUTRAL;
 		any_idle |= run->outcome <= RUN_NEUTRAL && !run->is_workflow;
-		if (run->outcome == RUN_PENDING)
+		if (run->outcome == RUN_PENDING && !is_optional_status(run))
 			add_pending(&checks, run);
 	}
 	add_failures(c, &checks, runs, false);
 	add_failures(c, &checks, runs, true);
+	add_optional_statuses(c, &checks, runs);
 	if (whole) {
 		EACH (name, runs->expected)
 			require(c, &checks, *name);

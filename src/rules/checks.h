@@ -17,8 +17,8 @@ struct checks {
 	const struct run *busy;  /* one that is at work, or NULL */
 	const struct run *stuck; /* one that may never end by itself, or NULL */
 	const struct run *unapproved;
-	const struct run *red_by_habit; /* one that has failed, as on all that is merged here */
-	LIST_OF(const char *) missing;  /* required, and not started */
+	const struct run *merged_over; /* one that has not passed, as on all that is merged here */
+	LIST_OF(const char *) missing; /* required, and not started */
 };
 
 struct checks checks_read(const struct case_file *c);

@@ -21,7 +21,7 @@ is_ours_to_merge(const struct case_file *c)
 {
 	return pull_about(c->view)->author.is_viewer && c->memory.source != SOURCE_BRANCH &&
 	    pull_access(c->view)->right != RIGHT_UNKNOWN && !c->settings->asks_to_merge &&
-	    checks_hushed_by_project(c) == NULL && checks_read(c).red_by_habit == NULL &&
+	    checks_hushed_by_project(c) == NULL && checks_read(c).merged_over == NULL &&
 	    !pull_habits(c->view)->are_unreadable;
 }
 
@@ -77,7 +77,7 @@ read_children(const struct case_file *c)
 static void
 add_details(const struct case_file *c, struct finding *f)
 {
-	const struct run *hushed = checks_hushed_by_project(c), *red = checks_read(c).red_by_habit;
+	const struct run *hushed = checks_hushed_by_project(c), *over = checks_read(c).merged_over;
 	size_t open = 0;
 
 	if (f->reason == &reason_rows[R_MERGE_ASK] && c->settings->ask_cause != NULL)
@@ -85,8 +85,11 @@ add_details(const struct case_file *c, struct finding *f)
 	if (hushed != NULL)
 		finding_name(
 		    f, "but for ", hushed->name, ", which only the project's config ignores");
-	if (red != NULL)
-		finding_name(f, "but for ", red->name, ", which fails on all that is merged here");
+	if (over != NULL)
+		finding_name(f, "but for ", over->name,
+		    over->outcome == RUN_PENDING ?
+			", which stays pending on all that is merged here" :
+			", which fails on all that is merged here");
 	if (pull_habits(c->view)->are_unreadable)
 		finding_detail(f, "how work is landed here could not be read");
 	if (!text_is(stack_trunk(c), pull_about(c->view)->default_branch))

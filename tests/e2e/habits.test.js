@@ -373,6 +373,18 @@ team(
   (s) => s.tells(MERGE),
 );
 
+team(
+  'an optional status that is pending on all that was merged is not waited for',
+  (at) => ({ others: [status('deploy', 'PENDING', at - 5)] }),
+  async (s, w) => {
+    s.pr.checks.push(status('deploy', 'PENDING', 0, { isRequired: true }));
+    await s.isSilent();
+    s.pr.checks.at(-1).isRequired = false;
+    await s.tells(/^[^|]*"deploy", which stays pending on all.*ask the user whether to merge\n$/);
+    assert.match((await w.monitor('doctor')).out, /merged over when pending: "deploy"/);
+  },
+);
+
 // These need no history.
 story('a required status that stays pending is a stall, ahead of an old approval', async (s) => {
   s.push({ ...red(passing()) });
