@@ -59,7 +59,8 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 	}
 	if (is_tool)
 		checkup_add(c, "habits", LEVEL_OK,
-		    text_keep(c->arena, "%s lands the work", text_name(c->arena, h.merger)), NULL);
+		    text_keep(c->arena, "%s usually merges here", text_name(c->arena, h.merger)),
+		    NULL);
 	if (*h.method != '\0')
 		checkup_add(c, "habits", LEVEL_OK,
 		    text_keep(
@@ -76,7 +77,7 @@ learned_check(struct checkup *c, struct fetch *f, const struct ref *repository)
 		    text_keep(c->arena, "%s reviews within %s", text_name(c->arena, h.reader),
 			age_text(c->arena, h.reader_takes)),
 		    NULL);
-	add_list(c, "always report", &always);
-	add_list(c, "merged over when red", &red);
-	add_list(c, "merged over when pending", &pending);
+	add_list(c, "checks on every pull request", &always);
+	add_list(c, "optional checks that usually fail", &red);
+	add_list(c, "optional checks that stay pending", &pending);
 }

@@ -32,7 +32,7 @@ const char options_help[] =
     "         --anonymize        with --record: replace the names, for a public report\n"
     "         --replay FILE      judge such a file again, with no network\n"
     "         exits 0 done, 1 needs work, 8 waiting, 3 could not tell\n"
-    "       gdlc-monitor show [REF...]     what acting needs: errors in logs, threads, commands\n"
+    "       gdlc-monitor show [REF...]     what a fix needs: errors in logs, threads, commands\n"
     "         --json, -R         as for check\n"
     "         --replay FILE      the same\n"
     "         --job ID           that failed job alone\n"

@@ -89,7 +89,7 @@ add_details(const struct case_file *c, struct finding *f)
 		finding_name(f, "but for ", over->name,
 		    over->outcome == RUN_PENDING ?
 			", which stays pending on all that is merged here" :
-			", which fails on all that is merged here");
+			", which also failed on the last merged pull requests");
 	if (pull_habits(c->view)->are_unreadable)
 		finding_detail(f, "how work is landed here could not be read");
 	if (!text_is(stack_trunk(c), pull_about(c->view)->default_branch))

@@ -39,8 +39,8 @@ ready_since(const struct case_file *c, const char *lander)
 static struct finding *
 find_news(const struct case_file *c, const char *lander)
 {
-	struct finding *f = gate_find_that(
-	    c, R_LANDER_NEWS, "has news from %s, which lands work here", gate_quote(c, lander));
+	struct finding *f = gate_find_that(c, R_LANDER_NEWS,
+	    "has a new comment or check from %s, which usually merges here", gate_quote(c, lander));
 	int64_t since = ready_since(c, lander);
 
 	EACH_REMARK (r, c->view) {
@@ -68,9 +68,9 @@ lander_find(const struct case_file *c)
 
 	if (lander == NULL || f != NULL)
 		return f;
-	f = gate_find_that(c, R_LANDER, "is ready, and %s lands work here, but has not taken it",
-	    gate_quote(c, lander));
-	f->waits = gate_text(c, "%s, which lands work here", gate_quote(c, lander));
+	f = gate_find_that(c, R_LANDER,
+	    "is ready, and %s usually merges here, but has not merged it", gate_quote(c, lander));
+	f->waits = gate_text(c, "%s, which usually merges here", gate_quote(c, lander));
 	f->due_at = pull_about(c->view)->moved_at +
 	    MIN(TAKES_IT_WITHIN, c->settings->stalled_after);
 	return f;

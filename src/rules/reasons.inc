@@ -248,11 +248,11 @@ STALL(USUAL_READER, GATE_WAIT, TURN_MACHINE, "a review bot", "an app that review
     "ask the user whether to go on without it", .haste = HASTE_BUSY, .task = "start it, or go on without it")
 
 /* Where a tool lands the work, one of these takes the place of the merge. */
-STALL(LANDER, GATE_WAIT, TURN_MACHINE, "", "it is for a tool to land", "ask the user how to hand it over; do not merge it by hand",
+STALL(LANDER, GATE_WAIT, TURN_MACHINE, "", "it is for a tool to land", "ask the user how to queue it with that app; do not merge it by hand",
     .task = "hand it to that tool")
 WORK(LANDER_NEWS, "lander", "news of its landing", TURN_AGENT, VERY_LAST, ONCE, NULL,
     "read it; fix what it reports, or else wait; do not merge it by hand", .command = "show",
-    .cause = "It is the check of the tool that lands work here.", .task = "read it")
+    .cause = "It is the check of the app that usually merges here.", .task = "read it")
 
 /* What is left when every gate passes. */
 NOTE(MERGE, "settled", "settled", TURN_AGENT, VERY_LAST, TWICE_A_HEAD, NULL, "merge it", .spent = R_MERGE_ASK,

@@ -66,8 +66,8 @@ for (const [name, habit] of [
 ])
   team(`nothing is merged by hand where ${name} lands the work`, habit, async (s, w) => {
     await s.isSilent();
-    assert.match((await w.monitor('check')).out, /waiting for "\w+", which lands work here/);
-    await s.tells(/"\w+" lands work here, but has not taken it.*do not merge it by hand/, 10);
+    assert.match((await w.monitor('check')).out, /waiting for "\w+", which usually merges here/);
+    await s.tells(/"\w+" usually merges here, but has not merged it.*do not merge it by hand/, 10);
     assert.deepEqual((await s.shown()).commands, []);
     await s.isSilent(60);
   });
@@ -88,10 +88,10 @@ team(
   async (s) => {
     const comment = s.comment('lander[bot]', 'Testing it.');
 
-    await s.tells(/has news from "lander".*read it.*do not merge it by hand/);
+    await s.tells(/has a new comment or check from "lander".*read it.*do not merge it by hand/);
     await s.isSilent(1, 60);
     Object.assign(comment, { body: 'Dropped.', lastEditedAt: ago(0) });
-    await s.tells(/has news from "lander"/);
+    await s.tells(/has a new comment or check from "lander"/);
     assert.equal((await s.shown()).toRead[0].body, 'Dropped.');
     for (const conclusion of ['NEUTRAL', 'FAILURE']) {
       const checkSuite = { app: { slug: 'lander' } };
@@ -102,7 +102,7 @@ team(
         completedAt: ago(0),
       });
       await s.tells(
-        /^[^|]*has news from "lander", which lands work here \(its check "Queue"\)[^|]*$/,
+        /^[^|]*has a new comment or check from "lander", which usually merges here \(its check "Queue"\)[^|]*$/,
       );
     }
   },
@@ -207,7 +207,9 @@ team(
     const nightly = check('nightly', 'FAILURE', { isRequired: false });
 
     s.set(ran(suite([passing(), nightly])));
-    await s.tells(/^[^|]*but for "nightly", which fails on all.*ask the user whether to merge\n$/);
+    await s.tells(
+      /^[^|]*but for "nightly", which also failed on.*ask the user whether to merge\n$/,
+    );
     nightly.isRequired = true;
     await s.tells(/1 failing check \("nightly"\)/);
   },
@@ -268,11 +270,11 @@ team(
       rows.map((row) => row.replace(/^ok +habits +/, '')),
       [
         'acme/app: learned from 20 merged pull requests',
-        '"lander" lands the work',
+        '"lander" usually merges here',
         'robots: "helper"',
         'a first review comes within 20m',
-        'always report: "test", "nightly", "jenkins"',
-        'merged over when red: "nightly"',
+        'checks on every pull request: "test", "nightly", "jenkins"',
+        'optional checks that usually fail: "nightly"',
       ],
     );
   },
@@ -381,7 +383,7 @@ team(
     await s.isSilent();
     s.pr.checks.at(-1).isRequired = false;
     await s.tells(/^[^|]*"deploy", which stays pending on all.*ask the user whether to merge\n$/);
-    assert.match((await w.monitor('doctor')).out, /merged over when pending: "deploy"/);
+    assert.match((await w.monitor('doctor')).out, /optional checks that stay pending: "deploy"/);
   },
 );
 

@@ -11,7 +11,7 @@ async function points(w) {
   for (const n of many(5, (n) => n)) {
     w.session = `s${n}`;
     w.watch(pull(n));
-    assert.match((await w.once()).out, /"lander" lands work here/);
+    assert.match((await w.once()).out, /"lander" usually merges here/);
     await w.once();
   }
   return w.github.requests.filter(isForHabits).reduce((sum, { cost }) => sum + cost, 0);
