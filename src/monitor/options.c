@@ -203,6 +203,18 @@ read_file(const char **file, const char *flag, const char *value)
 	return (*value != '\0' && *value != '-') || refuse("a file must follow", flag);
 }
 
+/* An agent may run check unasked, and other programs obey files such as ~/.bash_profile. */
+static bool
+is_hidden(const char *path)
+{
+	for (const char *c = path; (c = strchr(c, '.')) != NULL; c++) {
+		if ((c == path || c[-1] == '/') && strncmp(c, "./", 2) != 0 &&
+		    strncmp(c, "../", 3) != 0)
+			return true;
+	}
+	return false;
+}
+
 /* May step *arg on to the flag's value. */
 static bool
 read_flag(struct options *o, char ***arg)
@@ -222,7 +234,8 @@ read_flag(struct options *o, char ***arg)
 	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--until")) != NULL)
 		return read_until(o, value);
 	if (o->command == COMMAND_CHECK && (value = value_of(arg, "--record")) != NULL)
-		return read_file(&o->record, "--record", value);
+		return read_file(&o->record, "--record", value) &&
+		    (!is_hidden(value) || refuse("--record makes no hidden file, such as", value));
 	if (text_in(command, "check show") && (value = value_of(arg, "--replay")) != NULL)
 		return read_file(&o->replay, "--replay", value);
 	if (o->command == COMMAND_SHOW && (value = value_of(arg, "--job")) != NULL)

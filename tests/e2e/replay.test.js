@@ -210,6 +210,17 @@ scenario('--record replaces no file, and follows no link', async (w, github) => 
   assert.ok(!fs.existsSync(`${w.top}/elsewhere`));
 });
 
+scenario('--record makes no hidden file, and none in a hidden folder', async (w, github) => {
+  const record = (name) => w.monitor(`check acme/app#1 --record ${name}`);
+
+  github.put(pull(1));
+  for (const name of ['.mcp.json', `${w.home}/.bash_profile`, '.config/a.json', '../home/..a']) {
+    assert.match((await record(name)).err, /makes no hidden file/);
+    assert.ok(!fs.existsSync(name.startsWith('/') ? name : `${w.project}/${name}`));
+  }
+  assert.equal((await record('./../a.b.json')).status, 0);
+});
+
 scenario('a file that is no recording is refused, with the cause', async (w, github) => {
   github.put(pull(1, failing()));
 
