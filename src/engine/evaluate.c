@@ -170,18 +170,18 @@ answer_own_query(const struct evaluation *s, const struct inquiry *q, const stru
 static void
 take_extra(struct evaluation *s, struct inquiry *q, const struct extra *extra)
 {
-	struct item own = is_own_query(extra) ? answer_own_query(s, q, extra) : (struct item){ 0 };
-	const struct item *answer = is_own_query(extra) ? &own : &s->items[place_of(s, extra)];
+	bool is_own = is_own_query(extra);
+	struct item own = is_own ? answer_own_query(s, q, extra) : (struct item){ 0 };
+	const struct item *answer = is_own ? &own : &s->items[place_of(s, extra)];
 
-	/* That a pull request has no such part is an answer. That a board is not there is a fault.
-	 */
+	/* A part that a pull request lacks is an answer, but a missing board is a fault. */
 	bool is_absent = answer->fault == FAULT_GONE && answer->answered && extra->about == NULL;
 
 	item_graft(s->fetch->arena, q->item.facts, extra->key,
 	    answer->facts == NULL && is_absent ? &(cJSON){ .type = cJSON_NULL } : answer->facts);
 	if (answer->fault == FAULT_NONE)
 		return;
-	if (is_own_query(extra))
+	if (is_own)
 		s->no_habits = own;
 	if (extra->is_detail)
 		q->target->missed = *answer;
@@ -243,7 +243,7 @@ is_urgent(const struct verdict *v, const struct memory *m)
 
 	return f != NULL &&
 	    (f->details == NULL || f->details->run == NULL || !f->details->run->is_optional) &&
-	    (e == NULL || e->told_at == 0 || !text_is(m->head, v->head));
+	    (e == NULL || e->told_at == 0 || !memory_has_head(m, v->head));
 }
 
 static void

@@ -206,7 +206,7 @@ checks_may_yet_start(const struct case_file *c, const struct checks *checks)
 	if (runs->app_may_start && !checks->any_required &&
 	    c->now - runs->began_at < APP_STARTS_WITHIN)
 		return true;
-	if (c->memory.head != NULL && text_is(c->memory.head, c->head))
+	if (memory_has_head(&c->memory, c->head))
 		pushed = MIN(pushed, gate_clock(c, c->memory.head_since));
 	return (!checks->any || checks->missing.count > 0) && checks->unapproved == NULL &&
 	    c->now - pushed < NO_CI_AFTER;

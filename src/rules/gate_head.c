@@ -19,8 +19,7 @@ push_may_yet_show(const struct case_file *c)
 {
 	const struct memory *m = &c->memory;
 
-	return m->head != NULL && text_is(m->head, c->head) && m->pushed > m->head_since &&
-	    is_recent(c, m->pushed);
+	return memory_has_head(m, c->head) && m->pushed > m->head_since && is_recent(c, m->pushed);
 }
 
 struct finding *

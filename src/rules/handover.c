@@ -63,7 +63,7 @@ read_duty(const struct verdict *v, const struct case_file *c)
 		const struct entry *e = is_duty(f) ? memory_entry(m, f) : NULL;
 		int64_t told_at = e == NULL ? 0 : e->first_told_at ? e->first_told_at : e->told_at;
 
-		if (told_at != 0 && text_is(m->head, c->head))
+		if (told_at != 0 && memory_has_head(m, c->head))
 			duty.told_at = duty.told_at ? MIN(duty.told_at, told_at) : told_at;
 		if (is_duty(f) && f->reason->result != RESULT_DONE)
 			duty.moved_at = pull_about(c->view)->moved_at - c->skew;

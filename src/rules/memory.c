@@ -48,3 +48,9 @@ memory_call_text(struct arena *arena, enum call call, const struct session *s)
 	return text_keep(arena, "%s; %s session %.40s in %s", causes[call],
 	    call == CALL_UNWATCHED ? "resume" : "go to", s->id, text_path(arena, s->folder));
 }
+
+bool
+memory_has_head(const struct memory *m, const char *head)
+{
+	return m->head != NULL && text_is(m->head, head);
+}

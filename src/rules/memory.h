@@ -70,3 +70,6 @@ enum call memory_call(const struct memory *m, struct duty duty, int64_t patience
 
 /* Why, and which session to go to. The session may be NULL. It is fit for a line. */
 const char *memory_call_text(struct arena *arena, enum call call, const struct session *s);
+
+/* Whether that was the head at the last look. */
+bool memory_has_head(const struct memory *m, const char *head);
