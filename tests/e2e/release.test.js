@@ -100,7 +100,7 @@ scenario(
     const prefix = `${w.top}/a stage/opt/x`;
 
     make('install');
-    assert.match(make('install'), /marketplace add "\/opt\/x\/share\/gdlc-monitor"/);
+    assert.match(make('install'), /"\/opt\/x\/bin\/gdlc-monitor" enable/);
     for (const file of files(prefix)) assert.ok(fs.realpathSync(file).startsWith(prefix));
     assert.match(
       run(`${prefix}/bin/gdlc-monitor`, '--version'),
