@@ -87,6 +87,7 @@ summary_add_snooze(struct buf *out, int64_t until)
 		buf_puts(out, ", \"snoozedUntil\": null");
 }
 
+/* A row whose last cells are NULL is a note on the item above it. */
 static void
 add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 {
@@ -115,7 +116,7 @@ add_rows(const struct listing *c, int64_t now, add_row *add, void *to)
 			    (const char *[]){ "", "",
 				v->called ? text_keep(c->arena, "your turn: %s", v->called) :
 					    summary_snooze(c->arena, v->duty.snoozed_until, now),
-				"-", "-", "-" },
+				NULL, NULL, NULL },
 			    v->result);
 	}
 }
@@ -184,7 +185,10 @@ closing_lines(const struct listing *c)
 static void
 add_table_row(void *table, const char *const *cells, enum result result)
 {
-	table_add(table, cells, result);
+	if (cells[COLUMNS - 1] == NULL)
+		table_add_note(table, cells[2]);
+	else
+		table_add(table, cells, result);
 }
 
 const char *
@@ -203,7 +207,7 @@ add_markdown_row(void *out, const char *const *cells, enum result result)
 	(void)result;
 	for (size_t i = 0; i < COLUMNS; i++) {
 		buf_puts(out, "| ");
-		markdown_add_text(out, cells[i]);
+		markdown_add_text(out, cells[i] ? cells[i] : "-");
 		buf_putc(out, ' ');
 	}
 	buf_puts(out, "|\n");

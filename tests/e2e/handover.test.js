@@ -15,6 +15,7 @@ async function called(w) {
   assert.deepEqual([known.turn, known.yourTurn], [swept.turn, swept.yourTurn]);
   for (const command of ['sweep --mine', 'status', 'status --all', 'status --line'])
     assert.equal(/your turn/.test((await w.monitor(command)).out), swept.turn === 'user', command);
+  assert.doesNotMatch((await w.monitor('sweep --mine')).out, /your turn.* -$/m);
   return swept.yourTurn;
 }
 
