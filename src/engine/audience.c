@@ -5,7 +5,10 @@
 
 enum { STACK_MAX = 100 };
 
-/* A turn that came for something else is not continued for a pull request that it never touched. */
+/*
+ * A snoozed item gives no news. At the Stop hook, neither does a pull request that was only found
+ * from a branch, unless this session pushed to that branch.
+ */
 bool
 audience_hears(const struct cycle *c, const struct record *r)
 {

@@ -148,7 +148,10 @@ next_record(const struct ledger *l, const struct record *r)
 	return next ? next : l->lookup;
 }
 
-/* An outage hides whatever else is wrong with a host, and a refused request hides its end. */
+/*
+ * Whether the warning still applies. An outage hides a host's other problems, so their warnings are
+ * kept. While a request is refused unanswered, an outage's end cannot be seen either.
+ */
 static bool
 still_stands(const struct ledger *l, const struct problem_key *n, const struct warning *others)
 {

@@ -40,7 +40,7 @@ note(struct look *k, enum incident_kind kind, const char *id, const char *text)
 	return m;
 }
 
-/* Its words will not do, since they may have an age in them. */
+/* Identifies a finding without using its text, which may include an age and so keep changing. */
 static const char *
 id_of(const struct finding *f)
 {

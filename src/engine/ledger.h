@@ -108,7 +108,10 @@ struct record *ledger_new_record(
 struct record *ledger_record(
     struct ledger *l, const char *monitor, const struct ref *ref, int64_t now);
 
-/* What stands through a snooze is news at its end, and the agent then has its full time again. */
+/*
+ * Snoozes the item. Findings that still hold when the snooze ends are told afresh, and the time
+ * that the agent has before the user is called starts again.
+ */
 void ledger_snooze(struct record *r, int64_t until);
 
 /* Forgets the records that have not been watched for a day. */

@@ -70,7 +70,10 @@ take_record(struct target *t, const struct record *r)
 	t->memory.past = r->past;
 }
 
-/* GitHub's reply is taken as it comes by one who has not seen the replies before it. */
+/*
+ * Takes the record, but clears what is used to detect a stale reply. This reader did not see the
+ * earlier replies, so it believes GitHub's next one.
+ */
 static void
 take_counts(struct target *t, const struct record *r)
 {
@@ -104,7 +107,10 @@ settings_of(const struct session *s, const struct config *here, bool is_served)
 	config_load_for(&own, s);
 	*config = *here;
 	config->pulls = own.pulls;
-	/* A session that may be over cannot lift this folder's wish to be asked. */
+	/*
+	 * If this folder's settings say to ask before merging, only a session that is still being
+	 * served can override that.
+	 */
 	config->pulls.asks_to_merge |= here->pulls.asks_to_merge && !is_served;
 	return config;
 }

@@ -41,7 +41,8 @@ note_watched(const struct cycle *c, struct ledger *l)
 }
 
 /*
- * The reserve is told for each reset that it waits for, where it keeps something from being seen.
+ * Records the host's quota. If only the reserve is left and that delays a needed look, warns once
+ * for each reset of the quota.
  */
 static void
 note_pace(struct cycle *c, struct ledger *l, const char *host, bool needed)

@@ -136,7 +136,10 @@ is_repeat(const struct incident *first, const struct incident *m)
 	return false;
 }
 
-/* It is the last of its mark, and the latest look at the item has that mark still. */
+/*
+ * Whether the incident still applies: no later one has the same mark, and the latest look at the
+ * item still has that mark.
+ */
 static bool
 still_stands(const struct incident *m, const struct incident *end, const struct record *latest)
 {

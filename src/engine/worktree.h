@@ -12,8 +12,8 @@ struct worktree {
 };
 
 /*
- * Queues the finding, if it is due. git runs six times in the threshold, and again before anything
- * is told.
+ * Queues the finding, if it is due. git runs at intervals of a sixth of the threshold, and again
+ * before anything is told.
  */
 void worktree_find(struct worktree *w, struct ledger *l, const struct comparison *s,
     const struct session *session, int64_t threshold);

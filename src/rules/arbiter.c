@@ -70,7 +70,10 @@ find_last(const struct verdict *v)
 	return last != NULL && last->reason->when <= AS_HOLD ? v->holds : last;
 }
 
-/* What it waits for, or NULL. A last resort speaks only where nothing else would. */
+/*
+ * Returns the first wait, or NULL. A wait marked is_last_resort is chosen only if there is no
+ * other, no ASIDE finding is told, and no hold, LAST or VERY_LAST finding exists.
+ */
 static const struct finding *
 find_wait(const struct verdict *v)
 {

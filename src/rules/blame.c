@@ -30,7 +30,10 @@ follows_from_sibling(const struct checks *checks, const struct run *run)
 	return false;
 }
 
-/* Where many failed at once, the first few speak for the rest. One that ran is not asked again. */
+/*
+ * Whether GitHub never started the job. Only the first JOBS_READ quick failures are fetched: if
+ * none of those started, the rest are assumed not to have. A job that ran is not fetched again.
+ */
 static bool
 was_not_started(
     const struct case_file *c, const struct checks *checks, const struct run *run, const char *id)
@@ -70,7 +73,10 @@ find_result(const struct history *base, size_t *from, const struct run *like)
 	return NULL;
 }
 
-/* A re-run tests the same merge commit, so what was the base's stays so until the next push. */
+/*
+ * A re-run tests the same merge commit, so a failure that was once blamed on the base stays blamed
+ * on it until the next push.
+ */
 static enum reason_id
 blame_base(const struct case_file *c, const struct run *run, const char *check)
 {

@@ -86,9 +86,9 @@ require(const struct case_file *c, struct checks *checks, const char *name)
 }
 
 /*
- * An optional failure is not ours where all is merged over it, or where it is the word of the tool
- * that lands work. Beside a required one it is named even if the habits are unread, as that cannot
- * wait.
+ * Whether to ignore a failed optional check: it habitually fails on merged pull requests, or
+ * belongs to the app that merges here. If the habits are unread, it is ignored only while no other
+ * failure is listed, since reporting a required failure cannot wait.
  */
 static bool
 is_set_aside(const struct case_file *c, struct checks *checks, const struct run *run)
@@ -181,8 +181,10 @@ checks_read(const struct case_file *c)
 		if (whole)
 			require(c, &checks, *name);
 	}
-	/* GitHub matches some names loosely, so its word stands; but it may not know a stack's
-	 * rules. */
+	/*
+	 * GitHub matches some check names loosely, so if it calls the merge clean, drop the checks
+	 * that only we think are missing. Not higher in a stack, whose rules GitHub may not know.
+	 */
 	if (checks.missing.count > runs->expected.count &&
 	    pull_base(c->view)->state == MERGE_CLEAN && pull_stack(c->view)->position <= 1)
 		checks.missing.count = runs->expected.count;
@@ -195,7 +197,7 @@ checks_read(const struct case_file *c)
 	return checks;
 }
 
-/* No time that GitHub gives need be the push's own, but updatedAt is not before it. */
+/* GitHub gives no reliable time for a push, so use updatedAt, which is never earlier. */
 bool
 checks_may_yet_start(const struct case_file *c, const struct checks *checks)
 {

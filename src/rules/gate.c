@@ -92,7 +92,10 @@ gate_is_spent(const struct case_file *c, const char *subject, bool is_up)
 	    c->settings->max_rounds;
 }
 
-/* Where no time of GitHub's shows the push, having seen the thing beside other work does. */
+/*
+ * GitHub's times may not show the push. Having seen this id with two different work commits also
+ * proves that there was one.
+ */
 bool
 gate_worked_since(const struct case_file *c, const char *id, int64_t at)
 {

@@ -28,7 +28,10 @@ misfit(const struct case_file *c, enum reason_id reason)
 	return f;
 }
 
-/* Once a parent is squashed, its commits in this branch conflict with their own sum. */
+/*
+ * After the parent pull request is squash-merged, this branch still has its original commits, and
+ * those conflict with the squashed commit.
+ */
 static struct finding *
 conflict(const struct case_file *c)
 {

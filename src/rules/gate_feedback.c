@@ -46,7 +46,10 @@ find(const struct case_file *c, enum reason_id reason, const struct feedback *fb
 
 	EACH (r, fb->list)
 		feedback_add(c, f, r);
-	/* That it is all that is left is news, even if the feedback itself was told. */
+	/*
+	 * When feedback becomes the only thing in the way, tell the agent so, even if it was
+	 * already told of the feedback.
+	 */
 	if (reason != R_OLD_FEEDBACK)
 		finding_cause(f, "it is all that is left", NULL)->is_known = reason == R_FEEDBACK;
 	return f;

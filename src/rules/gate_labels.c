@@ -7,7 +7,7 @@ gate_function gate_labels;
 static const char built_in[] = "do not merge\ndon't merge\nno merge\nnever merge\nDNM\nWIP\nwork "
 			       "in progress\nhold\non hold\nblocked\nnot ready";
 
-/* Each has one of those in it, and says the opposite or something else. */
+/* Phrases that contain one from built_in, but do not mean "do not merge". */
 static const char harmless[] = "not blocked\nno longer blocked\nnot on hold\nno longer on hold\n"
 			       "off hold\nno merge conflict\nno merge conflicts\nno merge commits";
 

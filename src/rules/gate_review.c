@@ -64,7 +64,9 @@ was_answered(const struct case_file *c, const struct moment *rejection)
 	return false;
 }
 
-/* The decision outlives the work or comment that answers it. It is the reviewer's turn once asked.
+/*
+ * GitHub still shows changes as requested after a push or a comment has answered them. It becomes
+ * the reviewer's turn once they are asked to review again.
  */
 static enum reason_id
 judge_rejections(const struct case_file *c, const struct reviews *reviews)
@@ -106,7 +108,10 @@ rejected(const struct case_file *c, const struct reviews *reviews, enum reason_i
 		struct cause *cause = voices_add(c, f, r->by, r->id);
 
 		cause->since = r->at;
-		/* Whoever asked this very reviewer again knows of it. */
+		/*
+		 * If this reviewer was asked to review again, their rejection is already known, and
+		 * is not news.
+		 */
 		EACH (request, reviews->requests)
 			cause->is_known |= reason == R_REJECTED_ASKED &&
 			    text_is(request->name, r->by.login);

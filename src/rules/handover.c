@@ -14,7 +14,9 @@ was_told_twice(const struct case_file *c, const struct finding *f)
 	return was;
 }
 
-/* A step that has not helped in so many pushes, as where the base moves faster than CI, will not.
+/*
+ * A step that has not helped in maxRounds pushes is unlikely ever to, as when the base moves faster
+ * than CI. The finding then goes to the user.
  */
 struct finding *
 handover_rounds(const struct case_file *c, const struct finding *f)

@@ -27,7 +27,10 @@ is_followed(const struct case_file *c)
 	return age_of(c) < FOLLOWED_AT_MOST + LATE_GAP || c->depth > DEPTH_USUAL;
 }
 
-/* The parent that took the branch along before this work was in it; or NULL. */
+/*
+ * The parent pull request, if it was merged no later than this one and so without this one's work;
+ * or NULL.
+ */
 static const struct relative *
 went_nowhere(const struct case_file *c)
 {

@@ -9,7 +9,10 @@
 enum { MARK_LEN = sizeof(struct mark) - 1, ROUNDS_MAX = 100 };
 enum { HEADS_KEPT = 4 * 41 }; /* bytes: four ids, with a space after each */
 
-/* Nothing but time tells a late reply from a push that goes back, so the fourth is believed. */
+/*
+ * A stale reply from GitHub looks the same as a push back to an earlier commit. So three older-
+ * looking replies in a row are distrusted, and the fourth is believed.
+ */
 enum { LAGS_MAX = 3 };
 
 struct mark

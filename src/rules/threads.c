@@ -5,7 +5,10 @@
 /* A bot's answer to the first reply may have something in it. One that always answers has not. */
 enum { REPLIES_TO_A_BOT = 2 };
 
-/* Who spoke costs a point, which is not spent on a draft that would be told nothing of it. */
+/*
+ * Fetching the threads' comments costs a point of GitHub's quota. Skip it if all are resolved, or
+ * for a draft whose threads would not be reported.
+ */
 const struct threads *
 threads_read(const struct case_file *c)
 {
