@@ -175,6 +175,7 @@ take_extra(struct evaluation *s, struct inquiry *q, const struct extra *extra)
 	const struct item *answer = is_own ? &own : &s->items[place_of(s, extra)];
 
 	/* A part that a pull request lacks is an answer, but a missing board is a fault. */
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): fetch_round() has added its item */
 	bool is_absent = answer->fault == FAULT_GONE && answer->answered && extra->about == NULL;
 
 	item_graft(s->fetch->arena, q->item.facts, extra->key,
