@@ -274,7 +274,7 @@ add_link(const struct scene *s)
 	    access(link, F_OK) == 0)
 		return true;
 	buf_puts(&words,
-	    "\ngdlc-monitor is not on your PATH, which in most shells has ~/.local/bin.\n  Run:\n  "
+	    "\ngdlc-monitor is not on your PATH. Most shells look in ~/.local/bin.\n  Run:\n  "
 	    "  mkdir -p ~/.local/bin");
 	add_command(&words, (const char *[]){ "ln", "-s", program, link, NULL });
 	if (!is_wanted(s, &words, true))
