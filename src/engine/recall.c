@@ -52,13 +52,13 @@ recall_witnesses(struct arena *arena, const struct session *own)
 	return list;
 }
 
-static void
-note_presence(struct memory *m, const struct session *s)
+struct memory
+recall_presence(const struct session *s)
 {
-	m->session = s;
-	m->is_served = ledger_file_is_served(s->id) || ledger_file_has_relay(s->id);
-	m->acted = watch_acted(s);
-	m->prompted = watch_prompted(s);
+	return (struct memory){ .session = s,
+		.is_served = ledger_file_is_served(s->id) || ledger_file_has_relay(s->id),
+		.acted = watch_acted(s),
+		.prompted = watch_prompted(s) };
 }
 
 static void
@@ -142,7 +142,7 @@ hear(
 			    !watch_is_untracked(s, &t->ref))))
 			continue;
 		if (config == NULL) {
-			note_presence(&presence, s);
+			presence = recall_presence(s);
 			config = settings_of(s, here, presence.is_served);
 		}
 		*best = looked_at;
@@ -200,7 +200,7 @@ recall_for_watcher(const struct targets *list, const struct session *own, const 
 	struct targets fresh = { 0 };
 
 	if (list->count > 0)
-		note_presence(&presence, own);
+		presence = recall_presence(own);
 	EACH_TARGET (t, list) {
 		const struct record *r = ledger_find(l, target_monitor(t)->name, &t->ref);
 
@@ -253,13 +253,11 @@ recall_own_look(struct target *t, const struct target *last, struct arena *arena
 }
 
 enum call
-recall_call(const struct record *r, const struct session *s, const struct config *config)
+recall_call(const struct record *r, struct memory m, const struct config *config)
 {
-	struct memory m = { .pushed = r->duty.stands ? watch_pushed_to(s, r->past.branch) : 0,
-		.snoozed_until = r->snoozed_until };
-
 	if (!r->duty.stands)
 		return CALL_NONE;
-	note_presence(&m, s);
+	m.pushed = watch_pushed_to(m.session, r->past.branch);
+	m.snoozed_until = r->snoozed_until;
 	return memory_call(&m, r->duty, config->pulls.stalled_after, clock_wall());
 }

@@ -28,6 +28,8 @@ void recall_for_watcher(
 /* For a command that looks again: what the verdict leaves for the next, copied into the arena. */
 void recall_own_look(struct target *t, const struct target *last, struct arena *arena);
 
-/* Whether the user is called for the work in a record of that session, as the judge would say now.
- */
-enum call recall_call(const struct record *r, const struct session *s, const struct config *config);
+/* Whether the session is served, and when it last acted or prompted. The rest is zero. */
+struct memory recall_presence(const struct session *s);
+
+/* Whether the user is called for the work in a session's record, given that session's presence. */
+enum call recall_call(const struct record *r, struct memory presence, const struct config *config);

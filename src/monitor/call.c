@@ -76,16 +76,18 @@ told_entry(const struct record *r)
 
 /* At rest a prompt is over, whatever the other hook has noted so far. */
 static bool
-is_due(const struct session *s, const struct config *config, const struct record *r, bool at_prompt)
+is_due(struct memory presence, const struct config *config, const struct record *r, bool at_prompt)
 {
+	const struct session *s = presence.session;
+
 	if (at_prompt)
 		return r->duty.stands && r->duty.told_at != 0;
-	if (r->turn != TURN_USER && recall_call(r, s, config) != CALL_IDLE)
+	if (r->turn != TURN_USER && recall_call(r, presence, config) != CALL_IDLE)
 		return false;
 	/* An agent that takes the work up again can drop it again. */
 	return is_first_call(s,
 	    text_keep(s->arena, "%s %s %s %lld", r->label, r->head, told_entry(r)->kind,
-		r->turn == TURN_USER ? -1LL : (long long)watch_acted(s)));
+		r->turn == TURN_USER ? -1LL : (long long)presence.acted));
 }
 
 static void
@@ -99,11 +101,12 @@ call_for_pulls(const struct session *s, const struct config *config, bool at_pro
 		return;
 
 	const struct snooze *snoozes = snooze_read(s->arena);
+	struct memory presence = recall_presence(s);
 
 	for (const struct record *r = ledger_file_read(&(struct ledger_file){ 0 }, s)->records;
 	     r != NULL; r = r->next) {
 		if (told_entry(r) == NULL || snooze_until(snoozes, &r->ref, clock_wall()) != 0 ||
-		    !is_due(s, config, r, at_prompt) || ++count > NAMED_MAX)
+		    !is_due(presence, config, r, at_prompt) || ++count > NAMED_MAX)
 			continue;
 
 		enum call call = at_prompt ? CALL_PROMPT :

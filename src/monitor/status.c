@@ -18,9 +18,10 @@
 
 /* The agent's turn passes to the user with time, whether or not a monitor is there to see it. */
 static void
-note_call(struct record *r, const struct session *s, const struct config *config)
+note_call(struct record *r, struct memory presence, const struct config *config)
 {
-	enum call call = r->problem ? CALL_NONE : recall_call(r, s, config);
+	const struct session *s = presence.session;
+	enum call call = r->problem ? CALL_NONE : recall_call(r, presence, config);
 
 	if (call != CALL_NONE)
 		r->turn = TURN_USER;
@@ -37,6 +38,7 @@ read_session(const struct session *s, const struct snooze *snoozes)
 	struct overview *o = arena_alloc(s->arena, sizeof(*o));
 	struct ledger *l = ledger_file_read(&(struct ledger_file){ 0 }, s), shown = { s->arena };
 	struct targets watched = { 0 };
+	struct memory presence = recall_presence(s);
 	struct config config;
 
 	config_load_for(&config, s);
@@ -52,7 +54,7 @@ read_session(const struct session *s, const struct snooze *snoozes)
 		r->source = t->source;
 		r->next = next;
 		r->snoozed_until = snooze_until(snoozes, &r->ref, clock_wall());
-		note_call(r, s, &config);
+		note_call(r, presence, &config);
 	}
 	if (l->tree != NULL && l->tree->entries != NULL) {
 		l->tree->ref.kind = REF_ISSUE;
