@@ -162,13 +162,13 @@ const cases = {
     w.git('switch branch-1');
     story.set(on(w.github.put(parent)));
 
-    const [retarget, rebase] = await commands(story);
+    const [retarget, ...rebase] = await commands(story);
 
     await sh(w, retarget);
     assert.equal(story.pr.baseRefName, 'main');
     story.set({ baseRef: branch([]), mergeable: 'CONFLICTING', mergeStateStatus: 'DIRTY' });
-    assert.deepEqual(await commands(story), [rebase]);
-    await sh(w, rebase);
+    assert.deepEqual(await commands(story), rebase);
+    for (const command of rebase) await sh(w, command);
     assert.equal(w.git('log --format=%s'), 'child\ntwo\nfirst\n');
   },
 };
